@@ -1,8 +1,8 @@
-#include "cli/commands.h"
-#include "cli/output.h"
-#include "cli/progress.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/output.h"
+#include "cli/present/progress.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/text.h"
 
 #include <gsl/gsl_errno.h>
 #include <signal.h>

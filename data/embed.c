@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
     if (!out)
         return 1;
     bool good = true;
-    fputs("#include \"ingest/builtin.h\"\nconst char *builtin_file(const char *name) {\n", out);
+    fputs("#include \"ingest/base/builtin.h\"\nconst char *builtin_file(const char *name) {\n", out);
     for (int i = 2; good && i < argc; i++)
         good = embed(out, argv[i]);
     fputs("g_error(\"no built-in file %s\", name);\n}\n", out);

@@ -1,6 +1,6 @@
 #include "ingest/arguments.h"
 
-#include "ingest/text.h"
+#include "ingest/base/text.h"
 
 #include <glob.h>
 

@@ -1,7 +1,7 @@
 // What a LOG or GROUP argument names on disk. A file that really has '#', '+' or '=' in its name wins.
 #pragma once
 
-#include "ingest/base.h"
+#include "ingest/base/base.h"
 
 // The LOG of "label=LOG", and in `label` a copy of what stands before it, or NULL.
 const char *argument_split_label(const char *argument, char **label);

@@ -1,9 +1,10 @@
 #include "ingest/load.h"
 
 #include "ingest/arguments.h"
-#include "ingest/merge.h"
-#include "ingest/names.h"
-#include "ingest/text.h"
+#include "ingest/base/text.h"
+#include "ingest/formats/file.h"
+#include "ingest/model/merge.h"
+#include "ingest/model/names.h"
 
 // Each thread reserves address space of its own, which a ulimit counts.
 #define MOST_THREADS 8
@@ -103,7 +104,7 @@ static bool check_jobs(const GPtrArray *jobs, Loaded *loaded, GPtrArray *all_run
             return false;
         }
         if (job->error) {
-            warnings_add(loaded->warnings, "skipped-file",
+            warnings_add(loaded->warnings, WARN_SKIPPED_FILE,
                          "%s is passed over: it is empty, or not a counter log", job->path);
             continue;
         }
@@ -195,7 +196,7 @@ static void warn_of_copies(const Group *group, Warnings *warnings) {
         }
         const char *twin = g_hash_table_lookup(seen, print->str);
         if (twin)
-            warnings_add(warnings, "repeated-run",
+            warnings_add(warnings, WARN_REPEATED_RUN,
                          "%s has the same times and values as %s, as if one log were given twice", run->name,
                          twin);
         g_hash_table_insert(seen, g_string_free(print, false), run->name);

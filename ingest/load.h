@@ -1,7 +1,7 @@
 // From the LOG and GROUP arguments of a command to named runs.
 #pragma once
 
-#include "ingest/import.h"
+#include "ingest/read/import.h"
 
 typedef struct {
     char *name;

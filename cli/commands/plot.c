@@ -1,10 +1,10 @@
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
-#include "cli/output.h"
-#include "ingest/text.h"
-#include "plot/charts.h"
-#include "plot/render.h"
-#include "stats/likeness.h"
+#include "cli/commands/output.h"
+#include "ingest/base/text.h"
+#include "plot/canvas/render.h"
+#include "plot/charts/charts.h"
+#include "stats/experiment/comparability.h"
 
 typedef enum {
     KIND_TIMELINE,
@@ -48,14 +48,14 @@ static bool deliver(Study *study, Figure *figure, FileType type, const Warnings 
         return true;
     }
     g_autoptr(Document) document = document_new();
-    document_add(document, BLOCK_NOTE, TONE_PLAIN, "Suggested caption: %s", caption);
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Suggested caption: %s", caption);
     return present_document(study->options, document, warnings, error);
 }
 
 static bool draw(Study *study, ChartKind kind, FileType type, GError **error) {
     const Style *style = &study->options->style;
     if (kind < KIND_HEATMAP)
-        note_unlike_runs(study->analyses, study->loaded->warnings);
+        check_comparable(study->analyses, study->loaded->warnings);
     if (kind == KIND_TIMELINE || kind == KIND_UTILISATION)
         return deliver(study, chart_timeline(study_summaries(study), kind == KIND_UTILISATION, style, error),
                        type, NULL, error);
@@ -101,10 +101,10 @@ static int run_plot(Options *options, GError **error) {
                    "this chart has no wall-clock axis; --clock is for timeline, utilisation and heatmap");
         return EXIT_FAULT;
     }
-    options->question.judges = kind == KIND_UTILISATION || kind == KIND_SCALING;
+    options->query.judges = kind == KIND_UTILISATION || kind == KIND_SCALING;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
-    if (kind == KIND_HEATMAP && options->question.by == LEVEL_SYSTEM)
-        options->load.read.demand.by = LEVEL_CORE;
+    if (kind == KIND_HEATMAP && options->query.by == LEVEL_SYSTEM)
+        options->load.read.projection.by = LEVEL_CORE;
     char **logs = options->arguments + 1;
     g_autoptr(Study) study = kind == KIND_SCALING ? study_open_sweep(options, logs, error)
                                                   : study_open(options, logs, kind != KIND_COMPARE, error);

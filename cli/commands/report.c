@@ -1,12 +1,16 @@
 // One HTML page that needs no network: the answer, figures, tables, doubts, inputs and the command.
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
-#include "cli/explorer.h"
-#include "cli/output.h"
-#include "ingest/builtin.h"
-#include "ingest/text.h"
-#include "plot/charts.h"
-#include "plot/render.h"
+#include "cli/commands/output.h"
+#include "cli/present/comparison.h"
+#include "cli/present/explorer.h"
+#include "cli/present/runs.h"
+#include "cli/present/summary.h"
+#include "cli/present/sweep.h"
+#include "ingest/base/builtin.h"
+#include "ingest/base/text.h"
+#include "plot/canvas/render.h"
+#include "plot/charts/charts.h"
 
 #define MOST_INPUTS_LISTED 200
 // Points; across the page, a preset's text then comes out near the size of the body's.
@@ -28,7 +32,7 @@ static void note_missing_figure(Page *page) {
     const Flags *flags = &page->study->options->flags;
     if (!reason || reason->code != FAULT_LAYOUT)
         return;
-    warnings_add(page->figure_warnings, "figure-room", "a chart is left out: %s", reason->message);
+    warnings_add(page->figure_warnings, WARN_FIGURE_ROOM, "a chart is left out: %s", reason->message);
     if ((flags->size || flags->ylim) && !page->error)
         page->error = g_steal_pointer(&reason);
 }
@@ -44,7 +48,7 @@ static bool add_figure(Page *page, Figure *figure) {
     g_autofree char *caption = text_printable(figure->caption->str);
     g_autofree char *escaped = g_markup_escape_text(caption, -1);
     g_autofree char *svg = render_svg(figure->scene, caption);
-    document_add(page->document, BLOCK_MARKUP, TONE_PLAIN, "<figure>%s<figcaption>%s</figcaption></figure>",
+    document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "<figure>%s<figcaption>%s</figcaption></figure>",
                  svg, escaped);
     return true;
 }
@@ -52,11 +56,11 @@ static bool add_figure(Page *page, Figure *figure) {
 static void add_explorer(Page *page) {
     g_autofree char *markup = explorer_markup(page->study->analyses);
     if (markup)
-        document_add(page->document, BLOCK_MARKUP, TONE_PLAIN, "%s", markup);
+        document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "%s", markup);
 }
 
 static void add_heading(Page *page, const char *text) {
-    document_add(page->document, BLOCK_HEADING, TONE_PLAIN, "%s", text);
+    document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "%s", text);
 }
 
 static void report_run(Page *page) {
@@ -103,7 +107,7 @@ static void report_groups(Page *page) {
     FOR_EACH (Repeats, group, comparison->groups) {
         if (group->analyses->len < 3)
             continue;
-        document_add(page->document, BLOCK_HEADING, TONE_PLAIN, "The runs of %s", group->name);
+        document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "The runs of %s", group->name);
         lay_out_runs_answer(page->document, group);
         add_figure(page, chart_runs(group, page->study->options->band, &page->style, &page->missing));
     }
@@ -131,10 +135,10 @@ static void add_provenance(Page *page) {
     add_heading(page, "Doubts about the data");
     FOR_EACH (Warning, warning, page->warnings) {
         g_autofree char *message = warning_message(warning);
-        document_add(page->document, BLOCK_ITEM, TONE_PLAIN, "%s", message);
+        document_add(page->document, ELEMENT_ITEM, TONE_PLAIN, "%s", message);
     }
     if (page->warnings->len == 0)
-        document_add(page->document, BLOCK_NOTE, TONE_PLAIN, "None: nothing was dropped or assumed.");
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "None: nothing was dropped or assumed.");
     add_heading(page, "Inputs");
     Table *table = document_table(page->document, "inputs", columns);
     for (size_t i = 0; i < MIN(page->study->analyses->len, MOST_INPUTS_LISTED); i++) {
@@ -148,10 +152,10 @@ static void add_provenance(Page *page) {
         }
     }
     if (page->study->analyses->len > MOST_INPUTS_LISTED)
-        document_add(page->document, BLOCK_NOTE, TONE_PLAIN, "And %u more runs.",
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "And %u more runs.",
                      page->study->analyses->len - MOST_INPUTS_LISTED);
-    document_add(page->document, BLOCK_NOTE, TONE_PLAIN, "Made by bwlens " BWLENS_VERSION " with:");
-    document_add(page->document, BLOCK_CODE, TONE_PLAIN, "%s", page->study->options->command_line);
+    document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "Made by bwlens " BWLENS_VERSION " with:");
+    document_add(page->document, ELEMENT_CODE, TONE_PLAIN, "%s", page->study->options->command_line);
 }
 
 static void write_page(FILE *out, void *data) {
@@ -188,7 +192,7 @@ static int run_report(Options *options, GError **error) {
         (void)FAIL(error, "report needs an HTML file to write; give -o FILE.html");
         return EXIT_FAULT;
     }
-    options->question.judges = true;
+    options->query.judges = true;
     bool grouped = names_groups(options->arguments);
     g_autoptr(Study) study = grouped ? study_open_sweep(options, options->arguments, error)
                                      : study_open(options, options->arguments, true, error);

@@ -1,8 +1,8 @@
 // The totals of cachegrind or callgrind: from its output file, where "events:" gives their order, or from the
 // summary that it prints.
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/number.h"
-#include "ingest/text.h"
 
 #define MOST_EVENTS 64
 
@@ -26,10 +26,10 @@ static void set_total(Import *import, const char *event, double value) {
     track_set_totals(import->track, NAN);
     import->track->coverage = COVERS_SIMULATION;
     import_warn(
-        import, "simulated",
+        import, WARN_SIMULATED,
         "these counts are simulated, with no prefetching, write-backs or time; they are not measurements");
     if (import->line.unended)
-        import_warn_here(import, "unended-line",
+        import_warn_here(import, WARN_UNENDED_LINE,
                          "the last line has no line end; it is used, but check that it is whole");
 }
 

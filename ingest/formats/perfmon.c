@@ -1,9 +1,9 @@
 // The PDH-CSV of Windows perfmon and typeperf. The first row only starts the clock.
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/number.h"
-#include "ingest/rowclock.h"
-#include "ingest/sheet.h"
-#include "ingest/text.h"
+#include "ingest/read/rowclock.h"
+#include "ingest/read/sheet.h"
 
 typedef struct {
     Sheet sheet;
@@ -34,7 +34,7 @@ static void take_heading(Reader *reader, Import *import) {
     const char *open = strrchr(names[0], '('), *end = open ? number_scan(open + 1, &reader->bias) : NULL;
     if (!end || *end != ')' || fabs(reader->bias) > 18 * 60) {
         reader->bias = NAN;
-        import_warn(import, "ambiguous-start",
+        import_warn(import, WARN_AMBIGUOUS_START,
                     "the heading lacks its offset from UTC, so the stamps are taken in the zone of --tz, or "
                     "this machine's");
     }

@@ -1,7 +1,7 @@
 // The formats that can be read.
 #pragma once
 
-#include "ingest/import.h"
+#include "ingest/read/import.h"
 
 #define FORMAT_LIST "perf stat, Intel PCM, LIKWID, AMD uProf, VTune, perfmon, cachegrind, strace -c"
 

@@ -1,7 +1,7 @@
 // The table of strace -c. It is read only so that the verdict can say why it is no evidence.
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/number.h"
-#include "ingest/text.h"
 
 static bool recognise_strace(const char *line) {
     return text_after(line, "% time") && text_has(line, "usecs/call");

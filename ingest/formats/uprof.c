@@ -1,8 +1,8 @@
 // AMD uProf's AMDuProfPcm: a time series under a row of scopes and a row of names, or cumulative tables.
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/number.h"
-#include "ingest/sheet.h"
-#include "ingest/text.h"
+#include "ingest/read/sheet.h"
 
 typedef struct {
     Import *import;
@@ -162,7 +162,7 @@ static void take_cumulative_row(Reader *reader, char **cells) {
             continue;
         if (!number_parse_unmarked(cells[i], &value)) {
             if (g_ascii_isdigit(*cells[i]))
-                import_doubt_cell(reader->import, cells[i]);
+                import_warn_cell(reader->import, cells[i]);
             continue;
         }
         g_autofree char *name = place_channel(cells[0], &scope);

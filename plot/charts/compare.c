@@ -1,6 +1,6 @@
 // Groups side by side: every run, the mean with its interval, and the change. A panel per metric.
-#include "plot/charts.h"
-#include "plot/marks.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
 
 // With more groups, the figures move from under each row to a column beside it.
 #define MOST_ROOMY 6
@@ -14,7 +14,7 @@ typedef struct {
 
 static void choose_metrics(Chart *chart) {
     Repeats *baseline = chart->comparison->groups->pdata[0];
-    bool chosen = repeats_run(baseline, 0)->question->names->len > 0;
+    bool chosen = repeats_run(baseline, 0)->query->names->len > 0;
     FOR_EACH (Aggregate, aggregate, baseline->aggregates)
         if (chosen || chart->metrics->len == 0 || (g_str_equal(aggregate->name, "duration") && chart->roomy))
             g_ptr_array_add(chart->metrics, (char *)aggregate->name);

@@ -1,6 +1,6 @@
 // One metric per channel, socket, core or process, over time.
-#include "plot/charts.h"
-#include "plot/marks.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
 
 #define MOST_ROWS 512
 #define SHADES 64
@@ -10,14 +10,14 @@
 
 static GPtrArray *choose_rows(Analysis *analysis) {
     static const Level levels[] = {LEVEL_CHANNEL, LEVEL_SOCKET, LEVEL_CORE, LEVEL_PROCESS};
-    const Question *question = analysis->question;
+    const Query *query = analysis->query;
     const char *names[] = {analysis->shape ? analysis->shape->name : "cpu", "cpu", "ipc"};
     for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
-        for (size_t n = 0; n < (question->names->len ? 1 : G_N_ELEMENTS(names)) &&
-                           (question->by == LEVEL_SYSTEM || question->by == levels[l]);
+        for (size_t n = 0; n < (query->names->len ? 1 : G_N_ELEMENTS(names)) &&
+                           (query->by == LEVEL_SYSTEM || query->by == levels[l]);
              n++) {
             g_autoptr(GPtrArray) rows = analysis_per_scope(analysis, names[n], levels[l]);
-            if (rows->len > (question->by == LEVEL_SYSTEM))
+            if (rows->len > (query->by == LEVEL_SYSTEM))
                 return g_steal_pointer(&rows);
         }
     }

@@ -1,7 +1,7 @@
 // The share of the time spent at each level of a metric.
-#include "plot/charts.h"
-#include "plot/marks.h"
-#include "stats/spread.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
+#include "stats/math/spread.h"
 
 #define ABOUT_BINS 30
 

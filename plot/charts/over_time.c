@@ -1,5 +1,5 @@
 // What the charts over time share.
-#include "plot/charts.h"
+#include "plot/charts/charts.h"
 
 bool chart_require_curve(const Analysis *analysis, const Metric *metric, GError **error) {
     return (metric && metric->timed && !metric->is_duration) ||
@@ -29,8 +29,8 @@ bool chart_time_axis(Axis *axis, const Run *run, const Style *style, GError **er
 
 GPtrArray *timeline_metrics(Analysis *analysis) {
     GPtrArray *metrics = g_ptr_array_new();
-    const Question *question = analysis->question;
-    if (question->names->len) {
+    const Query *query = analysis->query;
+    if (query->names->len) {
         FOR_EACH (Metric, metric, analysis->shown)
             if (!metric->is_duration)
                 g_ptr_array_add(metrics, metric);
@@ -38,9 +38,8 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
     if (metrics->len || !analysis->shape)
         return metrics;
     g_ptr_array_add(metrics, analysis->shape);
-    if (question->by != LEVEL_SYSTEM)
-        g_ptr_array_extend_and_steal(metrics,
-                                     analysis_per_scope(analysis, analysis->shape->name, question->by));
+    if (query->by != LEVEL_SYSTEM)
+        g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, analysis->shape->name, query->by));
     Metric *ipc = analysis_metric(analysis, "ipc");
     if (ipc && ipc != analysis->shape)
         g_ptr_array_add(metrics, ipc);

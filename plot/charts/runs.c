@@ -1,7 +1,7 @@
 // Repeated runs, lined up: their median, a band, and the odd ones.
-#include "ingest/names.h"
-#include "plot/charts.h"
-#include "plot/marks.h"
+#include "ingest/model/names.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
 
 #define MOST_USUAL_DRAWN 12
 #define MOST_ODD_NAMED 4

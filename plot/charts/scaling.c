@@ -1,6 +1,6 @@
 // Bandwidth and speed-up against threads.
-#include "plot/charts.h"
-#include "plot/marks.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
 
 typedef enum { SHOW_BANDWIDTH, SHOW_BUS, SHOW_SPEEDUP } Shown;
 

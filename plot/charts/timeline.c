@@ -1,8 +1,8 @@
 // Metrics over time, a panel per unit. Also the chart of utilisation.
-#include "ingest/builtin.h"
-#include "ingest/names.h"
-#include "plot/charts.h"
-#include "plot/marks.h"
+#include "ingest/base/builtin.h"
+#include "ingest/model/names.h"
+#include "plot/charts/charts.h"
+#include "plot/layout/marks.h"
 
 #define MOST_LINES 12
 #define MOST_PHASES 40
@@ -71,7 +71,7 @@ static bool add_run(Chart *chart, const Summary *summary, bool utilisation, Axis
             return false;
         g_ptr_array_add(metrics, analysis_metric(analysis, name));
         // The verdict judges the busiest socket, which the whole machine's curve would hide.
-        Level by = analysis->question->by;
+        Level by = analysis->query->by;
         if (by == LEVEL_SYSTEM && summary->sockets.uneven && chart->runs == 1)
             by = LEVEL_SOCKET;
         if (by != LEVEL_SYSTEM)
@@ -201,7 +201,7 @@ static void name_phase(Chart *chart, const Phase *phase) {
         return;
     }
     if (phase->name)
-        warnings_add(scene->warnings, "figure-room",
+        warnings_add(scene->warnings, WARN_FIGURE_ROOM,
                      "some marks are too short for their names to fit above them; use --wide, or crop with "
                      "--from and --to");
 }

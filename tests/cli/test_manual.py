@@ -56,11 +56,9 @@ class Manual(Case):
         self.assertGreater(len(flags), 30)
         for page in (manual, man_page):
             self.assertEqual(flags - set(re.findall(r"--[a-z][a-z-]*", page)), set())
-        source = "".join(
-            path.read_text() for folder in ("ingest", "stats", "plot", "cli") for path in (ROOT / folder).rglob("*.c")
-        )
-        codes = set(re.findall(r'(?:warnings_add(?:_at)?|import_warn(?:_here)?)\(\s*[\w>.-]+,\s*"([a-z-]+)"', source))
-        self.assertEqual(codes, set(re.findall(r"^\| `([a-z-]+)`", (ROOT / "docs" / "warnings.md").read_text(), re.M)))
+        table = re.findall(r'"([a-z-]+)", (true|false)', (ROOT / "ingest" / "base" / "warning_codes.h").read_text())
+        listed = re.findall(r"^\| `([a-z-]+)` \| (✗?)", (ROOT / "docs" / "warnings.md").read_text(), re.M)
+        self.assertEqual(dict(table), {code: "true" if mark else "false" for code, mark in listed})
 
     def test_bash_completion(self):
         script = (

@@ -1,5 +1,6 @@
 // libFuzzer target: each line defines a metric (a, b, then bandwidth), and all are computed on a small run.
-#include "ingest/metric.h"
+#include "ingest/metrics/counters.h"
+#include "ingest/metrics/metric.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,7 +14,7 @@ static Run *small_run(void) {
     for (size_t sample = 0; sample < 3; sample++) {
         track_add_sample(track, (Nanos)(sample + 1) * SECOND);
         for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
-            series_set(event_series(track_event(track, events[i][0], events[i][1]), &scope), sample,
+            series_set(event_series(counter_event(track, events[i][0], events[i][1]), &scope), sample,
                        sample == i ? NAN : (double)(sample * i));
     }
     return run;

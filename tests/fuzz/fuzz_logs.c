@@ -1,7 +1,7 @@
 // libFuzzer target: any bytes as a log, through every importer and on through the analysis.
-#include "ingest/formats/native.h"
-#include "ingest/import.h"
-#include "stats/summary.h"
+#include "ingest/formats/file.h"
+#include "ingest/formats/native/write.h"
+#include "stats/run/summary.h"
 
 #include <gsl/gsl_errno.h>
 #include <sys/mman.h>
@@ -11,12 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyse(Run *run, const Catalog *catalog) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Question question = {catalog, names, LEVEL_SOCKET, {1e10, false, "stated", "", NULL}};
+    Query query = {catalog, names, LEVEL_SOCKET, {1e10, false, "stated", "", NULL}};
     run->name = g_strdup("fuzz");
     FOR_EACH (Track, track, run->tracks)
         for (size_t i = 0; i < track_length(track); i++)
             g_assert_cmpint(track_edges(track)[i], <, track_edges(track)[i + 1]);
-    g_autoptr(Analysis) analysis = analysis_new(run, &question);
+    g_autoptr(Analysis) analysis = analysis_new(run, &query);
     summary_free(summary_new(analysis, false));
 }
 
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_assert_true(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size);
     gssize room = 1 << 22;
     ReadOptions options = {
-        .demand = {.catalog = catalog, .everything = size % 2}, .zone = zone, .room = &room};
+        .projection = {.catalog = catalog, .everything = size % 2}, .zone = zone, .room = &room};
     Phrase path = phrase("/proc/self/fd/%d", file);
     g_autoptr(GPtrArray) runs = import_file(path.text, &options, NULL);
     if (!runs)
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_ptr_array_set_size(runs, 3);
     FOR_EACH (Run, run, runs)
         analyse(run, catalog);
-    if (options.demand.everything)
+    if (options.projection.everything)
         native_write(sink, runs);
     Peak peak = {0};
     if (size % 8 == 0 && peak_from_benchmark(path.text, NULL, &peak, NULL))

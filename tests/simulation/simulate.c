@@ -1,6 +1,6 @@
 // simulate [SETS [SEED]]: measures false alarms, power and coverage on synthetic data, and fails where a rate
 // misses its bound.
-#include "stats/inference.h"
+#include "stats/math/inference.h"
 #include "tests/simulation/testbed.h"
 
 #include <gsl/gsl_randist.h>

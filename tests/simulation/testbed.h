@@ -1,7 +1,7 @@
 // Synthetic sets of repeated runs, with a known fault or none. docs/statistics.md describes the test bed.
 #pragma once
 
-#include "stats/oddness.h"
+#include "stats/math/oddness.h"
 
 #include <gsl/gsl_rng.h>
 

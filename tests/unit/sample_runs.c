@@ -1,7 +1,9 @@
 #include "tests/unit/sample_runs.h"
 
+#include "ingest/metrics/counters.h"
+
 static void set(Track *track, const char *name, const char *unit, Scope scope, double value) {
-    series_set(event_series(track_event(track, name, unit), &scope), track_length(track) - 1, value);
+    series_set(event_series(counter_event(track, name, unit), &scope), track_length(track) - 1, value);
 }
 
 Run *sample_run(RunSketch sketch, GRand *random) {

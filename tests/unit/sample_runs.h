@@ -1,7 +1,7 @@
 // Synthetic runs, built in memory.
 #pragma once
 
-#include "ingest/run.h"
+#include "ingest/model/run.h"
 
 typedef struct {
     const char *name;

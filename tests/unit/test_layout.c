@@ -1,5 +1,5 @@
 // Every chart, in every preset, with awkward input: checked on the layout, not on pixels.
-#include "plot/charts.h"
+#include "plot/charts/charts.h"
 #include "tests/unit/sample_runs.h"
 
 #define SLACK 0.02
@@ -119,7 +119,7 @@ static void test_input(const void *data) {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     g_autoptr(Catalog) catalog = catalog_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Question question = {
+    Query query = {
         catalog, names, LEVEL_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
     g_autoptr(GPtrArray) runs = run_list_new();
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -133,7 +133,7 @@ static void test_input(const void *data) {
                                   random);
             run->label = g_strdup(name);
             g_ptr_array_add(runs, run);
-            g_ptr_array_add(analyses, analysis_new(run, &question));
+            g_ptr_array_add(analyses, analysis_new(run, &query));
         }
         g_ptr_array_add(members, analyses);
         g_ptr_array_add(groups,

@@ -1,8 +1,8 @@
 // What must hold for any run, tried on seeded random ones.
-#include "ingest/merge.h"
-#include "ingest/metric.h"
-#include "plot/decimate.h"
-#include "stats/spread.h"
+#include "ingest/metrics/metric.h"
+#include "ingest/model/merge.h"
+#include "plot/layout/decimate.h"
+#include "stats/math/spread.h"
 #include "tests/unit/sample_runs.h"
 
 #include <gsl/gsl_sort_double.h>

@@ -1,7 +1,7 @@
 // Against values on which SciPy and R agree, and against series whose truth is known.
-#include "stats/inference.h"
-#include "stats/outliers.h"
-#include "stats/segments.h"
+#include "stats/math/inference.h"
+#include "stats/math/outliers.h"
+#include "stats/math/segments.h"
 
 #include <gsl/gsl_randist.h>
 #include <jansson.h>
@@ -108,12 +108,12 @@ static void test_runs_needed(void) {
 
 static void test_degenerate_input(void) {
     double constant[] = {2, 2, 2}, with_zero[] = {0, 1, 2}, others[3];
-    Standing standings[3];
+    OutlierStatus statuses[3];
     g_assert_true(isnan(contrast_of(constant, 3, constant, 3).p));
     g_assert_true(isnan(contrast_of(constant, 3, with_zero, 3).ratio));
     g_assert_true(isnan(estimate_of(constant, 0).mean) && isnan(estimate_of(constant, 1).sd));
-    find_outliers(constant, 3, ALPHA_LEVEL, standings, others);
-    g_assert_true(standings[0] == STANDING_USUAL && standings[2] == STANDING_USUAL);
+    find_outliers(constant, 3, ALPHA_LEVEL, statuses, others);
+    g_assert_true(statuses[0] == OUTLIER_NO && statuses[2] == OUTLIER_NO);
 }
 
 // How many of 100 noisy series, with steps of this size at 300 and 700, are cut at just those places.

@@ -1,7 +1,7 @@
 // Numbers, stamps and cells, against libc and GLib.
-#include "ingest/cells.h"
-#include "ingest/stamp.h"
-#include "ingest/units.h"
+#include "ingest/base/stamp.h"
+#include "ingest/base/units.h"
+#include "ingest/read/cells.h"
 
 #include <stdlib.h>
 

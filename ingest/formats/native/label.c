@@ -1,6 +1,6 @@
 #include "ingest/formats/native/label.h"
 
-#include "ingest/units.h"
+#include "ingest/base/units.h"
 
 // A backslash before one of these makes it plain text.
 #define ESCAPED "\\@=+-#"

@@ -1,7 +1,7 @@
 // The text in a native log's headings and marks.
 #pragma once
 
-#include "ingest/base.h"
+#include "ingest/base/base.h"
 
 typedef struct {
     char *name, *scope, *unit;

@@ -1,8 +1,8 @@
 #include "ingest/formats/native/properties.h"
 
-#include "ingest/number.h"
-#include "ingest/peak.h"
-#include "ingest/text.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+#include "ingest/formats/peak.h"
 
 // "# event: STEP RUNNING FLAGS NAME" follows the heading, and tells what a column's label cannot.
 static void take_event_note(Import *import, const char *note) {
@@ -44,7 +44,7 @@ void native_take_property(Import *import, const char *line) {
     } else if ((value = text_after(line, "warning:")) && strstr(value, ": ")) {
         g_autofree char *code = g_strndup(value, strspn(value, "abcdefghijklmnopqrstuvwxyz-"));
         if (strlen(code) < 32)
-            import_warn(import, code, "%s", strstr(value, ": ") + 2);
+            warnings_add_coded(import->run->warnings, code, strstr(value, ": ") + 2);
     } else if ((value = text_after(line, "cropped:"))) {
         import->run->cropped = text_is_one_of(value, "yes|short");
         import->run->cut_short = text_equal(value, "short");

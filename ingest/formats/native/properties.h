@@ -1,7 +1,7 @@
 // The '#' lines of a native log that state a fact about the run, its clock or an event.
 #pragma once
 
-#include "ingest/import.h"
+#include "ingest/read/import.h"
 
 // `line` follows the '#'. One that names no property is a plain comment.
 void native_take_property(Import *import, const char *line);

@@ -1,10 +1,10 @@
-#include "ingest/formats/native.h"
+#include "ingest/formats/native/write.h"
 
-#include "ingest/cells.h"
+#include "ingest/base/number.h"
+#include "ingest/base/stamp.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/native/label.h"
-#include "ingest/number.h"
-#include "ingest/stamp.h"
-#include "ingest/text.h"
+#include "ingest/read/cells.h"
 
 // A spreadsheet would start a new cell at a separator, so such a line is written as one quoted cell.
 static void write_comment(FILE *out, const char *key, const char *value) {

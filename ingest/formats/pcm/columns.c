@@ -1,7 +1,7 @@
 #include "ingest/formats/pcm/columns.h"
 
-#include "ingest/number.h"
-#include "ingest/text.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 
 const char *pcm_unit(const char *name) {
     if (text_is_one_of(

@@ -1,7 +1,7 @@
 // What PCM's column names mean, in CSV and text alike.
 #pragma once
 
-#include "ingest/import.h"
+#include "ingest/read/import.h"
 
 // The unit that PCM leaves unsaid, taking "million" and "GB" as decimal.
 const char *pcm_unit(const char *name);

@@ -1,7 +1,7 @@
 #include "ingest/formats/pcm/heading.h"
 
+#include "ingest/base/text.h"
 #include "ingest/formats/pcm/columns.h"
-#include "ingest/text.h"
 
 #define JOINER " - "
 
@@ -149,7 +149,7 @@ size_t heading_bind_pcm(const Heading *heading, Sheet *sheet, GPtrArray *cpu_cou
             for (guint kept = sheet->columns->len;
                  kept && g_array_index(sheet->columns, SheetColumn, kept - 1).index >= core_columns; kept--)
                 g_array_set_size(sheet->columns, kept - 1);
-            import_warn(sheet->import, "unused-counter",
+            import_warn(sheet->import, WARN_UNUSED_COUNTER,
                         "the core columns are left out, since this release of PCM heads them wrongly");
             return core_columns;
         }

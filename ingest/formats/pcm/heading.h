@@ -1,7 +1,7 @@
 // The two heading rows of PCM's CSV: group labels, then column names.
 #pragma once
 
-#include "ingest/sheet.h"
+#include "ingest/read/sheet.h"
 
 typedef struct {
     char separator;

@@ -1,6 +1,6 @@
 #include "ingest/formats/pcm/table.h"
 
-#include "ingest/text.h"
+#include "ingest/base/text.h"
 
 static void end_run(PcmTable *table, const PcmDialect *dialect, void *state) {
     if (table->heading && table->sheet.rows)

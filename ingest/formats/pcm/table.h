@@ -3,7 +3,7 @@
 
 #include "ingest/formats/pcm/columns.h"
 #include "ingest/formats/pcm/heading.h"
-#include "ingest/rowclock.h"
+#include "ingest/read/rowclock.h"
 
 typedef struct {
     Import *import;

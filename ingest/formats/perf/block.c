@@ -1,8 +1,8 @@
 #include "ingest/formats/perf/block.h"
 
+#include "ingest/base/text.h"
 #include "ingest/formats/perf/hybrid.h"
 #include "ingest/formats/perf/timing.h"
-#include "ingest/text.h"
 
 static void slot_free(void *data) {
     Slot *slot = data;
@@ -75,7 +75,7 @@ Slot *block_slot(Block *block, const PerfRow *row, bool may_add) {
     if (slot || !may_add)
         return slot;
     Track *track = block->import->track;
-    Event *event = track_event(track, row->event, row->unit);
+    Event *event = counter_event(track, row->event, row->unit);
     // Some releases print a row without a count for every CPU that does not read the socket's counter.
     if (row->state != VALUE_COUNTED && (g_str_has_prefix(row->scope, "CPU") || *row->scope == 'N') &&
         meaning_is_socket_wide(&event->meaning))
@@ -100,11 +100,11 @@ __attribute__((noinline)) static bool is_needless_repeat(Block *block, Slot *slo
     bool share = g_str_equal(slot->series->event->unit_name, "%");
     double difference = slot->series->wanted ? fabs(value - slot->value) : 0;
     if (share && difference > 2)
-        import_warn(block->import, "hybrid-cpu",
+        import_warn(block->import, WARN_HYBRID_CPU,
                     "a top-down share stands twice, as for two core types, and the first is used; pin the "
                     "program to one type, and count on it alone with --cputype");
     if (!share && difference > 0.25 * fmax(value, slot->value))
-        import_warn_here(block->import, "repeated-event",
+        import_warn_here(block->import, WARN_REPEATED_EVENT,
                          "an event stands twice in one sample with different values, and the first is used; "
                          "tell two events apart with name=, or ask for fewer -M groups");
     else
@@ -185,7 +185,7 @@ static void note_twins(Block *block) {
         const Slot *slot = data;
         const Meaning *meaning = &slot->series->event->meaning;
         if (slot->has_twin && (!meaning->rule || meaning_is_socket_wide(meaning)))
-            import_warn(block->import, "repeated-event",
+            import_warn(block->import, WARN_REPEATED_EVENT,
                         "an event stands more than once in a sample, and only the first is used; if its rows "
                         "are different channels, the true count is their sum, so give each its own name=");
     }
@@ -198,7 +198,7 @@ static void note_cut_interval(Block *block) {
         const Slot *slot = data;
         if (slot->seen + 1 == block->intervals->len && isnan(slot->series->absent))
             import_warn(
-                block->import, "cut-log",
+                block->import, WARN_CUT_LOG,
                 "the last interval lacks some of its rows, which are left as gaps; the log seems cut short");
     }
 }
@@ -210,7 +210,7 @@ static void note_nested_cgroups(Block *block) {
         bool under_root = event->series->len > 1 && g_str_equal(series->scope.name, "/");
         if (under_root || (strchr(series->scope.name, '/') && parent[1] &&
                            g_hash_table_contains(event->series_by_scope, parent)))
-            import_warn(block->import, "nested-cgroups",
+            import_warn(block->import, WARN_NESTED_CGROUPS,
                         "one cgroup lies within another, so their sum counts it twice; use --by process");
     }
 }

@@ -2,59 +2,10 @@
 #pragma once
 
 #include "ingest/formats/perf/row.h"
-#include "ingest/import.h"
-
-typedef struct Hybrid Hybrid;
-typedef struct Slot Slot;
-
-// One event in one scope, as the rows spell them.
-struct Slot {
-    Series *series;
-    size_t seen; // the last sample with a row, plus 1
-    double value, running;
-    double running_sum;
-    size_t rows;
-    bool has_twin; // another row of its name had a slightly different count, with no multiplexing to explain
-                   // it
-    Hybrid *hybrid;
-    // For fast.h: the text around the value, and the slot whose row came next.
-    char *before, *after;
-    size_t before_length, after_length;
-    Slot *next;
-};
-
-typedef struct {
-    Nanos end;
-    double enabled;  // ns that its first counter was enabled, or NAN
-    bool after_loss; // a row was lost before it, and perhaps a whole interval
-} Interval;
-
-typedef struct {
-    Import *import;
-    GArray *intervals; // empty for totals
-    GHashTable *slots, *hybrids;
-    GPtrArray *touched; // the Hybrids with a row in this interval
-    Slot *first;
-    double first_total; // of the first slot, to know a closing summary by
-
-    double elapsed, cpu_seconds; // from the footer, or NAN
-} Block;
+#include "ingest/formats/perf/slot.h"
 
 Block *block_new(Import *import);
 void block_free(Block *block);
-static inline bool block_has_intervals(const Block *block) {
-    return block->intervals->len > 0;
-}
-// The index of the sample being read.
-static inline size_t block_sample(const Block *block) {
-    return MAX(block->intervals->len, 1) - 1;
-}
-static inline Interval *block_interval(const Block *block, size_t index) {
-    return &g_array_index(block->intervals, Interval, index);
-}
-static inline Nanos block_stamp(const Block *block) {
-    return block_has_intervals(block) ? block_interval(block, block->intervals->len - 1)->end : 0;
-}
 
 // `stamp` must be later than the last. `enabled` as in Interval.
 void block_begin_interval(Block *block, Nanos stamp, double enabled);

@@ -1,9 +1,9 @@
 // [stamp] [scope [n]] value unit event [cgroup] [spread%] [run-time running%] [metric-value metric-unit]
-#include "ingest/cells.h"
-#include "ingest/counters.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/perf/row.h"
-#include "ingest/number.h"
-#include "ingest/text.h"
+#include "ingest/metrics/counters.h"
+#include "ingest/read/cells.h"
 
 typedef struct {
     char **at;

@@ -1,6 +1,6 @@
 #include "ingest/formats/perf/fast.h"
 
-#include "ingest/number.h"
+#include "ingest/base/number.h"
 
 #define LONGEST_VALUE 32
 // Room for a stamp and a value, so that no comparison reads past the buffer.

@@ -1,6 +1,6 @@
 #include "ingest/formats/perf/hybrid.h"
 
-#include "ingest/text.h"
+#include "ingest/base/text.h"
 
 void hybrid_free(void *data) {
     g_ptr_array_unref(((Hybrid *)data)->members);
@@ -54,7 +54,7 @@ static void add_core_types(Block *block, Hybrid *hybrid) {
     if (hybrid->sum->wanted)
         series_set(hybrid->sum, block_sample(block), one_task ? weighted / shares : plain);
     if (one_task && active > 1 && coverage == COVERS_UNSTATED && block_sample(block) < 2)
-        import_warn(block->import, "hybrid-cpu",
+        import_warn(block->import, WARN_HYBRID_CPU,
                     "the core types' rows are taken as one process's and weighted by their running shares; "
                     "if the log is system-wide, the counts are too low");
     hybrid->touched = false;
@@ -85,15 +85,15 @@ void hybrids_note_mismatches(Block *block) {
            backend = track_core_types(track, "topdown.backend"),
            memory = track_core_types(track, "topdown.memory");
     if (memory && memory < backend && ran_on_several_core_types(block))
-        import_warn(block->import, "hybrid-cpu",
+        import_warn(block->import, WARN_HYBRID_CPU,
                     "only one core type counts its memory-bound slots, so memory_bound is too low; pin the "
                     "program to that type, and count on it alone with --cputype");
     else if (backend && backend < cycles && ran_on_several_core_types(block))
-        import_warn(block->import, "hybrid-cpu",
+        import_warn(block->import, WARN_HYBRID_CPU,
                     "only one core type counts top-down slots, so the stalled shares leave out work on the "
                     "other; pin the program to that type");
     if (cycles && instructions && cycles != instructions)
-        import_warn(block->import, "hybrid-cpu",
+        import_warn(block->import, WARN_HYBRID_CPU,
                     "cycles and instructions are not counted on the same core types, so ipc mixes them; "
                     "count both on each, or use --metric 'ipc=cpu_core/instructions/ / cpu_core/cycles/'");
 }

@@ -1,7 +1,7 @@
 // On a hybrid CPU, perf prints an event once per core type. This makes their true sum.
 #pragma once
 
-#include "ingest/formats/perf/block.h"
+#include "ingest/formats/perf/slot.h"
 
 struct Hybrid {
     Series *sum;

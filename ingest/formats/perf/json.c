@@ -1,8 +1,8 @@
 // perf's -j output is often invalid JSON (a bare 100,00, unescaped quotes), so its pairs are scanned, not
 // parsed.
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
 #include "ingest/formats/perf/row.h"
-#include "ingest/number.h"
-#include "ingest/text.h"
 
 // A quote closes a string only where the next pair, or the object's end, follows.
 static const char *closing_quote(const char *text) {

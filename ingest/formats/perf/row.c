@@ -1,9 +1,9 @@
 #include "ingest/formats/perf/row.h"
 
-#include "ingest/number.h"
-#include "ingest/quantity.h"
-#include "ingest/text.h"
-#include "ingest/units.h"
+#include "ingest/base/number.h"
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "ingest/base/units.h"
 
 void perf_row_init(PerfRow *row) {
     row->stamped = row->summary = row->has_fraction = row->has_spread = row->closed = false;

@@ -1,7 +1,7 @@
 // One line of perf stat, in any of its three layouts.
 #pragma once
 
-#include "ingest/scope.h"
+#include "ingest/model/scope.h"
 
 typedef enum {
     ROW_FOREIGN,

@@ -1,8 +1,8 @@
 // [stamp] [scope [n]] value [unit] event [cgroup] [# metric] [( +- x% )] [(y%)]
-#include "ingest/text.h"
-#include "ingest/counters.h"
+#include "ingest/base/text.h"
+#include "ingest/base/number.h"
 #include "ingest/formats/perf/row.h"
-#include "ingest/number.h"
+#include "ingest/metrics/counters.h"
 
 #define MOST_WORDS 12
 

@@ -62,12 +62,12 @@ static void set_interval_times(Block *block) {
         holes += i > 0 && starts[i] > ends[i - 1];
     }
     if (starts[0] > 0)
-        import_warn(block->import, "late-start",
+        import_warn(block->import, WARN_LATE_START,
                     "the first stamp is at %s, so counting is taken to begin at %s, as after -D or in a log "
                     "that lost its first rows",
                     quantity_time(ends[0]).text, quantity_time(starts[0]).text);
     if (holes)
-        import_warn(block->import, "dropped-row",
+        import_warn(block->import, WARN_DROPPED_ROW,
                     "whole intervals are missing in %zu place%s, and are left as gaps", holes, plural(holes));
     track_set_times(block->import->track, starts, ends, count);
     block->import->track->timing = g_strdup(
@@ -137,7 +137,7 @@ void perf_infer_coverage(Block *block) {
     track->coverage = COVERS_SYSTEM;
     // perf itself chooses cpu-clock for -a, and task-clock for a process.
     if (task_clock)
-        import_warn(block->import, "assumed-scope",
+        import_warn(block->import, WARN_ASSUMED_SCOPE,
                     "%s equals %.0f CPUs throughout, so the log is taken as system-wide and gives no cpu; if "
                     "a process kept them all busy, use --metric 'cpu=%s/time'",
                     task_clock->name, cpus, task_clock->name);

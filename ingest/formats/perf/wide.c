@@ -1,9 +1,9 @@
 #include "ingest/formats/perf/wide.h"
 
-#include "ingest/cells.h"
-#include "ingest/number.h"
-#include "ingest/text.h"
-#include "ingest/units.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+#include "ingest/base/units.h"
+#include "ingest/read/cells.h"
 
 #define PREFIX_LABELS "#|time|cpu|cpus|ctrs|socket|die|core|node|cache|cluster|comm-pid|"
 

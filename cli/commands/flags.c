@@ -1,0 +1,106 @@
+#include "cli/commands/flags.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+// Values are taken as file names are, byte for byte, since GLib would refuse "µs" in the C locale.
+#define ONE G_OPTION_ARG_FILENAME
+#define MANY G_OPTION_ARG_FILENAME_ARRAY
+#define SWITCH G_OPTION_ARG_NONE
+#define AT(field) offsetof(Flags, field)
+
+static const struct {
+    unsigned needs; // a TAKES_ bit, or 0 for every command
+    GOptionArg kind;
+    size_t offset;
+    const char *name, *value, *help; // without help, it is another spelling of a flag
+} table[] = {
+    {TAKES_OUTPUT, ONE, AT(output), "output", "FILE", "Write to this file"},
+    {TAKES_FORM, ONE, AT(form), "as", "FORM", "native, csv (tidy rows) or trace (Perfetto)"},
+    {TAKES_FORMAT, ONE, AT(format), "format", "FORMAT", "text, markdown, csv, latex or json"},
+    {TAKES_FORMAT, ONE, AT(table), "table", "NAME", "Print only this table"},
+    {0, MANY, AT(metrics), "metric", "NAME[=FORMULA]",
+     "Choose or define a metric; repeatable, the first leads"},
+    {0, ONE, AT(by), "by", "PART", "Add each metric per socket, channel, core or process"},
+    {TAKES_EVENTS, SWITCH, AT(events), "events", NULL, "Also give every raw event"},
+    {0, ONE, AT(peak), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a STREAM, MLC or counter log"},
+    {0, ONE, AT(from), "from", "TIME", "Crop: 1.5 or 200ms from the start, or a wall-clock time"},
+    {0, ONE, AT(to), "to", "TIME", "Crop, likewise"},
+    {0, SWITCH, AT(steady), "steady", NULL, "Crop away set-up and tail"},
+    {0, ONE, AT(bin), "bin", "STEP", "Rebin to a coarser step"},
+    {0, SWITCH, AT(merge), "merge", NULL, "Logs that overlap on the wall clock are one run"},
+    {TAKES_ODD, SWITCH, AT(drop_odd), "drop-odd", NULL, "Leave odd runs out of the aggregate"},
+    {TAKES_ODD_GATE, SWITCH, AT(fail_on_odd), "fail-on-odd", NULL, "Exit 1 if a run is odd"},
+    {TAKES_GATES, MANY, AT(gates), "fail-if", "GATE",
+     "Exit 1 on a significant change, as in 'bandwidth<-5%'"},
+    {0, ONE, AT(tz), "tz", "ZONE", "Zone of stamps that name none (default: this machine's)"},
+    {0, MANY, AT(starts), "start", "[LOG=]TIME", "Start of a log without a clock"},
+    {0, ONE, AT(interval), "interval", "TIME", "Length of a sample, where the log leaves it out"},
+    {0, ONE, AT(tick_rate), "tick-rate", "HZ", "Rate of PCM's TIME(ticks), as in 2.6GHz"},
+    {0, ONE, AT(pcm_units), "pcm-units", "UNITS", "decimal, or binary for PCM up to 2.10"},
+    {0, ONE, AT(encoding), "encoding", "NAME", "Encoding of a log without a byte-order mark"},
+    {0, SWITCH, AT(strict), "strict", NULL, "A dropped row or a guessed unit is an error"},
+    {0, SWITCH, AT(binary), "binary", NULL, "Show GiB/s, not GB/s"},
+    {TAKES_FIGURE, ONE, AT(style), "style", "VENUE", "ieee (default), acm, usenix, nature or slide"},
+    {TAKES_FIGURE, SWITCH, AT(wide), "wide", NULL, "Two columns wide"},
+    {TAKES_FIGURE, ONE, AT(size), "size", "WxH", "Exact size, as in 3.5inx2in"},
+    {TAKES_FIGURE, ONE, AT(title), "title", "TEXT", "Title"},
+    {TAKES_FIGURE, ONE, AT(xlabel), "xlabel", "TEXT", "Title of the x axis"},
+    {TAKES_FIGURE, ONE, AT(ylabel), "ylabel", "TEXT", "Title of the first y axis"},
+    {TAKES_FIGURE, ONE, AT(ylim), "ylim", "LOW:HIGH", "Range of the first value axis"},
+    {TAKES_FIGURE, ONE, AT(font), "font", "FAMILY", "Font (default: Liberation Sans)"},
+    {TAKES_FIGURE, ONE, AT(dpi), "dpi", "N", "Resolution of a PNG (default: 300)"},
+    {TAKES_FIGURE, SWITCH, AT(grey), "grey", NULL, "Greys only"},
+    {TAKES_FIGURE, SWITCH, AT(grey), "gray", NULL, NULL},
+    {TAKES_FIGURE, ONE, AT(band), "band", "BAND", "Band around repeated runs: range (default) or ci"},
+    {TAKES_FIGURE, SWITCH, AT(clock), "clock", NULL, "Wall-clock time on the axis"},
+    {0, MANY, AT(arguments), G_OPTION_REMAINING, NULL, NULL},
+};
+
+static void print_help(const Command *command) {
+    printf("Usage: bwlens %s %s [OPTION...]\n\n%s\n\nExamples:\n%s\nOptions:\n", command->name,
+           command->arguments, command->summary, command->examples);
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+        if (!table[i].help || (table[i].needs & ~command->takes))
+            continue;
+        g_autofree char *usage = g_strdup_printf("%s--%s %s", table[i].offset == AT(output) ? "-o, " : "",
+                                                 table[i].name, table[i].value ? table[i].value : "");
+        printf("  %-24s %s\n", usage, table[i].help);
+    }
+    puts("\nA LOG is a file, a gzipped file, -, a folder or a quoted glob. LOG#2 is a file's second run,\n"
+         "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.");
+}
+
+bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error) {
+    gboolean help = false;
+    GOptionEntry entries[G_N_ELEMENTS(table) + 2] = {
+        {.long_name = "help", .short_name = 'h', .arg_data = &help}};
+    size_t count = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+        if (!(table[i].needs & ~command->takes))
+            entries[count++] = (GOptionEntry){.long_name = table[i].name,
+                                              .short_name = table[i].offset == AT(output) ? 'o' : '\0',
+                                              .arg = table[i].kind,
+                                              .arg_data = (char *)flags + table[i].offset};
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_auto(GStrv) copy = g_strdupv(argv);
+    g_autoptr(GError) failure = NULL;
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, &copy, &failure))
+        return FAIL(error, "%s; 'bwlens %s --help' lists the options", failure->message, command->name);
+    if (help)
+        print_help(command);
+    flags->help = help;
+    return true;
+}
+
+void flags_clear(Flags *flags) {
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+        void *field = (char *)flags + table[i].offset;
+        if (table[i].kind == ONE)
+            g_free(*(char **)field);
+        if (table[i].kind == MANY)
+            g_strfreev(*(char ***)field);
+    }
+}

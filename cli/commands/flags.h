@@ -1,0 +1,36 @@
+// The table of flags, and the help that it prints.
+#pragma once
+
+#include "ingest/base/base.h"
+
+// Which options a command takes, beyond those for reading logs.
+enum {
+    TAKES_FORMAT = 1,
+    TAKES_EVENTS = 2,
+    TAKES_ODD = 4,
+    TAKES_ODD_GATE = 8,
+    TAKES_GATES = 16,
+    TAKES_FIGURE = 32,
+    TAKES_OUTPUT = 64,
+    TAKES_FORM = 128
+};
+
+typedef struct Options Options;
+
+typedef struct {
+    const char *name, *arguments, *summary, *examples;
+    unsigned takes;
+    // Returns the exit status; with 2, `error` is set.
+    int (*run)(Options *options, GError **error);
+} Command;
+
+// As typed.
+typedef struct {
+    char *format, *table, *by, *peak, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
+    char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
+    char **metrics, **starts, **gates, **arguments;
+    gboolean help, events, steady, merge, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
+} Flags;
+
+bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);
+void flags_clear(Flags *flags);

@@ -1,0 +1,161 @@
+#include "cli/commands/options.h"
+
+#include "cli/present/progress.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+int options_pick(const char *flag, const char *text, const char *choices, GError **error) {
+    g_auto(GStrv) names = g_strsplit(choices, "|", -1);
+    for (int i = 0; names[i]; i++)
+        if (!text || text_equal(text, names[i]))
+            return i;
+    g_autofree char *list = g_strjoinv(", ", names);
+    (void)FAIL(error, "%s '%s' is unknown; choose from %s", flag, text, list);
+    return -1;
+}
+
+void options_choose_metric(Options *options, const char *name) {
+    const Definition *definition = catalog_find(options->catalog, name);
+    if (definition)
+        name = definition->name;
+    if (!g_ptr_array_find_with_equal_func(options->query.names, name, g_str_equal, NULL))
+        g_ptr_array_add(options->query.names, g_strdup(name));
+}
+
+// The '=' of a raw event, as in cpu/event=0x3c/, defines nothing.
+bool options_read_metric(Options *options, const char *text, GError **error) {
+    if (!g_utf8_validate(text, -1, NULL))
+        return FAIL(error, "--metric is not UTF-8; type it in a UTF-8 terminal");
+    size_t length = strcspn(text, "=/");
+    g_autofree char *name = g_strstrip(g_strndup(text, text[length] == '=' ? length : strlen(text)));
+    if (text[length] == '=' && !catalog_define(options->catalog, name, text + length + 1, error))
+        return false;
+    // Redefining a part, such as zen_slots, is no request to show it alone.
+    const Definition *definition = catalog_find(options->catalog, name);
+    if (text[length] != '=' || definition->listed || definition->label == definition->name)
+        options_choose_metric(options, name);
+    return true;
+}
+
+static bool read_duration(const char *flag, const char *text, Nanos *duration, GError **error) {
+    return !text || (duration_parse(text, duration) && *duration > 0) ||
+           FAIL(error, "%s %s is not a length of time; write it like 1.5, 200ms or 2min", flag, text);
+}
+
+static bool read_tick_rate(const char *text, double *rate, GError **error) {
+    if (!text || ((number_parse(text, '.', rate) || rate_parse(text, (Dimension){0}, rate)) && *rate >= 1e6 &&
+                  *rate <= 1e12))
+        return true;
+    return FAIL(error, "--tick-rate %s is not a CPU's clock rate; write it like 2.6GHz or 2.6e9", text);
+}
+
+// How many values may be held. Working on a value takes a few more, and under a ulimit it is better to refuse
+// than to be killed.
+static gssize room_for_values(void) {
+    struct rlimit limit;
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        bytes = fmin(bytes, (double)limit.rlim_cur);
+    return (gssize)(bytes / 6 / sizeof(double));
+}
+
+static bool read_input_options(Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    ReadOptions *read = &options->load.read;
+    static const Level levels[] = {LEVEL_SOCKET, LEVEL_CHANNEL, LEVEL_CORE, LEVEL_PROCESS};
+    int by = options_pick("--by", flags->by, "socket|channel|core|process", error);
+    int units = by < 0 ? -1 : options_pick("--pcm-units", flags->pcm_units, "decimal|binary", error);
+    if (units < 0)
+        return false;
+    options->query.by = flags->by ? levels[by] : LEVEL_SYSTEM;
+    options->room = room_for_values();
+    *read = (ReadOptions){
+        .projection = {options->catalog, options->query.names, options->query.by, flags->events, false},
+        .zone = flags->tz ? g_time_zone_new_identifier(flags->tz) : g_time_zone_new_local(),
+        .encoding = flags->encoding,
+        .pcm_units = !flags->pcm_units ? PCM_UNITS_UNSTATED
+                     : units           ? PCM_UNITS_BINARY
+                                       : PCM_UNITS_DECIMAL,
+        .room = &options->room,
+        .progress = progress_advance};
+    options->load.starts = flags->starts;
+    options->load.merge = flags->merge;
+    options->window = (Window){flags->from, flags->to, flags->steady, 0};
+    // In POSIX's notation UTC+9 is nine hours behind UTC, which nobody means.
+    bool backwards = flags->tz && (text_after(flags->tz, "UTC") || text_after(flags->tz, "GMT")) &&
+                     strpbrk(flags->tz, "+-");
+    if (!read->zone || backwards)
+        return FAIL(error, "--tz %s is %s; write it like Europe/Berlin, UTC or +09:00", flags->tz,
+                    backwards ? "ambiguous in its sign" : "unknown");
+    for (char **metric = flags->metrics; metric && *metric; metric++)
+        if (!options_read_metric(options, *metric, error))
+            return false;
+    return read_duration("--interval", flags->interval, &read->interval, error) &&
+           read_duration("--bin", flags->bin, &options->window.bin, error) &&
+           read_tick_rate(flags->tick_rate, &read->tick_rate, error);
+}
+
+static bool read_output_options(Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    Style *style = &options->style;
+    int format = options_pick("--format", flags->format, "text|markdown|csv|latex|json", error);
+    int band = format < 0 ? -1 : options_pick("--band", flags->band, "range|ci", error);
+    if (band < 0 || !style_init(style, flags->style ? flags->style : "ieee", flags->wide, flags->size, error))
+        return false;
+    options->format = (OutputFormat)format;
+    options->band = (Band)band;
+    style->font = flags->font;
+    style->grey = flags->grey;
+    style->clock = flags->clock;
+    style->title = flags->title;
+    style->xlabel = flags->xlabel;
+    style->ylabel = flags->ylabel;
+    style->ylim = flags->ylim;
+    quantity_use_binary(flags->binary);
+    return !flags->dpi ||
+           (number_parse(flags->dpi, '.', &style->dpi) && style->dpi >= 30 && style->dpi <= 4800) ||
+           FAIL(error, "--dpi %s is past the limits; give a number from 30 to 4800", flags->dpi);
+}
+
+static char *quote_command_line(char **argv) {
+    GString *line = g_string_new("bwlens");
+    for (; *argv; argv++) {
+        g_autofree char *quoted = **argv && !strpbrk(*argv, " \t\n'\"\\$`*?[]{}()<>|&;#~!")
+                                      ? g_strdup(*argv)
+                                      : g_shell_quote(*argv);
+        text_list_add(line, " ", quoted);
+    }
+    return g_string_free(line, false);
+}
+
+Options *options_parse(const Command *command, char **argv, GError **error) {
+    static char *none[] = {NULL};
+    g_autoptr(Options) options = g_new0(Options, 1);
+    options->command_line = quote_command_line(argv);
+    options->catalog = catalog_new();
+    options->peak_files = g_ptr_array_new_with_free_func(g_free);
+    options->query =
+        (Query){options->catalog, g_ptr_array_new_with_free_func(g_free), LEVEL_SYSTEM, {.rate = NAN}};
+    if (!flags_parse(command, argv, &options->flags, error) || !read_input_options(options, error) ||
+        !read_output_options(options, error))
+        return NULL;
+    options->arguments = options->flags.arguments ? options->flags.arguments : none;
+    if (!*options->arguments && !options->flags.help)
+        return FAIL_NULL(error, "no log is given; usage: bwlens %s %s", command->name, command->arguments);
+    return g_steal_pointer(&options);
+}
+
+void options_free(Options *options) {
+    if (options->load.read.zone)
+        g_time_zone_unref(options->load.read.zone);
+    peak_clear(&options->query.peak);
+    g_ptr_array_unref(options->query.names);
+    g_ptr_array_unref(options->peak_files);
+    catalog_free(options->catalog);
+    flags_clear(&options->flags);
+    g_free(options->command_line);
+    g_free(options);
+}

@@ -1,0 +1,63 @@
+#include "cli/commands/present.h"
+
+#include "cli/present/progress.h"
+#include "ingest/base/text.h"
+
+#include <unistd.h>
+
+#define SCHEMA 1
+
+void present_json(json_t *result, const Warnings *warnings) {
+    json_t *whole = json_pack("{si}", "schema", SCHEMA);
+    json_object_update_new(whole, result);
+    json_object_set_new(whole, "warnings", json_of_warnings(warnings));
+    progress_clear();
+    json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(whole);
+    warnings_print(warnings);
+}
+
+// A view of the tables of one name. NULL if there is none.
+static GPtrArray *only_table(const Document *document, const char *name, GError **error) {
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    g_autoptr(GString) names = g_string_new("");
+    FOR_EACH (Element, element, document) {
+        if (element->kind != ELEMENT_TABLE)
+            continue;
+        if (text_equal(element->table.name, name))
+            g_ptr_array_add(kept, element);
+        if (!strstr(names->str, element->table.name))
+            text_list_add(names, ", ", element->table.name);
+    }
+    return kept->len ? g_steal_pointer(&kept)
+                     : FAIL_NULL(error, "this result has no table '%s'; choose from %s", name, names->str);
+}
+
+static bool wants_colour(void) {
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+bool present_document(const Options *options, Document *document, const Warnings *warnings, GError **error) {
+    g_autoptr(GPtrArray) shown =
+        options->flags.table ? only_table(document, options->flags.table, error) : g_ptr_array_ref(document);
+    if (!shown)
+        return false;
+    bool has_table = false;
+    FOR_EACH (Element, element, shown)
+        has_table |= element->kind == ELEMENT_TABLE;
+    if (options->format == FORMAT_CSV && !has_table && !options->flags.output)
+        return FAIL(error, "this result has no table to give as CSV; use --format json");
+    progress_clear();
+    if (options->format == FORMAT_MARKDOWN)
+        render_markdown(stdout, shown);
+    else if (options->format == FORMAT_CSV)
+        render_csv(stdout, shown);
+    else if (options->format == FORMAT_LATEX)
+        render_latex(stdout, shown);
+    else
+        render_text(stdout, shown, wants_colour());
+    warnings_print(warnings);
+    return true;
+}

@@ -1,0 +1,108 @@
+#include "cli/present/anomalies.h"
+
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+
+#define MOST_DIFFERING 3
+
+static void append_companions(GString *text, const GArray *companions) {
+    g_autoptr(GString) moved = g_string_new("");
+    g_autoptr(GString) still = g_string_new("");
+    for (size_t i = 0; i < companions->len; i++) {
+        const Companion *companion = &g_array_index(companions, Companion, i);
+        const Metric *metric = companion->metric;
+        g_autofree char *label =
+            companion->cause ? g_ascii_strdown(metric->label, -1) : g_strdup(metric->name);
+        if (companion->moved) {
+            text_list_add(moved, ", ", label);
+            g_string_append_printf(moved, " %s against %s", quantity(companion->value, metric->unit).text,
+                                   quantity(companion->usual, metric->unit).text);
+        } else if (companion->cause) {
+            text_list_add(still, ", ", label);
+        }
+    }
+    if (moved->len)
+        g_string_append_printf(text, " Also moved: %s.", moved->str);
+    if (still->len)
+        g_string_append_printf(text, " As usual: %s.", still->str);
+}
+
+char *anomaly_sentence(const Anomaly *anomaly) {
+    bool window = anomaly->kind == ANOMALY_SHAPE;
+    GString *text = g_string_new("");
+    if (window)
+        g_string_printf(text, "From %s, ", quantity_range(anomaly->from, anomaly->to, "s").text);
+    g_string_append_printf(text, "%s %s is %s, against the other runs' median of %s%s (%s).",
+                           window ? "its" : "Its", anomaly->metric,
+                           quantity(anomaly->value, anomaly->unit).text,
+                           quantity(anomaly->usual, anomaly->unit).text, window ? " there" : "",
+                           quantity_change(anomaly->value / anomaly->usual).text);
+    append_companions(text, anomaly->companions);
+    return g_string_free(text, false);
+}
+
+static void remark_on_differing(const Repeats *repeats, GPtrArray *remarks) {
+    size_t count = repeats->analyses->len, differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Oddness *run = &repeats->oddness[i];
+        bool level = run->level == OUTLIER_SUSPECTED;
+        if (is_odd(run) || (!level && run->duration != OUTLIER_SUSPECTED) || ++differing > MOST_DIFFERING)
+            continue;
+        SAY(remarks,
+            "%s differs in %s by %s from the others' median, but the runs are too few or too varied to "
+            "confirm it as odd.",
+            repeats_run(repeats, i)->run->name, level ? repeats->lead : "duration",
+            quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
+    }
+    if (differing > MOST_DIFFERING)
+        SAY(remarks, "So do %zu more.", differing - MOST_DIFFERING);
+}
+
+static void remark_on_order(const Repeats *repeats, GPtrArray *remarks) {
+    OrderEffects effects = order_effects_of(repeats);
+    if (!isnan(effects.cold_start))
+        SAY(remarks,
+            "The first run is the slowest (%s), as with cold caches or a build on first use; run once before "
+            "measuring.",
+            quantity_change(effects.cold_start).text);
+    if (!isnan(effects.drift))
+        SAY(remarks,
+            "%s drifts by %s from the first run to the last (p = %.2g), as when a machine warms up. The "
+            "interval is then too narrow; interleave configurations that you compare.",
+            repeats->lead, quantity_change(effects.drift).text, effects.drift_p);
+}
+
+static void remark_on_single(const Repeats *repeats, GPtrArray *remarks) {
+    const Metric *lead = analysis_metric(repeats_run(repeats, 0), repeats->lead);
+    Estimate batches = batch_means_of(lead);
+    if (batches.n)
+        SAY(remarks,
+            "Within this run, five batch means put %s at %s (95%%). That holds only if the run is steady, "
+            "and "
+            "leaves out run-to-run variation.",
+            lead->name, quantity_range(batches.low, batches.high, lead->unit).text);
+}
+
+GPtrArray *remarks_on(const Repeats *repeats) {
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    size_t count = repeats->analyses->len, sampled = 0, aligned = 0;
+    for (size_t i = 0; i < count; i++) {
+        sampled += repeats->oddness[i].curve.count > 1;
+        aligned += repeats->oddness[i].aligned;
+    }
+    if (count == 1)
+        remark_on_single(repeats, remarks);
+    if (count < 3)
+        return remarks;
+    remark_on_differing(repeats, remarks);
+    remark_on_order(repeats, remarks);
+    if (count == 3)
+        SAY(remarks, "With three runs, the test of level is nearly blind; five see far more.");
+    if (sampled && aligned < 3)
+        SAY(remarks, "Shapes were not compared: that takes three runs of similar length, with ten samples or "
+                     "more each.");
+    else if (sampled && aligned < count)
+        SAY(remarks, "The shapes of %zu run%s were not compared, since their lengths differ too much.",
+            count - aligned, plural(count - aligned));
+    return remarks;
+}

@@ -1,0 +1,58 @@
+#include "cli/present/json.h"
+
+#include "ingest/base/text.h"
+
+json_t *json_of_number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_of_text(const char *text) {
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+json_t *json_of_range(double low, double high) {
+    return isfinite(low) && isfinite(high) ? json_pack("[ff]", low, high) : json_null();
+}
+
+json_t *json_of_sentences(const GPtrArray *sentences) {
+    json_t *list = json_array();
+    FOR_EACH (char, sentence, sentences)
+        json_array_append_new(list, json_of_text(sentence));
+    return list;
+}
+
+json_t *json_of_warnings(const Warnings *warnings) {
+    json_t *list = json_array();
+    FOR_EACH (Warning, warning, warnings) {
+        g_autofree char *message = warning_message(warning);
+        json_array_append_new(list,
+                              json_pack("{ss so}", "code", warning->code, "message", json_of_text(message)));
+    }
+    return list;
+}
+
+const char *base_unit(const char *unit) {
+    return g_str_equal(unit, "%") ? "1" : unit;
+}
+
+json_t *json_of_aggregates(const Repeats *repeats) {
+    json_t *metrics = json_object();
+    FOR_EACH (Aggregate, aggregate, repeats->aggregates) {
+        const Estimate *estimate = &aggregate->estimate;
+        json_object_set_new(metrics, aggregate->name,
+                            json_pack("{ss so sI so so so so}", "unit", base_unit(aggregate->unit), "scope",
+                                      json_of_text(aggregate->scope), "n", (json_int_t)estimate->n, "mean",
+                                      json_of_number(estimate->mean), "sd", json_of_number(estimate->sd),
+                                      "median", json_of_number(estimate->median), "ci95",
+                                      json_of_range(estimate->low, estimate->high)));
+    }
+    return metrics;
+}
+
+json_t *json_of_peak(const Peak *peak) {
+    if (isnan(peak->rate))
+        return json_null();
+    return json_pack("{sf sb so}", "value", peak->rate, "theoretical", peak->theoretical, "source",
+                     json_of_text(peak->source));
+}

@@ -1,0 +1,17 @@
+// The pieces of JSON that several commands share. docs/json.md has the keys.
+#pragma once
+
+#include "stats/experiment/repeats.h"
+
+#include <jansson.h>
+
+// null for what is unknown.
+json_t *json_of_number(double value);
+json_t *json_of_text(const char *text);
+json_t *json_of_range(double low, double high);
+json_t *json_of_sentences(const GPtrArray *sentences);
+json_t *json_of_warnings(const Warnings *warnings);
+json_t *json_of_aggregates(const Repeats *repeats);
+json_t *json_of_peak(const Peak *peak);
+// The base unit that stands for one meant for people: "%" is "1".
+const char *base_unit(const char *unit);

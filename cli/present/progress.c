@@ -1,0 +1,40 @@
+#include "cli/present/progress.h"
+
+#include "ingest/base/quantity.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static GMutex lock;
+static uint64_t bytes_read;
+static gint64 due; // µs
+static bool shown;
+
+static void show(const char *text) {
+    gint64 now = g_get_monotonic_time();
+    if (due == 0)
+        due = now + G_USEC_PER_SEC;
+    if (now < due)
+        return;
+    due = now + G_USEC_PER_SEC / 5;
+    shown = isatty(STDERR_FILENO);
+    if (shown)
+        fprintf(stderr, "\r\033[Kbwlens: %s", text);
+}
+
+void progress_advance(uint64_t bytes) {
+    g_mutex_lock(&lock);
+    bytes_read += bytes;
+    show(phrase("read %s", quantity((double)bytes_read, "B").text).text);
+    g_mutex_unlock(&lock);
+}
+
+void progress_stage(const char *stage, size_t done, size_t count) {
+    show(phrase("%s %zu of %zu", stage, done + 1, count).text);
+}
+
+void progress_clear(void) {
+    if (shown)
+        fputs("\r\033[K", stderr);
+    shown = false;
+}

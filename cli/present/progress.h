@@ -1,0 +1,10 @@
+// A line of progress on standard error, shown only on a terminal and only after a second.
+#pragma once
+
+#include "ingest/base/base.h"
+
+// May be called from any thread.
+void progress_advance(uint64_t bytes);
+// Replaces the count of bytes with another stage's name.
+void progress_stage(const char *stage, size_t done, size_t count);
+void progress_clear(void);

@@ -1,0 +1,87 @@
+// Findings, laid out once as headings, notes and tables. Each output format renders this.
+#pragma once
+
+#include "ingest/base/quantity.h"
+
+#include <stdio.h>
+
+typedef enum {
+    FOR_ALL,
+    FOR_PEOPLE,   // left out of CSV
+    FOR_SCREENS,  // left out of CSV and LaTeX
+    FOR_PROGRAMS, // in CSV alone
+} Audience;
+
+typedef struct {
+    const char *name;
+    bool numeric;
+    Audience audience;
+} Column;
+
+typedef struct {
+    char *text;
+    double number; // in base units, for CSV; NAN for text, or where it is unknown
+    bool is_number;
+} TableCell;
+
+typedef struct {
+    const char *name; // for --table
+    Column *columns;
+    size_t width;
+    GArray *cells; // row by row
+} Table;
+
+typedef enum { TONE_PLAIN, TONE_ANSWER, TONE_ALERT } Tone;
+
+typedef enum {
+    ELEMENT_HEADING,
+    ELEMENT_NOTE,
+    ELEMENT_ITEM,
+    ELEMENT_CODE,
+    ELEMENT_TABLE,
+    ELEMENT_MARKUP
+} ElementKind;
+
+typedef struct {
+    ElementKind kind;
+    Tone tone;
+    char *text;
+    Table table;
+} Element;
+
+typedef GPtrArray Document;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, g_ptr_array_unref)
+
+Document *document_new(void);
+// ELEMENT_MARKUP is finished HTML, which only a page shows; all other text is plain.
+void document_add(Document *document, ElementKind kind, Tone tone, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void document_items(Document *document, const GPtrArray *sentences);
+// `columns` ends with one that has no name. Their names are borrowed.
+Table *document_table(Document *document, const char *name, const Column *columns);
+
+// Each adds the next cell.
+void table_text(Table *table, const char *text);
+void table_number(Table *table, double number, Phrase text);
+void table_quantity(Table *table, double value, const char *unit);
+void table_count(Table *table, size_t count);
+// Three cells: the range for people, and its two ends for programs.
+void table_range(Table *table, double low, double high, Phrase text);
+static inline size_t table_rows(const Table *table) {
+    return table->cells->len / table->width;
+}
+static inline const TableCell *table_cell(const Table *table, size_t row, size_t column) {
+    return &g_array_index(table->cells, TableCell, row * table->width + column);
+}
+// Whether people are shown the column: it is meant for them, and some row has a value in it.
+bool table_shows(const Table *table, size_t column, bool on_screen);
+
+void render_text(FILE *out, const Document *document, bool colour);
+void render_markdown(FILE *out, const Document *document);
+void render_latex(FILE *out, const Document *document);
+// One table: all those named like the first, under one heading.
+void render_csv(FILE *out, const Document *document);
+// The body's elements, without the page around them.
+void render_html(FILE *out, const Document *document);
+// A text cell of CSV, which a spreadsheet will not take for a formula.
+void csv_write_text(FILE *out, const char *text);

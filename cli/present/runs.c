@@ -1,0 +1,156 @@
+#include "cli/present/runs.h"
+
+#include "cli/present/anomalies.h"
+#include "ingest/base/text.h"
+
+static const Aggregate *lead_aggregate(const Repeats *repeats) {
+    return g_hash_table_lookup(repeats->by_name, repeats->lead);
+}
+
+static void lay_out_figure(Document *document, const Repeats *repeats) {
+    const Aggregate *lead = lead_aggregate(repeats);
+    if (!lead)
+        return;
+    const Estimate *estimate = &lead->estimate;
+    size_t likely = 0, sure = 0;
+    runs_for_one_percent(lead->values, repeats->analyses->len, &likely, &sure);
+    if (estimate->n < 2) {
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER,
+                     "%s is %s in one run, which gives no interval; collect five or more.", lead->name,
+                     quantity(estimate->mean, lead->unit).text);
+        return;
+    }
+    document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).", lead->name,
+                 quantity(estimate->mean, lead->unit).text,
+                 quantity_range(estimate->low, estimate->high, lead->unit).text, estimate->n,
+                 repeats->drops_odd   ? ", odd runs left out"
+                 : repeats->odd_count ? ", odd runs included"
+                                      : "");
+    if (estimate->sd == 0)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "Every run gives the same value, so the interval has no width; the log may be too "
+                     "coarse to show their spread.");
+    else if (likely > estimate->n)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "An interval of ±1%% takes about %zu runs; %zu to be 90%% sure.", likely, sure);
+    else if (likely)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "That is within ±1%%, so no more runs are needed for it.");
+}
+
+void lay_out_runs_answer(Document *document, Repeats *repeats) {
+    size_t count = repeats->analyses->len;
+    lay_out_figure(document, repeats);
+    if (count < 3)
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER,
+                     "It takes at least 3 runs to find an odd one, and there %s.",
+                     count == 1 ? "is 1" : "are 2");
+    else if (repeats->odd_count == 0)
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER, "None of the %zu runs is odd.", count);
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(GArray) reasons = anomalies_of(repeats, i);
+        if (reasons->len)
+            document_add(document, ELEMENT_NOTE, TONE_ALERT, "Run %zu, %s, is odd.", i + 1,
+                         repeats_run(repeats, i)->run->name);
+        for (size_t r = 0; r < reasons->len; r++) {
+            g_autofree char *sentence = anomaly_sentence(&g_array_index(reasons, Anomaly, r));
+            document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
+        }
+    }
+    g_autoptr(GPtrArray) remarks = remarks_on(repeats);
+    if (repeats->odd_count && !repeats->drops_odd)
+        SAY(remarks, "--drop-odd gives the figures without the odd run%s.", plural(repeats->odd_count));
+    if (remarks->len && repeats->odd_count)
+        document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Also:");
+    document_items(document, remarks);
+}
+
+static void lay_out_aggregates(Document *document, const Repeats *repeats) {
+    static const Column columns[] = {{"metric", false, FOR_ALL},
+                                     {"scope", false, FOR_ALL},
+                                     {"unit", false, FOR_PROGRAMS},
+                                     {"n", true, FOR_ALL},
+                                     {"mean", true, FOR_ALL},
+                                     {"sd", true, FOR_ALL},
+                                     {"median", true, FOR_ALL},
+                                     {"95% interval", true, FOR_PEOPLE},
+                                     {"ci95_low", true, FOR_PROGRAMS},
+                                     {"ci95_high", true, FOR_PROGRAMS},
+                                     {0}};
+    Table *table = document_table(document, "metrics", columns);
+    FOR_EACH (Aggregate, aggregate, repeats->aggregates) {
+        const Estimate *estimate = &aggregate->estimate;
+        table_text(table, aggregate->name);
+        table_text(table, aggregate->scope);
+        table_text(table, base_unit(aggregate->unit));
+        table_count(table, estimate->n);
+        table_quantity(table, estimate->mean, aggregate->unit);
+        table_number(table, estimate->sd, quantity_like(estimate->sd, estimate->mean, aggregate->unit));
+        table_quantity(table, estimate->median, aggregate->unit);
+        table_range(table, estimate->low, estimate->high,
+                    quantity_range(estimate->low, estimate->high, aggregate->unit));
+    }
+}
+
+void lay_out_runs(Document *document, const Repeats *repeats) {
+    static const Column columns[] = {{"#", true, FOR_PEOPLE},
+                                     {"run", false, FOR_ALL},
+                                     {"metric", false, FOR_PROGRAMS},
+                                     {"value", true, FOR_ALL},
+                                     {"against the others", true, FOR_PEOPLE},
+                                     {"duration", true, FOR_ALL},
+                                     {"odd by", false, FOR_ALL},
+                                     {0}};
+    lay_out_aggregates(document, repeats);
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", repeats->lead);
+    Table *table = document_table(document, "runs", columns);
+    bool by_duration = g_str_equal(repeats->lead, "duration");
+    for (size_t i = 0; i < repeats->analyses->len; i++) {
+        const Oddness *run = &repeats->oddness[i];
+        g_autoptr(GString) kinds = g_string_new(run->level == OUTLIER_YES ? "level" : "");
+        if (run->duration == OUTLIER_YES)
+            text_list_add(kinds, ", ", "duration");
+        if (run->shape.found)
+            text_list_add(kinds, ", ", "shape");
+        double ratio = run->value / (by_duration ? run->usual_seconds : run->usual_value);
+        table_count(table, i + 1);
+        table_text(table, repeats_run(repeats, i)->run->name);
+        table_text(table, repeats->lead);
+        table_quantity(table, run->value, repeats->lead_unit);
+        table_number(table, ratio, quantity_change(ratio));
+        table_quantity(table, by_duration ? NAN : run->seconds, "s");
+        table_text(table, kinds->str);
+    }
+}
+
+json_t *json_of_repeats(const Repeats *repeats) {
+    json_t *runs = json_array();
+    for (size_t i = 0; i < repeats->analyses->len; i++) {
+        g_autoptr(GArray) reasons = anomalies_of(repeats, i);
+        json_t *list = json_array();
+        for (size_t r = 0; r < reasons->len; r++) {
+            static const char *const kinds[] = {"level", "duration", "shape"};
+            const Anomaly *reason = &g_array_index(reasons, Anomaly, r);
+            g_autofree char *sentence = anomaly_sentence(reason);
+            json_array_append_new(list,
+                                  json_pack("{ss so so so so so}", "kind", kinds[reason->kind], "from_s",
+                                            json_of_number(reason->from), "to_s", json_of_number(reason->to),
+                                            "value", json_of_number(reason->value), "usual",
+                                            json_of_number(reason->usual), "text", json_of_text(sentence)));
+        }
+        json_array_append_new(runs, json_pack("{so so so sb so}", "name",
+                                              json_of_text(repeats_run(repeats, i)->run->name), "value",
+                                              json_of_number(repeats->oddness[i].value), "duration_s",
+                                              json_of_number(repeats->oddness[i].seconds), "odd",
+                                              is_odd(&repeats->oddness[i]), "reasons", list));
+    }
+    size_t likely = 0, sure = 0;
+    if (lead_aggregate(repeats))
+        runs_for_one_percent(lead_aggregate(repeats)->values, repeats->analyses->len, &likely, &sure);
+    g_autoptr(GPtrArray) remarks = remarks_on(repeats);
+    return json_pack("{so so so so so}", "metric", json_of_text(repeats->lead), "runs", runs, "metrics",
+                     json_of_aggregates(repeats), "runs_for_1_percent",
+                     likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure)
+                            : json_null(),
+                     "remarks", json_of_sentences(remarks));
+}

@@ -1,0 +1,251 @@
+#include "cli/present/summary.h"
+
+#include "cli/present/evidence.h"
+#include "cli/present/json.h"
+#include "ingest/base/builtin.h"
+#include "ingest/base/stamp.h"
+#include "ingest/base/text.h"
+#include "stats/math/spread.h"
+
+#define SPARK_WIDTH 20
+#define MOST_EPISODES 4
+
+static Phrase sparkline(const Metric *metric, double highest) {
+    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const Curve *curve = &metric->curve;
+    Phrase line = {""};
+    size_t width = MIN(curve->count, SPARK_WIDTH);
+    double length = (double)(curve->edges[curve->count] - curve->edges[0]);
+    for (size_t i = 0; width > 2 && i < width; i++) {
+        double mean = curve_mean(curve, curve->edges[0] + llround(length * (double)i / (double)width),
+                                 curve->edges[0] + llround(length * (double)(i + 1) / (double)width), NULL);
+        g_strlcat(line.text, isnan(mean) ? " " : bars[(int)fmin(fmax(8 * mean / highest, 0), 7)],
+                  sizeof line.text);
+    }
+    return line;
+}
+
+static void lay_out_metrics(Document *document, const Analysis *analysis) {
+    static const Column columns[] = {{"run", false, FOR_PROGRAMS},
+                                     {"metric", false, FOR_ALL},
+                                     {"scope", false, FOR_ALL},
+                                     {"unit", false, FOR_PROGRAMS},
+                                     {"mean", true, FOR_ALL},
+                                     {"min", true, FOR_ALL},
+                                     {"p50", true, FOR_ALL},
+                                     {"p95", true, FOR_ALL},
+                                     {"max", true, FOR_ALL},
+                                     {"total", true, FOR_ALL},
+                                     {"over time", false, FOR_SCREENS},
+                                     {0}};
+    if (analysis->shown->len == 0)
+        return;
+    Table *table = document_table(document, "metrics", columns);
+    FOR_EACH (Metric, metric, analysis->shown) {
+        bool varies = metric->curve.count > 1 && !metric->is_duration;
+        Spread spread = varies ? spread_of(&metric->curve) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+        table_text(table, analysis->run->name);
+        table_text(table, metric->name);
+        table_text(table, metric->scope);
+        table_text(table, base_unit(metric->unit));
+        double figures[] = {metric->mean, spread.min, spread.p50, spread.p95, spread.max};
+        for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+            table_quantity(table, figures[i], metric->unit);
+        table_quantity(table, metric->is_duration ? NAN : metric->total,
+                       metric->total_unit ? metric->total_unit : "1");
+        table_text(table, varies ? sparkline(metric, spread.max).text : "");
+    }
+}
+
+static void lay_out_balance(Document *document, const Balance *balance, const char *parts) {
+    if (!balance->busiest)
+        return;
+    g_autofree char *idle = balance->active < balance->count
+                                ? g_strdup_printf(" (of %zu listed; the rest show none)", balance->count)
+                                : g_strdup("");
+    if (balance->active == 1)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "Of %zu %s listed, only %s shows traffic.",
+                     balance->count, parts, balance->busiest);
+    else if (balance->uneven)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "Traffic is uneven across %zu %s%s: %s carries %s of it, %.1f× an even share.",
+                     balance->active, parts, idle, balance->busiest, quantity(balance->share, "%").text,
+                     balance->over_mean);
+    else
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "Traffic is spread across %zu %s%s; the busiest carries %s of it.", balance->active,
+                     parts, idle, quantity(balance->share, "%").text);
+}
+
+static void lay_out_episodes(Document *document, const GArray *episodes, const char *noun,
+                             const Metric *metric) {
+    g_autoptr(GString) list = g_string_new("");
+    for (size_t i = 0; i < MIN(episodes->len, MOST_EPISODES); i++) {
+        const Episode *episode = &g_array_index(episodes, Episode, i);
+        text_list_add(list, "; ",
+                      quantity_range(to_seconds(episode->start), to_seconds(episode->end), "s").text);
+        if (!isnan(episode->extreme))
+            g_string_append_printf(list, " (%s against %s)", quantity(episode->extreme, metric->unit).text,
+                                   quantity(episode->usual, metric->unit).text);
+    }
+    if (episodes->len)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%u %s%s in %s: %s%s.", episodes->len, noun,
+                     plural(episodes->len), metric->name, list->str,
+                     episodes->len > MOST_EPISODES ? "; and more" : "");
+}
+
+static void lay_out_observations(Document *document, const Summary *summary) {
+    const Analysis *analysis = summary->analysis;
+    g_autoptr(Document) items = document_new();
+    if (!isnan(analysis->peak.rate))
+        document_add(items, ELEMENT_ITEM, TONE_PLAIN, "The peak is %s: %s.",
+                     quantity(analysis->peak.rate, "B/s").text, analysis->peak.source);
+    if (!isnan(summary->time_low))
+        document_add(items, ELEMENT_ITEM, TONE_PLAIN,
+                     "%s is low (under %.0f%%) for %.0f%% of the time, medium for %.0f%%, and high "
+                     "(%.0f%% or more) for %.0f%%.",
+                     summary->sockets.uneven ? "The whole machine's utilisation" : "Utilisation",
+                     100 * threshold("utilisation.low"), 100 * summary->time_low, 100 * summary->time_medium,
+                     100 * analysis_saturation(analysis), 100 * summary->time_high);
+    if (isfinite(summary->read_share))
+        document_add(items, ELEMENT_ITEM, TONE_PLAIN, "Reads are %s of the traffic, and writes %s.",
+                     quantity(summary->read_share, "%").text,
+                     quantity(fmax(1 - summary->read_share, 0), "%").text);
+    lay_out_balance(items, &summary->sockets, "sockets");
+    // Uneven sockets make their channels uneven too.
+    if (!summary->sockets.uneven)
+        lay_out_balance(items, &summary->channels, "channels");
+    lay_out_episodes(items, summary->spikes, "brief excursion", analysis->shape);
+    lay_out_episodes(items, summary->gaps, "gap", analysis->shape);
+    g_ptr_array_extend_and_steal(document, g_steal_pointer(&items));
+}
+
+static void lay_out_phases(Document *document, const Summary *summary) {
+    Analysis *analysis = summary->analysis;
+    const Run *run = analysis->run;
+    const Metric *shape = analysis->shape;
+    const Column columns[] = {{"run", false, FOR_PROGRAMS},
+                              {"phase", false, FOR_ALL},
+                              {"time", true, FOR_PEOPLE},
+                              {"start_s", true, FOR_PROGRAMS},
+                              {"end_s", true, FOR_PROGRAMS},
+                              {"begins at", false, FOR_ALL},
+                              {shape ? shape->name : "", true, FOR_PEOPLE},
+                              {"mean", true, FOR_PROGRAMS},
+                              {"bandwidth", true, FOR_ALL},
+                              {"utilisation", true, FOR_ALL},
+                              {"ipc", true, FOR_ALL},
+                              {"memory_bound", true, FOR_ALL},
+                              {"verdict", false, FOR_ALL},
+                              {0}};
+    // Enough to tell one sample from the next.
+    int decimals = (int)fmin(fmax(ceil(-log10(summary->spacing.p50 * 1.05)), 1), 6);
+    Nanos half_digit = to_nanos(pow(10, -decimals) / 2);
+    if (summary->phases->len == 1 && !g_array_index(summary->phases, Phase, 0).name)
+        return;
+    bool has_own_column = !shape || text_is_one_of(shape->name, "bandwidth|utilisation|ipc|memory_bound");
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN,
+                 "Phases, by %s%s:", run->marks->len || !shape ? "the log's marks" : shape->name,
+                 summary->tentative ? "; tentative, with so few samples" : "");
+    Table *table = document_table(document, "phases", columns);
+    for (size_t i = 0; i < summary->phases->len; i++) {
+        const Phase *phase = &g_array_index(summary->phases, Phase, i);
+        table_text(table, run->name);
+        table_text(table, phase->name ? phase->name : phrase("%zu", i + 1).text);
+        table_range(
+            table, to_seconds(phase->start), to_seconds(phase->end),
+            phrase("%.*f to %.*f s", decimals, to_seconds(phase->start), decimals, to_seconds(phase->end)));
+        table_text(table,
+                   run->zone
+                       ? stamp_time_of_day(run->start + phase->start + half_digit, run->zone, decimals).text
+                       : "");
+        table_quantity(table, has_own_column ? NAN : phase->mean, shape ? shape->unit : "1");
+        table_number(table, phase->mean, (Phrase){""});
+        table_quantity(table, metric_mean(analysis_metric(analysis, "bandwidth"), phase->start, phase->end),
+                       "B/s");
+        table_quantity(table,
+                       metric_mean(analysis_metric(analysis, "bandwidth"), phase->start, phase->end) /
+                           analysis->peak.rate,
+                       "%");
+        table_quantity(table, phase->readings.ipc, "1");
+        table_quantity(table, phase->readings.memory_bound, "%");
+        table_text(table, verdict_name(phase->kind));
+    }
+}
+
+static void lay_out_events(Document *document, Analysis *analysis) {
+    static const Column columns[] = {{"run", false, FOR_PROGRAMS},
+                                     {"event", false, FOR_ALL},
+                                     {"total", true, FOR_ALL},
+                                     {"mean", true, FOR_ALL},
+                                     {"unit", false, FOR_ALL},
+                                     {"remark", false, FOR_ALL},
+                                     {0}};
+    Table *table = document_table(document, "events", columns);
+    FOR_EACH (Track, track, analysis->run->tracks) {
+        FOR_EACH (Event, event, track->events) {
+            double mean = NAN, total = event->derived ? NAN : event_total(analysis, event, &mean);
+            if (event->derived)
+                continue;
+            table_text(table, analysis->run->name);
+            table_text(table, event->name);
+            table_number(table, total,
+                         phrase(total == floor(total) ? "%.0f"
+                                : fabs(total) < 1     ? "%.3g"
+                                                      : "%.2f",
+                                total));
+            table_number(table, mean, phrase("%.4g", mean));
+            table_text(table, event->unit_name);
+            table_text(table, event->unsupported            ? "not supported"
+                              : isnan(total) && isnan(mean) ? "not counted"
+                              : event->running < 0.995
+                                  ? phrase("ran %.0f%% of the time", 100 * event->running).text
+                                  : "");
+        }
+    }
+}
+
+void lay_out_run_facts(Document *document, const Summary *summary) {
+    const Run *run = summary->analysis->run;
+    const Spacing *spacing = &summary->spacing;
+    g_autoptr(GString) facts = g_string_new("");
+    FOR_EACH (Track, track, run->tracks)
+        text_list_add(facts, " + ", track->format);
+    if (spacing->samples > 1)
+        g_string_append_printf(facts, ", %zu samples of %s", spacing->samples,
+                               quantity(spacing->p50, "s").text);
+    else
+        g_string_append(facts, ", totals");
+    if (run_is_timed(run))
+        g_string_append_printf(facts, " over %s", quantity(run_seconds(run), "s").text);
+    if (run_begin(run) > 0)
+        g_string_append_printf(
+            facts, " (%s)", quantity_range(to_seconds(run_begin(run)), to_seconds(run_end(run)), "s").text);
+    if (run->zone)
+        g_string_append_printf(facts, ", started %s", stamp_iso(run->start, run->zone).text);
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "%s", facts->str);
+}
+
+void lay_out_verdict(Document *document, const Summary *summary) {
+    const Conclusion *conclusion = &summary->conclusion;
+    Phrase share = conclusion->share < 0.995
+                       ? phrase(", for %.0f%% of the busy time", 100 * conclusion->share)
+                       : (Phrase){""};
+    document_add(document, ELEMENT_NOTE,
+                 conclusion->kind == VERDICT_BANDWIDTH_BOUND ? TONE_ALERT : TONE_ANSWER, "Verdict: %s%s. %s",
+                 verdict_name(conclusion->kind), share.text, verdict_meaning(conclusion->kind));
+    g_autoptr(GPtrArray) evidence = verdict_evidence(summary->analysis, conclusion);
+    g_autoptr(GPtrArray) advice = verdict_advice(conclusion);
+    document_items(document, evidence);
+    if (advice->len)
+        document_add(document, ELEMENT_NOTE, TONE_PLAIN, "To find out more:");
+    document_items(document, advice);
+}
+
+void lay_out_summary(Document *document, const Summary *summary, bool events) {
+    lay_out_metrics(document, summary->analysis);
+    lay_out_observations(document, summary);
+    lay_out_phases(document, summary);
+    if (events || summary->analysis->shown->len == 0)
+        lay_out_events(document, summary->analysis);
+}

@@ -1,0 +1,11 @@
+// One run, laid out for people.
+#pragma once
+
+#include "cli/present/render/document.h"
+#include "stats/run/summary.h"
+
+// In two parts, since a report puts its figures between them.
+void lay_out_verdict(Document *document, const Summary *summary);
+void lay_out_summary(Document *document, const Summary *summary, bool events);
+// What kind of log it is, how it was sampled, and when it began.
+void lay_out_run_facts(Document *document, const Summary *summary);

@@ -1,0 +1,103 @@
+#include "ingest/base/text.h"
+
+#include <stdlib.h>
+
+bool text_equal(const char *a, const char *b) {
+    return g_ascii_strcasecmp(a, b) == 0;
+}
+
+bool text_has(const char *text, const char *part) {
+    return strcasestr(text, part) != NULL;
+}
+
+bool text_is_one_of(const char *text, const char *choices) {
+    size_t length = strlen(text);
+    for (;;) {
+        size_t span = strcspn(choices, "|");
+        if (span == length && g_ascii_strncasecmp(text, choices, span) == 0)
+            return true;
+        if (!choices[span])
+            return false;
+        choices += span + 1;
+    }
+}
+
+const char *text_skip_blanks(const char *text) {
+    while (g_ascii_isspace(*text))
+        text++;
+    return text;
+}
+
+const char *text_after(const char *text, const char *prefix) {
+    size_t length = strlen(prefix);
+    text = text_skip_blanks(text);
+    return g_ascii_strncasecmp(text, prefix, length) == 0 ? text_skip_blanks(text + length) : NULL;
+}
+
+const char *text_past(const char *text, const char *part) {
+    const char *found = strcasestr(text, part);
+    return found ? text_skip_blanks(found + strlen(part)) : NULL;
+}
+
+const char *text_index(const char *text, const char *prefix, int *index) {
+    const char *digits = text_after(text, prefix);
+    size_t count = digits ? strspn(digits, "0123456789") : 0;
+    if (count == 0 || count > 9)
+        return NULL;
+    *index = (int)strtol(digits, NULL, 10);
+    return digits + count;
+}
+
+void text_clean_pasted(char *text) {
+    char *out = strpbrk(text, "\033\xC2");
+    if (!out)
+        return;
+    for (const char *in = out; *in;) {
+        if (in[0] == '\033' && in[1] == '[') {
+            in += 2 + strspn(in + 2, "0123456789;");
+            in += *in != '\0';
+        } else if (g_str_has_prefix(in, "\u00a0") &&
+                   !(out > text && g_ascii_isdigit(out[-1]) && strspn(in + 2, "0123456789") == 3)) {
+            *out++ = ' ';
+            in += 2;
+        } else {
+            *out++ = *in++;
+        }
+    }
+    *out = '\0';
+}
+
+size_t text_words(char *text, char **words, size_t capacity) {
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(text, " \t\r", &rest); word; word = strtok_r(NULL, " \t\r", &rest)) {
+        if (count == capacity)
+            return capacity + 1;
+        words[count++] = word;
+    }
+    return count;
+}
+
+char *text_printable(const char *text) {
+    char *copy = g_utf8_make_valid(text, -1);
+    for (char *at = copy; *at;) {
+        char *next = g_utf8_next_char(at);
+        gunichar letter = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(letter) || letter == 0xFFFE || letter == 0xFFFF)
+            memset(at, ' ', (size_t)(next - at));
+        at = next;
+    }
+    return copy;
+}
+
+void text_list_add(GString *list, const char *separator, const char *item) {
+    g_string_append_printf(list, "%s%s", list->len ? separator : "", item);
+}
+
+static int compare_naturally(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void text_sort_naturally(GPtrArray *texts) {
+    g_ptr_array_sort(texts, compare_naturally);
+}

@@ -1,0 +1,116 @@
+#include "ingest/base/units.h"
+
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+
+static const struct {
+    const char *names;
+    Kind kind;
+    double scale;
+    Dimension dimension;
+    bool takes_prefix;
+} units[] = {
+    {"|1|count|counts|events", KIND_AMOUNT, 1, {0}, true},
+    {"B|byte|bytes", KIND_AMOUNT, 1, {.bytes = 1}, true},
+    {"J|joule|joules", KIND_AMOUNT, 1, {.joules = 1}, false},
+    {"mJ", KIND_AMOUNT, 1e-3, {.joules = 1}, false},
+    {"uJ|µJ", KIND_AMOUNT, 1e-6, {.joules = 1}, false},
+    {"W|watt|watts", KIND_RATE, 1, {.joules = 1}, false},
+    {"Hz", KIND_RATE, 1, {0}, true},
+    {"s|sec|second|seconds", KIND_AMOUNT, 1, {.seconds = 1}, false},
+    {"ms|msec", KIND_AMOUNT, 1e-3, {.seconds = 1}, false},
+    {"us|usec|µs|μs", KIND_AMOUNT, 1e-6, {.seconds = 1}, false},
+    {"ns|nsec", KIND_AMOUNT, 1e-9, {.seconds = 1}, false},
+    {"min", KIND_AMOUNT, 60, {.seconds = 1}, false},
+    {"h", KIND_AMOUNT, 3600, {.seconds = 1}, false},
+    {"%", KIND_RATIO, 0.01, {0}, false},
+    {"ratio|pti|ptc", KIND_RATIO, 1, {0}, false},
+    {"C|°C|V|A|rpm", KIND_LEVEL, 1, {0}, false},
+};
+
+static const struct {
+    const char *name;
+    double scale;
+} prefixes[] = {
+    {"", 1},    {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40},
+    {"k", 1e3}, {"M", 1e6},     {"G", 1e9},     {"T", 1e12},
+};
+
+static Unit parse_simple(const char *text) {
+    for (size_t p = 0; p < G_N_ELEMENTS(prefixes); p++) {
+        const char *rest = text_after(text, prefixes[p].name);
+        for (size_t u = 0; rest && u < G_N_ELEMENTS(units); u++) {
+            // "Gb" is bits by convention, while "gb" is only careless.
+            bool bits = g_ascii_isupper(text[0]) && strcmp(rest, "b") == 0;
+            if ((p == 0 || units[u].takes_prefix) && !bits && text_is_one_of(rest, units[u].names))
+                return (Unit){true, units[u].kind, prefixes[p].scale * units[u].scale, units[u].dimension};
+        }
+    }
+    return (Unit){.kind = KIND_AMOUNT, .scale = 1};
+}
+
+static Unit parse_rate(const char *text) {
+    const char *slash = strrchr(text, '/');
+    if (!slash || !text_is_one_of(slash + 1, "s|sec"))
+        return parse_simple(text);
+    g_autofree char *amount = g_strndup(text, (size_t)(slash - text));
+    Unit unit = parse_simple(amount);
+    unit.kind = KIND_RATE;
+    return unit;
+}
+
+Unit unit_parse(const char *text) {
+    const char *level = text_after(text, "level");
+    Unit unit = parse_rate(level ? level : text);
+    if (level) {
+        unit.dimension.seconds -= unit.kind == KIND_RATE;
+        unit.kind = KIND_LEVEL;
+    }
+    return unit;
+}
+
+bool dimension_equal(Dimension a, Dimension b) {
+    return a.bytes == b.bytes && a.joules == b.joules && a.seconds == b.seconds;
+}
+
+const char *dimension_name(Dimension dimension) {
+    if (dimension_equal(dimension, (Dimension){.joules = 1, .seconds = -1}))
+        return "W";
+    const char *symbols[] = {"B", "J", "s"};
+    int powers[] = {dimension.bytes, dimension.joules, dimension.seconds};
+    g_autoptr(GString) name = g_string_new("");
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        for (size_t i = 0; i < G_N_ELEMENTS(powers); i++) {
+            if (powers[i] * sign > 0)
+                text_list_add(name, sign > 0 ? "·" : "/", symbols[i]);
+            if (powers[i] * sign > 1)
+                g_string_append_printf(name, "^%d", powers[i] * sign);
+        }
+        if (name->len == 0)
+            g_string_append_c(name, '1');
+    }
+    return g_intern_string(name->str);
+}
+
+bool duration_parse(const char *text, Nanos *duration) {
+    double value;
+    const char *rest = number_scan(text_skip_blanks(text), &value);
+    if (!rest)
+        return false;
+    Unit unit = unit_parse(*rest ? rest : "s");
+    value *= unit.scale;
+    if (unit.kind != KIND_AMOUNT || unit.dimension.seconds != 1 || value < 0 || value > MAX_RUN_SECONDS)
+        return false;
+    *duration = to_nanos(value);
+    return true;
+}
+
+bool rate_parse(const char *text, Dimension dimension, double *rate) {
+    const char *rest = number_scan(text_skip_blanks(text), rate);
+    if (!rest)
+        return false;
+    Unit unit = unit_parse(rest);
+    *rate *= unit.scale;
+    return unit.known && unit.kind == KIND_RATE && dimension_equal(unit.dimension, dimension) && *rate >= 1 &&
+           *rate < 1e18;
+}

@@ -1,0 +1,96 @@
+#include "ingest/base/warnings.h"
+
+#include "ingest/base/text.h"
+
+// Past this many of a kind, more teach nothing, and the search for repeats would grow slow.
+#define MOST_PER_CODE 8
+
+#define WARNING_ROW(constant, code, strict) {code, strict},
+static const struct {
+    const char *code;
+    bool strict;
+} kinds[] = {WARNING_CODES(WARNING_ROW)};
+
+static void warning_free(void *data) {
+    Warning *warning = data;
+    g_free(warning->text);
+    g_free(warning->path);
+    g_free(warning);
+}
+
+Warnings *warnings_new(void) {
+    return g_ptr_array_new_with_free_func(warning_free);
+}
+
+// The warning that stands for this one, new if need be.
+static Warning *find_or_add(Warnings *warnings, const char *code, const char *text, const char *path,
+                            size_t line) {
+    g_autofree char *printable = text_printable(text);
+    const char *wording = printable;
+    size_t alike = 0;
+    code = g_intern_string(code);
+    FOR_EACH (Warning, warning, warnings) {
+        if (warning->code != code)
+            continue;
+        if (g_str_equal(warning->text, wording) || alike == MOST_PER_CODE)
+            return warning;
+        alike++;
+    }
+    if (alike == MOST_PER_CODE)
+        wording = "more warnings of this kind are not shown";
+    Warning *added = g_new(Warning, 1);
+    *added = (Warning){code, g_strdup(wording), path ? text_printable(path) : NULL, line, 0};
+    g_ptr_array_add(warnings, added);
+    return added;
+}
+
+void warnings_add_coded(Warnings *warnings, const char *code, const char *text) {
+    find_or_add(warnings, code, text, NULL, 0)->count = 1;
+}
+
+void warnings_add(Warnings *warnings, WarningCode code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    warnings_add_coded(warnings, kinds[code].code, text);
+}
+
+void warnings_add_at(Warnings *warnings, WarningCode code, const char *path, size_t line, const char *text) {
+    find_or_add(warnings, kinds[code].code, text, path, line)->count++;
+}
+
+void warnings_gather(Warnings *into, const Warnings *from, const char *origin) {
+    FOR_EACH (Warning, warning, from)
+        find_or_add(into, warning->code, warning->text, warning->line || !origin ? warning->path : origin,
+                    warning->line)
+            ->count += warning->count;
+}
+
+void warnings_copy(Warnings *into, const Warnings *from) {
+    warnings_gather(into, from, NULL);
+}
+
+bool warnings_have(const Warnings *warnings, WarningCode code) {
+    FOR_EACH (Warning, warning, warnings)
+        if (g_str_equal(warning->code, kinds[code].code))
+            return true;
+    return false;
+}
+
+char *warning_message(const Warning *warning) {
+    GString *message = g_string_new(warning->path);
+    if (warning->line)
+        g_string_append_printf(message, ":%zu", warning->line);
+    text_list_add(message, ": ", warning->text);
+    if (warning->count > 1)
+        g_string_append_printf(message, " (and %zu more like it)", warning->count - 1);
+    return g_string_free(message, false);
+}
+
+bool warning_is_strict(const Warning *warning) {
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_equal(warning->code, kinds[i].code))
+            return kinds[i].strict;
+    return false;
+}

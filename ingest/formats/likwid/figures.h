@@ -1,0 +1,13 @@
+// What LIKWID's timeline and its tables share.
+#pragma once
+
+#include "ingest/read/import.h"
+
+typedef struct {
+    int cpu;
+    double value;
+} LikwidFigure;
+
+// Stores a LikwidFigure per CPU under a label such as "Memory bandwidth [MBytes/s]". They are added to what
+// the sample has under that label.
+void likwid_add(Import *import, const char *label, bool is_count, const GArray *figures, size_t sample);

@@ -1,0 +1,334 @@
+#include "ingest/formats/native/write.h"
+
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+#include "ingest/formats/native/label.h"
+#include "ingest/formats/native/properties.h"
+#include "ingest/formats/registry.h"
+#include "ingest/read/rowclock.h"
+#include "ingest/read/sheet.h"
+
+typedef struct {
+    Import *import;
+    char *heading;
+    Sheet sheet;
+    size_t width;
+    int time, begin, mark;          // columns, or -1
+    double time_scale, begin_scale; // seconds per unit; 0 for a column of stamps
+    bool time_unit_missing, untimed;
+    GArray *starts, *ends; // Nanos; a start of -1 is the end of the row before
+    GArray *marks;         // Mark, with a row's number for its time
+    RowClock clock;
+    size_t last_cell_length;
+} Reader;
+
+static bool is_heading(const char *line) {
+    if (!text_has(line, "time") || *line == '#')
+        return false;
+    g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
+    bool has_time = false, telling = false;
+    for (char **cell = cells; *cell; cell++) {
+        g_auto(Label) label = label_parse(*cell);
+        bool is_time = text_equal(label.name, "time") && !*label.scope;
+        has_time |= is_time;
+        // A bare "time" heads many tables; a unit or a counter's name tells that this is one of ours.
+        telling |= is_time
+                       ? unit_parse(label.unit).dimension.seconds == 1 && cells[1]
+                       : strchr(*cell, '[') || role_exists(label.name) || text_after(label.name, "bandwidth");
+    }
+    return has_time && telling;
+}
+
+static double time_scale(Reader *reader, const Label *label) {
+    Unit unit = unit_parse(label->unit);
+    if (*label->unit && !text_has(label->unit, "iso") &&
+        (unit.dimension.seconds != 1 || unit.kind != KIND_AMOUNT))
+        import_fail(reader->import, "'%s' is no unit of time; use s, ms, us or ns", label->unit);
+    return unit.dimension.seconds == 1 ? unit.scale : 0;
+}
+
+static void bind_column(Reader *reader, size_t index, const Label *label) {
+    const Event *earlier = g_hash_table_lookup(reader->import->track->events_by_name, label->name);
+    if (earlier && !text_equal(earlier->unit_name, label->unit))
+        import_fail(reader->import, "%s has the units '%s' and '%s'; give all its columns one unit",
+                    label->name, earlier->unit_name, label->unit);
+    if (!sheet_bind(&reader->sheet, index, label->name, label->unit, scope_parse(label->scope)))
+        import_warn_here(reader->import, WARN_REPEATED_EVENT,
+                         "two columns have the same name and scope, and the first is used");
+}
+
+static void begin_table(Reader *reader) {
+    char separator = cells_guess_separator(reader->heading);
+    g_auto(GStrv) cells = cells_copy(reader->heading, separator);
+    if (!g_utf8_validate(reader->heading, -1, NULL))
+        import_fail(reader->import, "the heading is not UTF-8; name the log's encoding with --encoding");
+    sheet_begin(&reader->sheet, reader->import, separator);
+    row_clock_begin(&reader->clock, reader->import);
+    reader->time = reader->begin = reader->mark = -1;
+    reader->width = reader->last_cell_length = 0;
+    for (size_t i = 0; cells[i]; i++) {
+        g_auto(Label) label = label_parse(cells[i]);
+        const char *special = *label.scope ? "" : label.name;
+        if (!*label.name)
+            continue;
+        reader->width = i + 1;
+        if (text_equal(special, "time")) {
+            reader->time = (int)i;
+            reader->time_scale = time_scale(reader, &label);
+        } else if (text_equal(special, "start")) {
+            reader->begin = (int)i;
+            reader->begin_scale = time_scale(reader, &label);
+        } else if (text_equal(special, "mark")) {
+            reader->mark = (int)i;
+        } else {
+            bind_column(reader, i, &label);
+        }
+    }
+    int needed[] = {reader->time, reader->begin, reader->mark, (int)reader->width - 1, (int)reader->width};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+        sheet_need(&reader->sheet, needed[i]);
+    sheet_select(&reader->sheet);
+}
+
+// A first row long after zero means that the times count from some other origin, such as 1970.
+static Nanos first_start(Reader *reader, const Nanos *ends, size_t rows) {
+    Nanos second = rows > 1 ? ends[1] - ends[0] : reader->import->options->interval;
+    if (second == 0 || ends[0] / 100 < second)
+        return 0;
+    Nanos length = reader->import->options->interval ? reader->import->options->interval : second;
+    if (!reader->import->options->interval)
+        import_warn(reader->import, WARN_ASSUMED_INTERVAL,
+                    "the first time is far from 0, so that row is taken to be as long as the next; state it "
+                    "with --interval or a 'start' column");
+    return MAX(ends[0] - length, 0);
+}
+
+static void set_numbered_times(Reader *reader) {
+    Import *import = reader->import;
+    Nanos *starts = &g_array_index(reader->starts, Nanos, 0), *ends = &g_array_index(reader->ends, Nanos, 0);
+    size_t rows = reader->ends->len;
+    if (starts[0] < 0)
+        starts[0] = first_start(reader, ends, rows);
+    Nanos epoch = to_seconds(starts[0]) > MAX_RUN_SECONDS ? starts[0] : 0;
+    if (to_seconds(ends[rows - 1] - epoch) > MAX_RUN_SECONDS) {
+        import_fail(import, "the times pass the limit of 3 years; check the unit of 'time'");
+        return;
+    }
+    if (epoch && !import->run->zone)
+        run_set_start(import->run, epoch, import->options->zone);
+    for (size_t i = rows; i-- > 0;) {
+        starts[i] = (starts[i] < 0 ? ends[i - 1] : starts[i]) - epoch;
+        ends[i] -= epoch;
+    }
+    track_set_times(import->track, starts, ends, rows);
+    import->track->timing = g_strdup("Each sample lasts from the time before it to its own.");
+    if (reader->time_unit_missing)
+        import_warn(import, WARN_ASSUMED_UNIT,
+                    "'time' has no unit and is taken in seconds; head it 'time [s]' or 'time [ms]'");
+}
+
+static void end_table(Reader *reader) {
+    Import *import = reader->import;
+    if (!sheet_is_open(&reader->sheet))
+        return;
+    bool stamped = reader->clock.rows->len > 0;
+    if (reader->untimed && reader->sheet.rows == 1)
+        track_set_totals(import->track, to_seconds(import->options->interval));
+    else if (stamped)
+        row_clock_finish(&reader->clock, NAN);
+    else if (reader->ends->len)
+        set_numbered_times(reader);
+    for (size_t i = 0; i < reader->marks->len; i++) {
+        Mark mark = g_array_index(reader->marks, Mark, i);
+        run_add_mark(import->run,
+                     stamped ? g_array_index(reader->clock.rows, ClockRow, mark.time).start
+                             : g_array_index(reader->starts, Nanos, mark.time),
+                     mark.name);
+        g_free(mark.name);
+    }
+    g_array_set_size(reader->marks, 0);
+    g_array_set_size(reader->starts, 0);
+    g_array_set_size(reader->ends, 0);
+    sheet_clear(&reader->sheet);
+    reader->untimed = reader->time_unit_missing = false;
+}
+
+static void end_run(Reader *reader) {
+    end_table(reader);
+    import_end_run(reader->import);
+}
+
+static void take_comment(Reader *reader, char *line) {
+    const char *value = NULL;
+    int version = 0;
+    // A spreadsheet pads the line with separators.
+    for (size_t length = strlen(line); length && strchr(",; \t", line[length - 1]); length--)
+        line[length - 1] = '\0';
+    if (text_index(line, "bwlens log", &version)) {
+        end_run(reader);
+        if (version > NATIVE_VERSION)
+            import_fail(reader->import, "this log is of format %d, from a later bwlens; upgrade to read it",
+                        version);
+    } else if ((value = text_after(line, "run:"))) {
+        if (reader->sheet.rows)
+            end_run(reader);
+        g_free(reader->import->run->label);
+        reader->import->run->label = text_printable(value);
+    } else if ((value = text_after(line, "clock:"))) {
+        end_table(reader);
+        import_end_track(reader->import);
+        if (format_named(value))
+            reader->import->track->blind_spot = format_named(value)->blind_spot;
+    } else if (text_after(line, "length: unknown")) {
+        reader->untimed = true;
+    } else {
+        if (reader->sheet.rows && text_after(line, "start:"))
+            end_run(reader);
+        native_take_property(reader->import, line);
+    }
+}
+
+// Whole nanoseconds, which a double holds only for some months.
+static bool read_time(Reader *reader, int column, double scale, Nanos *time) {
+    double value = NAN;
+    if (column < 0 || !cells_number(&reader->sheet.cells, (size_t)column, &value))
+        return false;
+    value *= scale > 0 ? scale : 1;
+    *time = value >= 0 && value < 7e9 ? to_nanos(value) : -1;
+    return *time >= 0;
+}
+
+static ClockStep place_numbered_row(Reader *reader, Nanos end) {
+    Nanos start = -1,
+          last = reader->ends->len ? g_array_index(reader->ends, Nanos, reader->ends->len - 1) : 0;
+    if (end < last) {
+        import_warn_here(reader->import, WARN_TIME_RESTART,
+                         "the time goes back with no new heading, so a new run begins here");
+        return CLOCK_RESTARTED;
+    }
+    if (end == last) {
+        import_drop_row(reader->import, "it has no length; 'time' is when a row's interval ends");
+        reader->import->lost = false;
+        return CLOCK_REPEATED;
+    }
+    if (!read_time(reader, reader->begin, reader->begin_scale, &start) || start >= end || start < last)
+        start = -1;
+    if (start < 0 && reader->import->lost) {
+        // The row before is lost, and with it this row's start: only its length can be assumed.
+        Nanos usual = reader->ends->len > 1 ? last - g_array_index(reader->ends, Nanos, reader->ends->len - 2)
+                                            : (end - last) / 2;
+        if (to_seconds(end - last) > 1.5 * to_seconds(usual))
+            start = end - MAX(usual, 1);
+    }
+    reader->import->lost = false;
+    reader->time_unit_missing = reader->time_scale == 0;
+    g_array_append_val(reader->starts, start);
+    g_array_append_val(reader->ends, end);
+    reader->import->track->stored += 4;
+    return CLOCK_NEXT;
+}
+
+static ClockStep place_stamped_row(Reader *reader, Stamp stamp) {
+    const Run *run = reader->import->run;
+    if (reader->clock.rows->len == 0 && run->zone) {
+        reader->clock.has_origin = true;
+        reader->clock.origin = (Stamp){
+            .civil = run->start +
+                     (stamp.zoned ? 0 : zone_offset_at(reader->import->options->zone, run->start) * SECOND)};
+    }
+
+    return row_clock_add(&reader->clock, stamp, NAN);
+}
+
+// A cut number still parses, so a last line without its newline is suspect.
+static const char *row_fault(Reader *reader) {
+    Cells *cells = &reader->sheet.cells;
+    bool has_mark_last = reader->mark == (int)reader->width - 1;
+    if (cells->width + (has_mark_last && !reader->import->line.unended) < reader->width)
+        return "it is short of cells";
+    if (*cells_text(cells, reader->width))
+        return "it has more cells than the heading, as a decimal comma would cause";
+    size_t before = reader->last_cell_length;
+    reader->last_cell_length = strlen(cells_text(cells, reader->width - 1));
+    if (!reader->import->line.unended || has_mark_last || cells->width > reader->width)
+        return NULL;
+    if (reader->last_cell_length < before)
+        return "the log seems to end within it";
+    import_warn_here(reader->import, WARN_UNENDED_LINE,
+                     "the last line has no line end; it is used, but check that it is whole");
+    return NULL;
+}
+
+static void take_row(Reader *reader) {
+    Nanos end = 0;
+    Stamp stamp;
+    if (!sheet_split(&reader->sheet))
+        return;
+    bool numbered = reader->clock.rows->len == 0 && read_time(reader, reader->time, reader->time_scale, &end);
+    if (!numbered &&
+        (reader->ends->len ||
+         !stamp_parse(cells_text(&reader->sheet.cells, (size_t)reader->time), DATE_ORDER_UNKNOWN, &stamp))) {
+        sheet_reject(&reader->sheet, reader->width,
+                     "its time is neither a plain number nor an ISO 8601 stamp");
+        return;
+    }
+    const char *fault = row_fault(reader);
+    if (fault) {
+        import_drop_row(reader->import, fault);
+
+        return;
+    }
+    ClockStep step = numbered ? place_numbered_row(reader, end) : place_stamped_row(reader, stamp);
+    if (step == CLOCK_RESTARTED) {
+        Cells cells = reader->sheet.cells;
+        reader->sheet.cells = (Cells){0};
+        end_run(reader);
+        begin_table(reader);
+        cells_clear(&reader->sheet.cells);
+        reader->sheet.cells = cells;
+        step = numbered ? place_numbered_row(reader, end) : place_stamped_row(reader, stamp);
+    }
+    if (step != CLOCK_NEXT || reader->import->error)
+        return;
+    const char *mark = reader->mark < 0 ? "" : cells_text(&reader->sheet.cells, (size_t)reader->mark);
+    if (!g_utf8_validate(mark, -1, NULL))
+        import_fail(reader->import, "a mark is not UTF-8; name the log's encoding with --encoding");
+    if (*mark)
+        g_array_append_val(reader->marks, ((Mark){(Nanos)reader->sheet.rows, native_unescape(&mark, '\0')}));
+    sheet_store(&reader->sheet);
+}
+
+static void read_native(Import *import) {
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Nanos));
+    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(Nanos));
+    g_autoptr(GArray) marks = g_array_new(false, false, sizeof(Mark));
+    Reader reader = {.import = import, .starts = starts, .ends = ends, .marks = marks};
+    while (import_next(import)) {
+        char *line = import->line.text;
+        // A spreadsheet's #DIV/0! or #N/A is a damaged row, not a comment.
+        if (*line == '#' && !(g_ascii_isupper(line[1]) && sheet_is_open(&reader.sheet))) {
+            take_comment(&reader, line + 1);
+        } else if (g_str_has_prefix(line, "\"#")) {
+            g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
+            if (*cells)
+                take_comment(&reader, *cells + 1);
+        } else if (!g_ascii_isdigit(*line) && is_heading(line)) {
+            if (sheet_is_open(&reader.sheet))
+                end_run(&reader);
+            g_free(reader.heading);
+            reader.heading = g_strdup(line);
+            begin_table(&reader);
+        } else if (sheet_is_open(&reader.sheet)) {
+            take_row(&reader);
+        }
+    }
+    end_table(&reader);
+    row_clock_clear(&reader.clock);
+    g_free(reader.heading);
+}
+
+static bool recognise_native(const char *line) {
+    return text_after(line, "# bwlens log") || is_heading(line);
+}
+
+const Format native_format = {"native", recognise_native, read_native, NULL};

@@ -1,0 +1,11 @@
+// The native log. docs/native-format.md specifies it.
+#pragma once
+
+#include "ingest/model/run.h"
+
+#include <stdio.h>
+
+#define NATIVE_VERSION 1
+
+// Writes the runs so that reading them back gives the same metrics. All their series must have been read.
+void native_write(FILE *out, const GPtrArray *runs);

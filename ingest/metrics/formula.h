@@ -1,0 +1,51 @@
+// The tree of a formula. Parsing gives names; resolve.h binds them to a log's series.
+#pragma once
+
+#include "ingest/model/run.h"
+
+typedef enum {
+    TERM_NUMBER,
+    TERM_NAME,    // not bound yet
+    TERM_METRIC,  // `left` is its formula
+    TERM_COUNTER, // the sum of `parts`, or their mean for a ratio or level
+    TERM_TIME,
+    TERM_PEAK,
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+} TermKind;
+
+typedef struct {
+    Series *series;
+    double factor; // base units per printed unit
+} Part;
+
+typedef struct Term Term;
+struct Term {
+    TermKind kind;
+    char *name;
+    char *scope; // of a counter, where the formula names one; else NULL
+    double number;
+    Term *left, *right;
+    GArray *parts;
+    bool by_role;        // the parts were chosen by data/counters.tsv, not named
+    const char *formula; // of a metric, as written
+    const char *caveat;  // of a metric
+    Dimension dimension;
+    int degree;  // 1 if it grows with the length of the run, as an amount does; 0 for a rate or ratio
+    int untimed; // the power in which it depends on a length that the log lacks
+    size_t slot; // a counter's column during evaluation
+};
+
+// Event names hold '-' and '/', so the parser takes the longest name that this accepts.
+typedef bool (*NameTest)(const char *name, void *data);
+
+Term *formula_parse(const char *text, NameTest is_known, void *data, GError **error);
+void term_free(Term *term);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Term, term_free)
+static inline bool term_is_operator(const Term *term) {
+    return term->kind >= TERM_ADD;
+}
+// Adds every term of this kind under `term` to `found`, left to right.
+void term_collect(Term *term, TermKind kind, GPtrArray *found);

@@ -1,0 +1,255 @@
+#include "ingest/metrics/metric.h"
+
+#include "ingest/base/text.h"
+
+static const Event *first_event(const Term *counter) {
+    return g_array_index(counter->parts, Part, 0).series->event;
+}
+
+// A counter's value per second, or its ratio or level, in each sample of its own track.
+static double *counter_column(const Term *counter) {
+    const Event *event = first_event(counter);
+    const Nanos *edges = track_edges(event->track);
+    size_t length = track_length(event->track);
+    double *column = g_new0(double, length), constant = 0;
+    for (size_t p = 0; p < counter->parts->len; p++) {
+        Part part = g_array_index(counter->parts, Part, p);
+        const double *values = part.series->values;
+        size_t first = part.series->first, end = series_end(part.series);
+        for (size_t i = first; i < end; i++)
+            column[i] += values[i - first] * part.factor;
+        if (first == end)
+            constant += part.series->absent * part.factor;
+        if (!isnan(part.series->absent))
+            continue;
+        for (size_t i = 0; i < first; i++)
+            column[i] = NAN;
+        for (size_t i = end; i < length; i++)
+            column[i] = NAN;
+    }
+    // Counts of CPUs add up over scopes; other ratios and levels average.
+    bool averaged = event->unit.kind >= KIND_RATIO && !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
+    double parts = averaged ? counter->parts->len : 1;
+    for (size_t i = 0; i < length; i++)
+        column[i] = (column[i] + constant) /
+                    (event->unit.kind == KIND_AMOUNT ? (double)(edges[i + 1] - edges[i]) * 1e-9 : parts);
+    return column;
+}
+
+// From a finer log to the metric's samples. One that it does not cover whole is a gap.
+static double *resample(const Track *track, const double *column, const Curve *grid) {
+    Curve own = {track_edges(track), column, track_length(track)};
+    double *resampled = g_new(double, grid->count);
+    for (size_t i = 0; i < grid->count; i++) {
+        Nanos measured = 0;
+        double mean = curve_mean(&own, grid->edges[i], grid->edges[i + 1], &measured);
+        resampled[i] = measured == grid->edges[i + 1] - grid->edges[i] ? mean : NAN;
+    }
+    return resampled;
+}
+
+// Every amount enters per second, so `time` is 1.
+static void evaluate(const Term *term, double *const *columns, size_t count, double *out) {
+    if (term->kind == TERM_COUNTER) {
+        memcpy(out, columns[term->slot], count * sizeof *out);
+        return;
+    }
+    if (!term->left) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = term->number;
+        return;
+    }
+    evaluate(term->left, columns, count, out);
+    if (!term->right || (term->right->kind == TERM_TIME && term->kind >= TERM_MULTIPLY))
+        return;
+    g_autofree double *right = g_new(double, count);
+    evaluate(term->right, columns, count, right);
+    for (size_t i = 0; i < count; i++) {
+        switch (term->kind) {
+        case TERM_ADD: out[i] += right[i]; break;
+        case TERM_SUBTRACT: out[i] -= right[i]; break;
+        case TERM_MULTIPLY: out[i] *= right[i]; break;
+        default: out[i] /= right[i];
+        }
+        if (!isfinite(out[i]))
+            out[i] = NAN;
+    }
+}
+
+static double window_mean(const Metric *metric, const Term *term, Nanos from, Nanos to, Nanos *measured) {
+    size_t count = metric->columns->len;
+    g_autofree double *means = g_new(double, count);
+    g_autofree double **columns = g_new(double *, count);
+    for (size_t slot = 0; slot < count; slot++) {
+        Curve column = {metric->curve.edges, metric->columns->pdata[slot], metric->curve.count};
+        means[slot] = curve_mean(&column, from, to, measured);
+        columns[slot] = &means[slot];
+    }
+    double mean = NAN;
+    evaluate(term, columns, 1, &mean);
+    return isfinite(mean) ? mean : NAN;
+}
+
+double metric_mean(const Metric *metric, Nanos from, Nanos to) {
+    return metric ? window_mean(metric, metric->term, from, to, NULL) : NAN;
+}
+
+double metric_term_mean(const Metric *metric, const Term *term) {
+    return window_mean(metric, term, INT64_MIN, INT64_MAX, NULL);
+}
+
+// The coarsest of its logs, so that no detail is invented.
+const Track *metric_track(const Metric *metric) {
+    const Track *coarsest = NULL;
+    FOR_EACH (Term, counter, metric->counters)
+        if (!coarsest || track_step(first_event(counter)->track) > track_step(coarsest))
+            coarsest = first_event(counter)->track;
+    return coarsest;
+}
+
+// A sample counts only if every counter has it: else a ratio would compare different stretches of time.
+static void share_gaps(Metric *metric) {
+    double **columns = (double **)metric->columns->pdata;
+    for (size_t slot = 1; slot < metric->columns->len; slot++)
+        for (size_t i = 0; i < metric->curve.count; i++)
+            if (isnan(columns[slot][i]))
+                columns[0][i] = NAN;
+    for (size_t slot = 1; slot < metric->columns->len; slot++)
+        for (size_t i = 0; i < metric->curve.count; i++)
+            if (isnan(columns[0][i]))
+                columns[slot][i] = NAN;
+}
+
+static void compute(Metric *metric, const Run *run) {
+    const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
+    metric->timed = grid->timed;
+    metric->curve = (Curve){track_edges(grid), NULL, track_length(grid)};
+    FOR_EACH (Term, counter, metric->counters) {
+        const Track *track = first_event(counter)->track;
+        g_autofree double *column = counter_column(counter);
+        counter->slot = metric->columns->len;
+        g_ptr_array_add(metric->columns,
+                        track == grid ? g_steal_pointer(&column) : resample(track, column, &metric->curve));
+    }
+    share_gaps(metric);
+    double *values = g_new(double, metric->curve.count);
+    evaluate(metric->term, (double **)metric->columns->pdata, metric->curve.count, values);
+    metric->curve.values = values;
+    Nanos measured = run_end(run) - run_begin(run);
+    metric->mean = window_mean(metric, metric->term, INT64_MIN, INT64_MAX, &measured);
+    metric->measured = to_seconds(measured);
+}
+
+static void set_units(Metric *metric, const Definition *definition) {
+    Dimension per_second = metric->term->dimension;
+    metric->amount = metric->term->degree == 1;
+    metric->is_duration = metric->amount && metric->counters->len == 0;
+    per_second.seconds -= metric->amount;
+    Dimension whole = per_second;
+    whole.seconds++;
+    metric->unit = definition && *definition->unit ? definition->unit : dimension_name(per_second);
+    bool adds_up = metric->amount || (per_second.seconds == -1 && !g_str_equal(metric->unit, "Hz"));
+    metric->total_unit = adds_up ? dimension_name(whole) : NULL;
+    metric->total =
+        adds_up && (metric->timed || metric->term->untimed == 1) ? metric->mean * metric->measured : NAN;
+    if (metric->term->untimed)
+        metric->mean = NAN;
+    if (metric->is_duration)
+        metric->mean = metric->total;
+}
+
+// Whose activity a figure for the whole log describes.
+static char *describe_scope(const Metric *metric, const Run *run) {
+    g_autoptr(GString) scopes = g_string_new("");
+    FOR_EACH (Term, counter, metric->counters) {
+        const Series *series = g_array_index(counter->parts, Part, 0).series;
+        const Track *track = series->event->track;
+        const char *scope = coverage_name(track->coverage);
+        // A program that logs its own traffic says so; a memory controller cannot tell whose it is.
+        bool own_account =
+            g_str_has_prefix(series->event->meaning.base, "memory") && track->coverage == COVERS_PROCESS;
+        if (counter->scope)
+            scope = counter->scope;
+        else if (series->scope.level == LEVEL_PROCESS)
+            scope = counter->parts->len == 1 ? series->scope.name : "all listed";
+        else if (meaning_is_socket_wide(&series->event->meaning) && !own_account)
+            scope = "system";
+        if (!strstr(scopes->str, scope))
+            text_list_add(scopes, " and ", scope);
+    }
+    if (scopes->len)
+        return g_strdup(scopes->str);
+    return g_strdup(run->cropped ? "cropped" : run->tracks->len > 1 ? "all logs" : "log");
+}
+
+// Takes `term`.
+static Metric *build(Resolver *resolver, Term *term, const char *scope, GError **error) {
+    const Definition *definition = NULL;
+    if (term->kind == TERM_METRIC) {
+        g_autofree char *lower = g_ascii_strdown(term->name, -1);
+        definition = catalog_find(resolver_catalog(resolver), term->name);
+        if (!definition)
+            definition = catalog_find(resolver_catalog(resolver), lower);
+    }
+    bool whole = g_str_equal(scope, "system");
+    g_autoptr(Metric) metric = g_new(Metric, 1);
+    *metric = (Metric){
+        .name = g_strconcat(definition ? definition->name : term->name, whole ? NULL : "@", scope, NULL),
+        .label = g_strconcat(definition ? definition->label : term->name, whole ? NULL : ", ", scope, NULL),
+        .term = term,
+        .counters = g_ptr_array_new(),
+        .columns = g_ptr_array_new_with_free_func(g_free)};
+    if (term->degree != 0 && term->degree != 1)
+        return FAIL_NULL(error,
+                         "%s is neither an amount nor a rate or ratio, so it would depend on the sampling; "
+                         "divide each count by time",
+                         metric->name);
+    term_collect(term, TERM_COUNTER, metric->counters);
+    compute(metric, resolver_run(resolver));
+    set_units(metric, definition);
+    metric->scope = whole ? describe_scope(metric, resolver_run(resolver)) : g_strdup(scope);
+    if (metric->is_duration && resolver_run(resolver)->cropped) {
+        g_free(metric->label);
+        metric->label = g_strdup("Cropped duration");
+    }
+    if (isnan(metric_value(metric)) || (!whole && metric->counters->len == 0)) {
+        g_set_error(error, BWLENS_ERROR, FAULT_MISSING_NAME, "%s needs %s, which is lacking", metric->name,
+                    metric->is_duration ? "the run's length (--interval)"
+                                        : "a sample with all its counters and a divisor above 0");
+        return NULL;
+    }
+    return g_steal_pointer(&metric);
+}
+
+Metric *metric_new(Resolver *resolver, const char *name, const Track *track, GError **error) {
+    const char *scope = NULL;
+    g_autofree char *plain = metric_name_split(name, &scope);
+    Term *term = resolve(resolver, plain, scope, track, error);
+    return term ? build(resolver, term, scope, error) : NULL;
+}
+
+Metric *metric_of_event(Resolver *resolver, Event *event) {
+    Term *term = resolve_event(resolver, event);
+    return term ? build(resolver, term, "system", NULL) : NULL;
+}
+
+void metric_free(Metric *metric) {
+    if (!metric)
+        return;
+    term_free(metric->term);
+    g_ptr_array_unref(metric->counters);
+    g_ptr_array_unref(metric->columns);
+    g_free((double *)metric->curve.values);
+    g_free(metric->name);
+    g_free(metric->label);
+    g_free(metric->scope);
+    g_free(metric);
+}
+
+double metric_value(const Metric *metric) {
+    return metric->amount ? metric->total : metric->mean;
+}
+
+const char *metric_value_unit(const Metric *metric) {
+    return metric->amount ? metric->total_unit : metric->unit;
+}

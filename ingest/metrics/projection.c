@@ -1,0 +1,36 @@
+#include "ingest/metrics/projection.h"
+
+#include "ingest/metrics/resolve.h"
+
+static void select_metrics(Resolver *resolver, const Projection *projection, const char *scope) {
+    FOR_EACH (Definition, definition, projection->catalog->definitions)
+        resolve(resolver, definition->name, scope, NULL, NULL);
+    if (!projection->names)
+        return;
+    FOR_EACH (char, text, projection->names) {
+        const char *own_scope = NULL;
+        g_autofree char *name = metric_name_split(text, &own_scope);
+        resolve(resolver, name, strchr(text, '@') ? own_scope : scope, NULL, NULL);
+    }
+}
+
+void projection_select(const Projection *projection, Track *track) {
+    if (projection->everything)
+        return;
+    FOR_EACH (Event, event, track->events) {
+        // Traffic per socket and channel is always read, for the verdict and the imbalance.
+        bool traffic = event->meaning.rule && role_dimension(event->meaning.rule->role).bytes;
+        FOR_EACH (Series, series, event->series)
+            series->wanted = traffic;
+    }
+    g_autoptr(Resolver) resolver = resolver_for_selecting(track, projection->catalog);
+    select_metrics(resolver, projection, "system");
+    if (projection->by != LEVEL_SYSTEM) {
+        g_autoptr(GPtrArray) scopes = resolver_scopes(resolver, projection->by, false);
+        FOR_EACH (char, scope, scopes)
+            select_metrics(resolver, projection, scope);
+    }
+    // The first event stands in for charts and phases where no metric can.
+    for (size_t i = 0; i < track->events->len && (i == 0 || projection->events); i++)
+        term_free(resolve_event(resolver, track->events->pdata[i]));
+}

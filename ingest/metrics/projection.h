@@ -1,0 +1,16 @@
+// What a command will ask of a log, so that its importer can leave the other columns alone.
+#pragma once
+
+#include "ingest/metrics/catalog.h"
+#include "ingest/model/run.h"
+
+typedef struct {
+    const Catalog *catalog;
+    GPtrArray *names; // metrics and events beyond the catalog's; may be NULL
+    Level by;         // LEVEL_SYSTEM for none
+    bool events;      // every event, over all scopes
+    bool everything;
+} Projection;
+
+// Sets `wanted` on the series of a track whose headings are known.
+void projection_select(const Projection *projection, Track *track);

@@ -1,0 +1,376 @@
+#include "ingest/metrics/resolve.h"
+
+#include "ingest/base/text.h"
+#include "ingest/metrics/counters.h"
+#include "ingest/metrics/sources.h"
+
+struct Resolver {
+    Run *run;
+    const Catalog *catalog;
+    double peak;
+    GPtrArray *sources; // per track, best first
+    bool has_modifiers;
+    bool selecting; // mark what any formula could use, and do not stop at the first that fits
+};
+
+// The state of one attempt to bind a name.
+typedef struct {
+    Resolver *resolver;
+    const char *wanted; // as the user would write it
+    const char *scope;
+    bool scope_in_formula;
+    const Track *only;
+    unsigned privilege;
+    const Definition *open[MAX_FORMULA_DEPTH];
+    int depth, terms;
+    bool by_user; // in a user's formula, events go before roles
+} Binding;
+
+static bool misses_most(const Track *track, const Run *run) {
+    return track_end(track) - track_edges(track)[0] < (run_end(run) - run_begin(run)) / 2;
+}
+
+// The finer log goes first, unless it misses most of the run.
+static int compare_worth(const void *a, const void *b, void *run) {
+    const Track *left = sources_track(*(Sources *const *)a), *right = sources_track(*(Sources *const *)b);
+    if (misses_most(left, run) != misses_most(right, run))
+        return misses_most(left, run) ? 1 : -1;
+    if (track_step(left) != track_step(right))
+        return track_step(left) < track_step(right) ? -1 : 1;
+    return strcmp(left->path, right->path);
+}
+
+static Resolver *new_empty(const Catalog *catalog, double peak) {
+    Resolver *resolver = g_new(Resolver, 1);
+    *resolver = (Resolver){.catalog = catalog,
+                           .peak = peak,
+                           .sources = g_ptr_array_new_with_free_func((GDestroyNotify)sources_free)};
+    return resolver;
+}
+
+static void add_track(Resolver *resolver, Track *track) {
+    g_ptr_array_add(resolver->sources, sources_new(track, resolver->selecting));
+    FOR_EACH (Event, event, track->events)
+        resolver->has_modifiers |= event->meaning.privilege != PRIVILEGE_ALL;
+}
+
+Resolver *resolver_new(Run *run, const Catalog *catalog, double peak) {
+    Resolver *resolver = new_empty(catalog, peak);
+    resolver->run = run;
+    FOR_EACH (Track, track, run->tracks)
+        add_track(resolver, track);
+    g_ptr_array_sort_with_data(resolver->sources, compare_worth, run);
+    return resolver;
+}
+
+Resolver *resolver_for_selecting(Track *track, const Catalog *catalog) {
+    Resolver *resolver = new_empty(catalog, 1);
+    resolver->selecting = true;
+    add_track(resolver, track);
+    return resolver;
+}
+
+void resolver_free(Resolver *resolver) {
+    g_ptr_array_unref(resolver->sources);
+    g_free(resolver);
+}
+
+Run *resolver_run(const Resolver *resolver) {
+    return resolver->run;
+}
+
+const Catalog *resolver_catalog(const Resolver *resolver) {
+    return resolver->catalog;
+}
+
+GPtrArray *resolver_scopes(Resolver *resolver, Level level, bool traffic_only) {
+    g_autoptr(GHashTable) set = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Sources, sources, resolver->sources)
+        sources_list_scopes(sources, level, traffic_only, set);
+    GPtrArray *scopes = g_ptr_array_new();
+    GHashTableIter walk;
+    g_hash_table_iter_init(&walk, set);
+    for (void *name = NULL; g_hash_table_iter_next(&walk, &name, NULL);)
+        g_ptr_array_add(scopes, name);
+    text_sort_naturally(scopes);
+    return scopes;
+}
+
+static bool lack(const Binding *binding, GError **error, const char *what) {
+    g_set_error(error, BWLENS_ERROR, FAULT_MISSING_NAME, "%s needs %s, which is lacking", binding->wanted,
+                what);
+    return false;
+}
+
+static bool lack_name(const Binding *binding, GError **error, const char *name) {
+    if (binding->depth > 0)
+        return lack(binding, error, name);
+    g_set_error(error, BWLENS_ERROR, FAULT_MISSING_NAME, "'%s' is no metric, and no event with a value here",
+                binding->wanted);
+    return false;
+}
+
+static bool is_missing(const GError *error) {
+    return error->code == FAULT_MISSING_NAME;
+}
+
+static void make_counter(const Binding *binding, Term *term, GArray *parts, const char *role) {
+    const Event *event = g_array_index(parts, Part, 0).series->event;
+    term->kind = TERM_COUNTER;
+    term->parts = parts;
+    term->scope = binding->scope_in_formula ? g_strdup(binding->scope) : NULL;
+    term->by_role = role != NULL;
+    term->dimension = role ? role_dimension(role) : event->unit.dimension;
+    // A role is an amount even where the log prints it as a rate.
+    term->degree = event->unit.kind == KIND_AMOUNT || (role && event->unit.kind == KIND_RATE);
+    term->dimension.seconds -= !role && event->unit.kind == KIND_RATE;
+    term->untimed = !event->track->timed && event->unit.kind == KIND_AMOUNT;
+    for (size_t i = 0; binding->resolver->selecting && i < parts->len; i++)
+        g_array_index(parts, Part, i).series->wanted = true;
+}
+
+typedef enum { AS_ROLE, AS_EXACT_EVENT, AS_EVENT } Lookup;
+
+static bool bind_counter(const Binding *binding, Term *term, Lookup lookup) {
+    FOR_EACH (Sources, sources, binding->resolver->sources) {
+        if (binding->only && binding->only != sources_track(sources))
+            continue;
+        Event *event =
+            lookup == AS_ROLE ? NULL : sources_event(sources, term->name, lookup == AS_EXACT_EVENT);
+        GArray *parts = event ? sources_of_event(sources, event, binding->scope) : NULL;
+        if (lookup == AS_ROLE)
+            parts = sources_of_role(sources, term->name, binding->scope, binding->privilege);
+        if (parts) {
+            make_counter(binding, term, parts, event ? NULL : term->name);
+            return true;
+        }
+    }
+    return false;
+}
+
+// A socket's or a channel's share of the machine's peak.
+static bool bind_peak(const Binding *binding, Term *term, GError **error) {
+    Level level = scope_parse(binding->scope).level;
+    term->kind = TERM_PEAK;
+    term->number = binding->resolver->peak;
+    term->dimension = (Dimension){.bytes = 1, .seconds = -1};
+    if (isnan(term->number))
+        return lack(binding, error, "a peak (--peak)");
+    if (level == LEVEL_SOCKET || level == LEVEL_CHANNEL) {
+        g_autoptr(GPtrArray) scopes = resolver_scopes(binding->resolver, level, true);
+        term->number /= MAX(scopes->len, 1);
+    }
+    return true;
+}
+
+static bool is_known_name(const char *name, void *data) {
+    const Resolver *resolver = data;
+    const char *scope = NULL;
+    g_autofree char *plain = strchr(name, '@') ? metric_name_split(name, &scope) : NULL;
+    if (plain && !strchr(scope, '/') && is_known_name(plain, data))
+        return true;
+    if (text_is_one_of(name, "time|peak") || catalog_find(resolver->catalog, name) || role_exists(name))
+        return true;
+    FOR_EACH (Sources, sources, resolver->sources)
+        if (sources_event(sources, name, false))
+            return true;
+    return false;
+}
+
+static bool bind(Binding *binding, Term *term, GError **error);
+
+static bool bind_recipe(Binding *binding, Term *term, const Recipe *recipe, GError **error) {
+    g_autoptr(Term) tree = formula_parse(recipe->formula, is_known_name, binding->resolver, error);
+    if (!tree || !bind(binding, tree, error))
+        return false;
+    if (tree->untimed && tree->degree == 0 && !binding->resolver->selecting)
+        return lack(binding, error, "the run's length (--interval)");
+    if (term->left)
+        return true;
+    *term = (Term){.kind = TERM_METRIC,
+                   .name = term->name,
+                   .left = tree,
+                   .formula = recipe->formula,
+                   .caveat = recipe->caveat,
+                   .dimension = tree->dimension,
+                   .degree = tree->degree,
+                   .untimed = tree->untimed};
+    tree = NULL;
+    return true;
+}
+
+// A user's formula for a built-in rate may give the amount, and need not spell out the bytes.
+static bool impose_unit(const Binding *binding, const Definition *definition, Term *term, GError **error) {
+    Unit unit = unit_parse(definition->unit);
+    if (!definition->by_user || !*definition->unit)
+        return true;
+    bool per_second = term->degree == 1 || term->dimension.seconds == -1;
+    if ((unit.kind == KIND_RATE) != per_second)
+        return FAIL(error, "the formula for %s must give %s; '%s' does not", definition->name,
+                    unit.kind == KIND_RATE ? "an amount or a rate" : "a ratio", term->formula);
+    term->dimension = unit.dimension;
+    term->dimension.seconds -= unit.kind == KIND_RATE;
+    term->degree = 0;
+    return !term->untimed || lack(binding, error, "the run's length (--interval)");
+}
+
+static bool bind_metric(Binding *binding, Term *term, const Definition *definition, GError **error) {
+    if (binding->depth == MAX_FORMULA_DEPTH)
+        return FAIL(error, "metrics nest deeper than the limit of %d; write the formula out",
+                    MAX_FORMULA_DEPTH);
+    bool outer_by_user = binding->by_user;
+    g_autoptr(GError) reason = NULL;
+    binding->open[binding->depth++] = definition;
+    binding->by_user = definition->by_user;
+    for (size_t i = 0; i < definition->recipes->len && (!term->left || binding->resolver->selecting); i++) {
+        GError *failure = NULL;
+        if (bind_recipe(binding, term, &g_array_index(definition->recipes, Recipe, i), &failure))
+            continue;
+        // The first recipe's lack says most, unless a later one has a fault of its own.
+        if (!reason || (is_missing(reason) && !is_missing(failure))) {
+            g_clear_error(&reason);
+            reason = failure;
+        } else {
+            g_error_free(failure);
+        }
+    }
+    binding->depth--;
+    binding->by_user = outer_by_user;
+    if (term->left)
+        return impose_unit(binding, definition, term, error);
+    g_propagate_error(error, g_steal_pointer(&reason));
+    return false;
+}
+
+// Within its own formula, a metric's name means the event.
+static const Definition *find_closed(const Binding *binding, const char *name) {
+    const Definition *definition = catalog_find(binding->resolver->catalog, name);
+    for (int i = 0; i < binding->depth; i++)
+        if (binding->open[i] == definition)
+            return NULL;
+    return definition;
+}
+
+// "bandwidth@socket0" within a formula.
+static bool bind_scoped(Binding *binding, Term *term, GError **error) {
+    Binding inner = *binding;
+    g_autofree char *whole = term->name;
+    term->name = metric_name_split(whole, &inner.scope);
+    inner.scope_in_formula = true;
+    g_autoptr(GError) failure = NULL;
+    bool bound = bind(&inner, term, &failure);
+    binding->terms = inner.terms;
+    if (bound || is_missing(failure))
+        return bound || lack_name(binding, error, whole);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+static bool bind_name(Binding *binding, Term *term, GError **error) {
+    if (g_str_equal(term->name, "time")) {
+        *term =
+            (Term){.kind = TERM_TIME, .name = term->name, .number = 1, .dimension.seconds = 1, .degree = 1};
+        return true;
+    }
+    if (g_str_equal(term->name, "peak"))
+        return bind_peak(binding, term, error);
+    const Definition *definition = find_closed(binding, term->name);
+    if (definition)
+        return bind_metric(binding, term, definition, error);
+    if (binding->by_user) {
+        g_autofree char *lower = g_ascii_strdown(term->name, -1);
+        if (bind_counter(binding, term, AS_EXACT_EVENT))
+            return true;
+        if ((definition = find_closed(binding, lower)))
+            return bind_metric(binding, term, definition, error);
+        if (bind_counter(binding, term, AS_EVENT))
+            return true;
+    }
+    if (strchr(term->name, '@'))
+        return bind_scoped(binding, term, error);
+    if (bind_counter(binding, term, AS_ROLE))
+        return true;
+    if (catalog_find(binding->resolver->catalog, term->name))
+        return FAIL(error, "the formula for %s uses itself; give the new metric another name", term->name);
+    return lack_name(binding, error, term->name);
+}
+
+static bool combine(Term *term, GError **error) {
+    const Term *left = term->left, *right = term->right;
+    if (term->kind == TERM_ADD || term->kind == TERM_SUBTRACT) {
+        bool left_plain = dimension_equal(left->dimension, (Dimension){0}),
+             right_plain = dimension_equal(right->dimension, (Dimension){0});
+        if (left->degree != right->degree)
+            return FAIL(
+                error,
+                "the formula adds a count to a rate, ratio or constant; divide the count by time first");
+        if (!left_plain && !right_plain && !dimension_equal(left->dimension, right->dimension))
+            return FAIL(error, "the formula adds %s to %s; give both sides one unit",
+                        dimension_name(left->dimension), dimension_name(right->dimension));
+        term->dimension = left_plain ? right->dimension : left->dimension;
+        term->degree = left->degree;
+        term->untimed = left->untimed ? left->untimed : right->untimed;
+        return true;
+    }
+    int sign = term->kind == TERM_MULTIPLY ? 1 : -1;
+    term->dimension = (Dimension){left->dimension.bytes + sign * right->dimension.bytes,
+                                  left->dimension.joules + sign * right->dimension.joules,
+                                  left->dimension.seconds + sign * right->dimension.seconds};
+    term->degree = left->degree + sign * right->degree;
+    term->untimed = left->untimed + sign * right->untimed;
+    return true;
+}
+
+static bool bind(Binding *binding, Term *term, GError **error) {
+    if (++binding->terms > 4 * MAX_FORMULA_TERMS)
+        return FAIL(error,
+                    "the formula, with the metrics that it uses, passes the limit on terms; simplify it");
+    if (term->kind == TERM_NAME)
+        return bind_name(binding, term, error);
+    if (!term_is_operator(term))
+        return true;
+    return bind(binding, term->left, error) && bind(binding, term->right, error) && combine(term, error);
+}
+
+// Tries one privilege level after another, so that instructions:u is paired with cycles:u.
+static Term *resolve_in(Resolver *resolver, const char *name, const char *scope, const Track *track,
+                        GError **error) {
+    static const unsigned privileges[] = {PRIVILEGE_ALL, PRIVILEGE_USER, PRIVILEGE_KERNEL, 0};
+    g_autofree char *wanted = g_strconcat(name, g_str_equal(scope, "system") ? NULL : "@", scope, NULL);
+    for (size_t i = resolver->has_modifiers ? 0 : G_N_ELEMENTS(privileges) - 1; i < G_N_ELEMENTS(privileges);
+         i++) {
+        Binding binding = {.resolver = resolver,
+                           .wanted = wanted,
+                           .scope = scope,
+                           .only = track,
+                           .privilege = privileges[i],
+                           .by_user = true};
+        g_autoptr(Term) term = g_new(Term, 1);
+        *term = (Term){.kind = TERM_NAME, .name = g_strdup(name)};
+        if (bind(&binding, term, privileges[i] ? NULL : error) && !resolver->selecting)
+            return g_steal_pointer(&term);
+    }
+    return NULL;
+}
+
+Term *resolve(Resolver *resolver, const char *name, const char *scope, const Track *track, GError **error) {
+    Term *term = NULL;
+    if (!track && resolver->sources->len > 1)
+        FOR_EACH (Sources, sources, resolver->sources)
+            if ((term = resolve_in(resolver, name, scope, sources_track(sources), NULL)))
+                return term;
+    return resolve_in(resolver, name, scope, track, error);
+}
+
+Term *resolve_event(Resolver *resolver, Event *event) {
+    Binding binding = {.resolver = resolver, .scope = "system", .only = event->track};
+    g_autoptr(Term) term = g_new(Term, 1);
+    *term = (Term){.kind = TERM_NAME, .name = g_strdup(event->name)};
+    return bind_counter(&binding, term, AS_EXACT_EVENT) ? g_steal_pointer(&term) : NULL;
+}
+
+char *metric_name_split(const char *text, const char **scope) {
+    const char *at = strchr(text, '@');
+    *scope = at ? at + 1 : "system";
+    return at ? g_strndup(text, (size_t)(at - text)) : g_strdup(text);
+}

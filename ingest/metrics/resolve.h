@@ -1,0 +1,27 @@
+// Binds a metric's name to one tree of formula and series for one run.
+#pragma once
+
+#include "ingest/metrics/catalog.h"
+#include "ingest/metrics/formula.h"
+
+typedef struct Resolver Resolver;
+
+// The run must not change while the resolver lives. `peak` is in B/s, or NAN.
+Resolver *resolver_new(Run *run, const Catalog *catalog, double peak);
+// For a track of which only the headings are known. Resolving gives no tree, but marks as wanted every series
+// that the name could use.
+Resolver *resolver_for_selecting(Track *track, const Catalog *catalog);
+void resolver_free(Resolver *resolver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
+Run *resolver_run(const Resolver *resolver);
+const Catalog *resolver_catalog(const Resolver *resolver);
+
+// `name` is a metric, an event or a role. The finest log that gives all of it is used; failing that, several.
+// With `track`, only that one is. The error is FAULT_MISSING_NAME where the log merely lacks a counter.
+Term *resolve(Resolver *resolver, const char *name, const char *scope, const Track *track, GError **error);
+Term *resolve_event(Resolver *resolver, Event *event);
+// The run's scopes of this level, in natural order. The resolver owns the names.
+GPtrArray *resolver_scopes(Resolver *resolver, Level level, bool traffic_only);
+
+// Splits "bandwidth@socket0". Returns the new name, and points `scope` into `text` or at "system".
+char *metric_name_split(const char *text, const char **scope);

@@ -1,0 +1,219 @@
+#include "ingest/metrics/sources.h"
+
+#include "ingest/base/text.h"
+
+// A series, with the scope that it describes once its event's name is taken into account.
+typedef struct {
+    Series *series;
+    Scope scope;
+} Source;
+
+struct Sources {
+    Track *track;
+    bool headings_only;
+    Vendor vendor;
+    GHashTable *events_by_folded_name;
+    GHashTable *indexes; // an interned role or an Event -> (scope name -> GPtrArray of Source)
+    GPtrArray *all;
+    GStringChunk *names;
+};
+
+static GPtrArray *bucket_of(GHashTable *index, const char *scope) {
+    GPtrArray *bucket = g_hash_table_lookup(index, scope);
+    if (!bucket)
+        g_hash_table_insert(index, g_strdup(scope), bucket = g_ptr_array_new());
+    return bucket;
+}
+
+static Scope true_scope(const Series *series) {
+    const Meaning *meaning = &series->event->meaning;
+    if (series->scope.level > LEVEL_SOCKET)
+        return series->scope;
+    if (meaning->channel >= 0)
+        return scope_channel(series->scope.socket, meaning->channel);
+    return meaning->socket >= 0 ? scope_socket(meaning->socket) : series->scope;
+}
+
+static bool is_usable(const Sources *sources, const Series *series) {
+    return sources->headings_only || series_has_data(series);
+}
+
+// Files the series under its own scope and under each that contains it.
+static void index_series(Sources *sources, GHashTable *index, Series *series) {
+    Source *source = g_new(Source, 1);
+    *source = (Source){series, true_scope(series)};
+    g_ptr_array_add(sources->all, source);
+    g_ptr_array_add(bucket_of(index, "system"), source);
+    if (source->scope.level > LEVEL_SOCKET && source->scope.socket >= 0)
+        g_ptr_array_add(bucket_of(index, scope_socket(source->scope.socket).name), source);
+    if (!g_str_equal(source->scope.name, "system"))
+        g_ptr_array_add(bucket_of(index, source->scope.name), source);
+}
+
+static GHashTable *index_for(Sources *sources, const void *key) {
+    GHashTable *index = g_hash_table_lookup(sources->indexes, key);
+    if (!index) {
+        index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_insert(sources->indexes, (void *)key, index);
+    }
+    return index;
+}
+
+static bool fills_its_role(const Sources *sources, const Series *series) {
+    const Event *event = series->event;
+    if (event_role_factor(event) == 0)
+        return false;
+    if (event->meaning.rule->intel_only && sources->vendor != VENDOR_ANY && sources->vendor != VENDOR_INTEL)
+        return false;
+    // A system-wide clock counts idle time too.
+    return !meaning_has_role(&event->meaning, "time.cpu") || sources->track->coverage != COVERS_SYSTEM ||
+           series->scope.level == LEVEL_PROCESS;
+}
+
+Sources *sources_new(Track *track, bool headings_only) {
+    Sources *sources = g_new(Sources, 1);
+    *sources = (Sources){track,
+                         headings_only,
+                         track_vendor(track),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+                         g_ptr_array_new_with_free_func(g_free),
+                         g_string_chunk_new(256)};
+    FOR_EACH (Event, event, track->events) {
+        g_hash_table_insert(sources->events_by_folded_name, g_ascii_strdown(event->name, -1), event);
+        FOR_EACH (Series, series, event->series)
+            if (is_usable(sources, series) && fills_its_role(sources, series))
+                index_series(sources, index_for(sources, g_intern_string(event->meaning.rule->role)), series);
+    }
+    return sources;
+}
+
+void sources_free(Sources *sources) {
+    g_hash_table_unref(sources->events_by_folded_name);
+    g_hash_table_unref(sources->indexes);
+    g_ptr_array_unref(sources->all);
+    g_string_chunk_free(sources->names);
+    g_free(sources);
+}
+
+Track *sources_track(const Sources *sources) {
+    return sources->track;
+}
+
+Event *sources_event(Sources *sources, const char *name, bool exactly) {
+    if (exactly)
+        return g_hash_table_lookup(sources->track->events_by_name, name);
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+    return g_hash_table_lookup(sources->events_by_folded_name, folded);
+}
+
+static void add_part(GArray **parts, Series *series, double factor) {
+    if (!*parts)
+        *parts = g_array_new(false, false, sizeof(Part));
+    g_array_append_val(*parts, ((Part){series, factor}));
+}
+
+// Keeps the coarsest sources. Where those are sockets, one that has no figure of its own keeps its coarsest
+// parts.
+static void keep_coarsest(GPtrArray *candidates) {
+    g_autoptr(GHashTable) by_socket = g_hash_table_new(NULL, NULL);
+    Level coarsest = LEVEL_PROCESS;
+    FOR_EACH (Source, source, candidates) {
+        const Source *known = g_hash_table_lookup(by_socket, GINT_TO_POINTER(source->scope.socket));
+        if (source->scope.socket >= 0 && (!known || source->scope.level < known->scope.level))
+            g_hash_table_insert(by_socket, GINT_TO_POINTER(source->scope.socket), source);
+        coarsest = MIN(coarsest, source->scope.level);
+    }
+    int kept = 0;
+    FOR_EACH (Source, source, candidates) {
+        const Source *local = coarsest == LEVEL_SOCKET
+                                  ? g_hash_table_lookup(by_socket, GINT_TO_POINTER(source->scope.socket))
+                                  : NULL;
+        if (source->scope.level == (local ? local->scope.level : coarsest))
+            candidates->pdata[kept++] = source;
+    }
+    g_ptr_array_set_size(candidates, kept);
+}
+
+GArray *sources_of_event(Sources *sources, Event *event, const char *scope) {
+    if (!g_hash_table_contains(sources->indexes, event))
+        FOR_EACH (Series, series, event->series)
+            if (is_usable(sources, series))
+                index_series(sources, index_for(sources, event), series);
+    GPtrArray *bucket = g_hash_table_lookup(index_for(sources, event), scope);
+    if (!bucket)
+        return NULL;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_copy(bucket, NULL, NULL);
+    keep_coarsest(chosen);
+    GArray *parts = NULL;
+    FOR_EACH (Source, source, chosen)
+        add_part(&parts, source->series, event->unit.scale);
+    return parts;
+}
+
+// Lower is better. Events that name their channel may be a selection, so they come last; then the table's
+// order decides, and then a hybrid CPU's sum goes before its core types.
+static long preference(const Source *source) {
+    const Meaning *meaning = &source->series->event->meaning;
+    return (meaning->channel >= 0) * (long)G_MAXINT16 + meaning->rule->rank * 2L +
+           meaning_is_core_type(meaning);
+}
+
+static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
+    long best = G_MAXLONG;
+    FOR_EACH (Source, source, bucket)
+        if (source->series->event->meaning.privilege == privilege)
+            best = MIN(best, preference(source));
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    FOR_EACH (Source, source, bucket)
+        if (source->series->event->meaning.privilege == privilege && preference(source) == best)
+            g_ptr_array_add(chosen, source);
+    keep_coarsest(chosen);
+    GArray *parts = NULL;
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Source, source, chosen) {
+        const Event *event = source->series->event;
+        // One counter can stand under two spellings, as cycles and cycles:D, or imc/ and uncore_imc/.
+        const char *pmu = event->meaning.pmu;
+        bool names_unit = meaning_is_core_type(&event->meaning) ||
+                          (strpbrk(pmu, "0123456789") && source->scope.level != LEVEL_CHANNEL);
+        if (g_hash_table_add(
+                taken, g_strjoin("/", names_unit ? pmu : "", event->meaning.base, source->scope.name, NULL)))
+            add_part(&parts, source->series, event_role_factor(event));
+    }
+    return parts;
+}
+
+GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege) {
+    // `role` may be any text, and what is interned is never freed.
+    GHashTable *index = g_hash_table_lookup(sources->indexes, g_quark_to_string(g_quark_try_string(role)));
+    const GPtrArray *bucket = index ? g_hash_table_lookup(index, scope) : NULL;
+    if (!bucket)
+        return NULL;
+    GArray *parts = best_family(bucket, privilege ? privilege : PRIVILEGE_ALL);
+    if (parts || privilege == PRIVILEGE_USER || privilege == PRIVILEGE_KERNEL)
+        return parts;
+    g_autoptr(GArray) user = best_family(bucket, PRIVILEGE_USER);
+    g_autoptr(GArray) kernel = best_family(bucket, PRIVILEGE_KERNEL);
+    if (user && kernel)
+        return g_array_append_vals(g_steal_pointer(&user), kernel->data, kernel->len);
+    if (privilege)
+        return NULL;
+    return user ? g_steal_pointer(&user) : g_steal_pointer(&kernel);
+}
+
+void sources_list_scopes(Sources *sources, Level level, bool traffic_only, GHashTable *scopes) {
+    FOR_EACH (Event, event, sources->track->events) {
+        const Rule *rule = event->meaning.rule;
+        if (traffic_only && !(rule && text_is_one_of(rule->role, "memory.read|memory.write|memory.total")))
+            continue;
+        FOR_EACH (Series, series, event->series) {
+            Scope scope = true_scope(series);
+            if (level == LEVEL_SOCKET && scope.socket >= 0)
+                scope = scope_socket(scope.socket);
+            // What the log names counts, read or not, so that the number of sockets never depends on a flag.
+            if (scope.level == level)
+                g_hash_table_add(scopes, g_string_chunk_insert_const(sources->names, scope.name));
+        }
+    }
+}

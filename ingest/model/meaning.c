@@ -1,0 +1,34 @@
+#include "ingest/model/meaning.h"
+
+#include "ingest/base/text.h"
+
+void meaning_clear(Meaning *meaning) {
+    g_free(meaning->pmu);
+    g_free(meaning->base);
+}
+
+bool meaning_has_role(const Meaning *meaning, const char *role) {
+    return meaning->rule && g_str_equal(meaning->rule->role, role);
+}
+
+bool meaning_is_core_type(const Meaning *meaning) {
+    return g_str_has_prefix(meaning->pmu, "cpu_") || g_str_has_prefix(meaning->pmu, "armv") ||
+           g_str_has_prefix(meaning->pmu, "apple_");
+}
+
+bool meaning_is_socket_wide(const Meaning *meaning) {
+    if (!meaning->rule)
+        return false;
+    Dimension dimension = role_dimension(meaning->rule->role);
+    return dimension.bytes || dimension.joules ||
+           text_is_one_of(meaning->rule->role, "none|bus.data_slots|bus.memory_clocks");
+}
+
+bool role_is_ratio(const char *role) {
+    return g_str_has_prefix(role, "ratio.");
+}
+
+Dimension role_dimension(const char *role) {
+    return (Dimension){g_str_has_prefix(role, "memory."), g_str_has_prefix(role, "energy."),
+                       g_str_has_prefix(role, "time.")};
+}

@@ -1,0 +1,11 @@
+// Putting logs that were recorded together on one wall clock.
+#pragma once
+
+#include "ingest/model/run.h"
+
+// Joins the runs into one and empties `runs`. The result does not depend on their order.
+Run *merge_runs(GPtrArray *runs, GError **error);
+// Joins those whose wall-clock spans overlap. Each joined run takes the place of its first part.
+bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error);
+// Suggests --merge if two of the runs overlap.
+void merge_hint(const GPtrArray *runs, Warnings *warnings);

@@ -1,0 +1,22 @@
+// Moving samples to other edges: cropping, rebinning, and the common grid of two logs. Totals are conserved.
+#pragma once
+
+#include "ingest/model/run.h"
+
+// Values that each hold over one interval: sample i is [edges[i], edges[i + 1]). NAN is a gap. Borrowed.
+typedef struct {
+    const Nanos *edges;
+    const double *values;
+    size_t count;
+} Curve;
+
+// The sample that holds `time`, clamped to the curve.
+size_t curve_index(const Curve *curve, Nanos time);
+// The time-weighted mean over [from, to), and in `measured` how long that had values. NAN if never.
+double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured);
+
+// Keeps [from, to). A sample that the window cuts keeps its share. False if nothing is left.
+bool run_crop(Run *run, Nanos from, Nanos to);
+// Bins of `step` from the run's beginning. A bin is split where a gap begins or ends, so that neither a total
+// nor a rate changes.
+void run_rebin(Run *run, Nanos step);

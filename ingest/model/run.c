@@ -1,0 +1,283 @@
+#include "ingest/model/run.h"
+
+#include "ingest/base/text.h"
+
+static void series_free(void *data) {
+    g_free(((Series *)data)->values);
+    g_free(data);
+}
+
+static void event_free(void *data) {
+    Event *event = data;
+    g_hash_table_unref(event->series_by_scope);
+    g_ptr_array_unref(event->series);
+    meaning_clear(&event->meaning);
+    g_free(event->unit_name);
+    g_free(event->name);
+    g_free(event);
+}
+
+static void track_free(void *data) {
+    Track *track = data;
+    g_hash_table_unref(track->events_by_name);
+    g_ptr_array_unref(track->events);
+    g_array_unref(track->edges);
+    g_free(track->timing);
+    g_free(track->path);
+    g_free(track);
+}
+
+static void mark_clear(void *data) {
+    g_free(((Mark *)data)->name);
+}
+
+Run *run_new(void) {
+    Run *run = g_new(Run, 1);
+    *run = (Run){.peak = NAN,
+                 .elapsed_error = NAN,
+                 .tracks = g_ptr_array_new_with_free_func(track_free),
+                 .marks = g_array_new(false, false, sizeof(Mark)),
+                 .warnings = warnings_new()};
+    g_array_set_clear_func(run->marks, mark_clear);
+    return run;
+}
+
+void run_free(Run *run) {
+    if (!run)
+        return;
+    if (run->zone)
+        g_time_zone_unref(run->zone);
+    g_ptr_array_unref(run->tracks);
+    g_array_unref(run->marks);
+    g_ptr_array_unref(run->warnings);
+    g_free(run->name);
+    g_free(run->label);
+    g_free(run->command);
+    g_free(run);
+}
+
+GPtrArray *run_list_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+}
+
+Track *run_add_track(Run *run, const char *path, const char *format) {
+    Track *track = g_new(Track, 1);
+    *track = (Track){.path = g_strdup(path),
+                     .format = format,
+                     .edges = g_array_new(false, true, sizeof(Nanos)),
+                     .timed = true,
+                     .events = g_ptr_array_new_with_free_func(event_free),
+                     .events_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+    g_ptr_array_add(run->tracks, track);
+    return track;
+}
+
+void run_set_start(Run *run, Nanos utc, GTimeZone *zone) {
+    g_time_zone_ref(zone);
+    if (run->zone)
+        g_time_zone_unref(run->zone);
+    run->zone = zone;
+    run->start = utc;
+}
+
+void run_add_mark(Run *run, Nanos time, const char *name) {
+    Mark mark = {time, text_printable(name)};
+    // Writers often repeat the phase's name on every row.
+    if (run->marks->len && g_str_equal(g_array_index(run->marks, Mark, run->marks->len - 1).name, mark.name))
+        mark_clear(&mark);
+    else
+        g_array_append_val(run->marks, mark);
+}
+
+void run_shift(Run *run, Nanos shift) {
+    FOR_EACH (Track, track, run->tracks)
+        track_shift(track, shift);
+    for (size_t i = 0; i < run->marks->len; i++)
+        g_array_index(run->marks, Mark, i).time += shift;
+}
+
+bool run_is_timed(const Run *run) {
+    return run_first_track(run)->timed;
+}
+
+Nanos run_begin(const Run *run) {
+    Nanos begin = INT64_MAX;
+    FOR_EACH (Track, track, run->tracks)
+        begin = MIN(begin, track_edges(track)[0]);
+    return begin;
+}
+
+Nanos run_end(const Run *run) {
+    Nanos end = INT64_MIN;
+    FOR_EACH (Track, track, run->tracks)
+        end = MAX(end, track_end(track));
+    return end;
+}
+
+double run_seconds(const Run *run) {
+    return run_is_timed(run) ? to_seconds(run_end(run) - run_begin(run)) : NAN;
+}
+
+void track_add_sample(Track *track, Nanos end) {
+    if (track->edges->len == 0)
+        g_array_set_size(track->edges, 1);
+    g_array_append_val(track->edges, end);
+}
+
+void track_set_totals(Track *track, double seconds) {
+    track->timed = seconds >= 1e-9 && seconds <= MAX_RUN_SECONDS;
+    g_array_set_size(track->edges, 0);
+    track_add_sample(track, track->timed ? to_nanos(seconds) : SECOND);
+}
+
+static void spread_over_samples(Series *series, const size_t *sample_of_row, size_t rows) {
+    Series by_row = series_take(series);
+    for (size_t row = by_row.first; row < MIN(rows, series_end(&by_row)); row++) {
+        if (row > by_row.first && sample_of_row[row] > sample_of_row[row - 1] + 1)
+            series_set(series, sample_of_row[row] - 1, NAN);
+        series_set(series, sample_of_row[row], series_at(&by_row, row));
+    }
+    g_free(by_row.values);
+}
+
+void track_set_times(Track *track, const Nanos *starts, const Nanos *ends, size_t rows) {
+    g_autofree size_t *sample_of_row = g_new(size_t, rows);
+    g_array_set_size(track->edges, 0);
+    for (size_t row = 0; row < rows; row++) {
+        if (row == 0 || starts[row] > track_end(track))
+            g_array_append_vals(track->edges, &starts[row], 1);
+        sample_of_row[row] = track_length(track);
+        track_add_sample(track, MAX(ends[row], track_end(track) + 1));
+    }
+    if (track_length(track) == rows)
+        return;
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            spread_over_samples(series, sample_of_row, rows);
+}
+
+void track_shift(Track *track, Nanos shift) {
+    for (size_t i = 0; i < track->edges->len; i++)
+        track_edges(track)[i] += shift;
+}
+
+Nanos track_step(const Track *track) {
+    return (track_end(track) - track_edges(track)[0]) / (Nanos)MAX(track_length(track), 1);
+}
+
+bool *track_measured(const Track *track) {
+    size_t length = track_length(track), found = 0;
+    bool *measured = g_new0(bool, length);
+    FOR_EACH (Event, event, track->events) {
+        FOR_EACH (Series, series, event->series) {
+            for (size_t i = series->first; found < length && i < MIN(series_end(series), length); i++) {
+                found += !measured[i] && !isnan(series_at(series, i));
+                measured[i] |= !isnan(series_at(series, i));
+            }
+        }
+    }
+    // With no series in use, the rows themselves are all that is known.
+    if (found == 0)
+        memset(measured, true, length);
+    return measured;
+}
+
+Event *track_add_event(Track *track, const char *name, const char *unit, Meaning meaning) {
+    Event *event = g_new(Event, 1);
+    *event = (Event){.track = track,
+                     .name = g_strdup(name),
+                     .meaning = meaning,
+                     .running = 1,
+                     .series = g_ptr_array_new_with_free_func(series_free),
+                     .series_by_scope = g_hash_table_new(g_str_hash, g_str_equal)};
+    event_set_unit(event, unit);
+    g_ptr_array_add(track->events, event);
+    g_hash_table_insert(track->events_by_name, event->name, event);
+    return event;
+}
+
+Vendor track_vendor(const Track *track) {
+    FOR_EACH (Event, event, track->events) {
+        if (event->meaning.rule && event->meaning.rule->vendor && !event->unsupported)
+            return event->meaning.rule->vendor;
+        if (text_is_one_of(event->meaning.pmu, "cpu_core|cpu_atom"))
+            return VENDOR_INTEL;
+    }
+    return VENDOR_ANY;
+}
+
+size_t track_core_types(const Track *track, const char *role) {
+    g_autoptr(GHashTable) types = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Event, event, track->events)
+        if (meaning_is_core_type(&event->meaning) && !event->unsupported &&
+            (!role || meaning_has_role(&event->meaning, role)))
+            g_hash_table_add(types, event->meaning.pmu);
+    return g_hash_table_size(types);
+}
+
+const char *coverage_name(Coverage coverage) {
+    static const char *const names[] = {"unstated", "system", "process", "simulated"};
+    return names[coverage];
+}
+
+void event_set_unit(Event *event, const char *unit) {
+    g_free(event->unit_name);
+    event->unit_name = text_printable(unit);
+    event->unit = unit_parse(unit);
+    if (event->unit.kind == KIND_AMOUNT && event->meaning.rule && role_is_ratio(event->meaning.rule->role))
+        event->unit.kind = KIND_RATIO;
+}
+
+Series *event_series(Event *event, const Scope *scope) {
+    Series *series = g_hash_table_lookup(event->series_by_scope, scope->name);
+    if (series)
+        return series;
+    series = g_new(Series, 1);
+    *series = (Series){.event = event, .scope = *scope, .wanted = true, .absent = NAN};
+    g_ptr_array_add(event->series, series);
+    g_hash_table_insert(event->series_by_scope, series->scope.name, series);
+    event->track->series_count++;
+    return series;
+}
+
+double event_role_factor(const Event *event) {
+    const Rule *rule = event->meaning.rule;
+    if (!rule || !event->unit.known || role_is_ratio(rule->role) != (event->unit.kind >= KIND_RATIO))
+        return 0;
+    if (dimension_equal(event->unit.dimension, (Dimension){0}))
+        return event->unit.scale * rule->size;
+    return dimension_equal(event->unit.dimension, role_dimension(rule->role)) ? event->unit.scale : 0;
+}
+
+void series_place(Series *series, size_t sample, double value) {
+    if (series->count == 0)
+        series->first = sample;
+    if (sample < series->first)
+        return;
+    size_t index = sample - series->first;
+    if (index >= series->capacity) {
+        size_t capacity = MAX(index + 1, series->capacity * 2);
+        series->event->track->stored += capacity - series->capacity;
+        series->values = g_renew(double, series->values, capacity);
+        series->capacity = capacity;
+    }
+    for (; series->count <= index; series->count++)
+        series->values[series->count] = series->absent;
+    series->values[index] = value;
+}
+
+Series series_take(Series *series) {
+    Series before = *series;
+    series->values = NULL;
+    series->first = series->count = series->capacity = 0;
+    return before;
+}
+
+bool series_has_data(const Series *series) {
+    if (series->absent > 0)
+        return true;
+    for (size_t i = 0; i < series->count; i++)
+        if (!isnan(series->values[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,164 @@
+#include "ingest/read/import.h"
+
+#include "ingest/base/text.h"
+#include "ingest/read/sanity.h"
+
+// What a series costs beyond its values, counted in values.
+#define SERIES_OVERHEAD 100
+
+void import_fail(Import *import, const char *format, ...) {
+    if (import->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    (void)FAIL(&import->error, "%s:%zu: %s", import->path, import->line.number, cause);
+}
+
+void import_warn(Import *import, WarningCode code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    warnings_add(import->run->warnings, code, "%s", text);
+}
+
+void import_warn_here(Import *import, WarningCode code, const char *text) {
+    warnings_add_at(import->run->warnings, code, import->path, import->line.number, text);
+}
+
+void import_drop_row(Import *import, const char *cause) {
+    g_autofree char *text = g_strconcat("dropped a row: ", cause, NULL);
+    import_warn_here(import, WARN_DROPPED_ROW, text);
+    import->lost = true;
+}
+
+void import_warn_cell(Import *import, const char *text) {
+    if (!text_is_one_of(text, "|n/a|na|nan|-nan|-nan(ind)|inf|-inf|nil|-"))
+        import_warn_here(
+            import, WARN_BAD_CELL,
+            strchr(text, ',')
+                ? "a cell is left as a gap: its comma could be a decimal mark or a thousands separator"
+                : "a cell that is not a plain number is left as a gap");
+}
+
+static void report_use(Import *import) {
+    const ReadOptions *options = import->options;
+    gssize more = (gssize)(import->track->stored - import->stored_reported);
+    import->stored_reported = import->track->stored;
+    if (options->room && (gssize)g_atomic_pointer_add(options->room, -more) < more)
+        import_fail(
+            import,
+            "the series in use pass the limit on memory; split the log, or leave out --events and --by");
+    if (options->progress)
+        options->progress(lines_bytes_read(import->lines) - import->bytes_reported);
+    import->bytes_reported = lines_bytes_read(import->lines);
+}
+
+bool import_next(Import *import) {
+    // Every row costs its times, whatever else is kept of it.
+    import->track->stored += import->format != NULL;
+    if (import->track->stored - import->stored_reported > 65536)
+        report_use(import);
+    return !import->error && lines_next(import->lines, &import->line, &import->error);
+}
+
+bool import_next_pasted(Import *import) {
+    if (!import_next(import))
+        return false;
+    text_clean_pasted(import->line.text);
+    import->line.length = strlen(import->line.text);
+    return true;
+}
+
+static void begin_track(Import *import) {
+    import->track = run_add_track(import->run, import->path, import->format ? import->format->name : NULL);
+    import->track->blind_spot = import->format ? import->format->blind_spot : NULL;
+    import->stored_reported = 0;
+}
+
+Import import_begin(const char *path, Lines *lines, const ReadOptions *options, GPtrArray *runs) {
+    Import import = {.options = options, .path = path, .lines = lines, .run = run_new(), .runs = runs};
+    begin_track(&import);
+    return import;
+}
+
+static void finish_track(Import *import) {
+    report_use(import);
+    if (track_length(import->track) == 0 || import->track->series_count == 0) {
+        g_ptr_array_remove_index(import->run->tracks, import->run->tracks->len - 1);
+        return;
+    }
+    sanity_check(import->track, import->run->warnings);
+}
+
+void import_end_track(Import *import) {
+    finish_track(import);
+    begin_track(import);
+}
+
+void import_end_run(Import *import) {
+    finish_track(import);
+    import->lost &= import->run->tracks->len == 0;
+    g_autoptr(Run) finished = import->run;
+    import->run = run_new();
+    if (finished->tracks->len)
+        g_ptr_array_add(import->runs, g_steal_pointer(&finished));
+    else
+        warnings_copy(import->run->warnings, finished->warnings);
+    begin_track(import);
+    if (import->runs->len > MAX_RUNS)
+        import_fail(import, "the file holds more runs than the limit of %d; split it", MAX_RUNS);
+}
+
+Series *import_series(Import *import, const char *name, const char *unit, Scope scope) {
+    if (!g_utf8_validate(name, -1, NULL))
+        import_fail(import, "a counter's name is not UTF-8; name the log's encoding with --encoding");
+    g_autofree char *printable = text_printable(name);
+    size_t before = import->track->series_count;
+    Series *series = event_series(counter_event(import->track, printable, unit), &scope);
+    import->track->stored += (import->track->series_count - before) * SERIES_OVERHEAD;
+    if (import->track->series_count > MAX_SERIES)
+        import_fail(import, "the run has more series than the limit of %d; collect fewer events or scopes",
+                    MAX_SERIES);
+    return series;
+}
+
+Series *import_derived(Import *import, const char *name, const char *unit, Scope scope) {
+    Series *series = import_series(import, name, unit, scope);
+    series->event->derived = true;
+    return series;
+}
+
+void import_select(Import *import) {
+    if (import->error)
+        return;
+    projection_select(&import->options->projection, import->track);
+    FOR_EACH (Event, event, import->track->events)
+        FOR_EACH (Series, series, event->series)
+            if (!series->wanted)
+                series->count = 0;
+}
+
+void import_set_start(Import *import, Stamp stamp) {
+    bool doubtful = false;
+    g_autoptr(GTimeZone) own = stamp.zoned ? g_time_zone_new_offset(stamp.utc_offset) : NULL;
+    run_set_start(import->run, stamp_to_utc(stamp, import->options->zone, &doubtful),
+                  own ? own : import->options->zone);
+    if (doubtful)
+        import_warn(import, WARN_AMBIGUOUS_START,
+                    "the start falls in an hour that daylight saving skips or repeats, and is taken as "
+                    "summer time; give the offset, as in --tz +01:00");
+}
+
+Nanos import_assume_interval(Import *import) {
+    bool stated = import->options->interval > 0;
+    g_free(import->track->timing);
+    import->track->timing = g_strdup(stated ? "Each sample is as long as --interval says."
+                                            : "The log has no times; 1 s a sample is assumed.");
+    if (!stated)
+        import_warn(import, WARN_ASSUMED_INTERVAL,
+                    "nothing gives the interval, so each sample is taken as 1 s; state it with --interval");
+    return stated ? import->options->interval : SECOND;
+}

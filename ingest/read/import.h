@@ -1,0 +1,76 @@
+// What an importer works with.
+#pragma once
+
+#include "ingest/base/stamp.h"
+#include "ingest/metrics/counters.h"
+#include "ingest/metrics/projection.h"
+#include "ingest/read/lines.h"
+
+typedef enum { PCM_UNITS_UNSTATED, PCM_UNITS_DECIMAL, PCM_UNITS_BINARY } PcmUnits;
+
+typedef struct {
+    Projection projection;
+    GTimeZone *zone; // of stamps that name none
+    const char *encoding;
+    Nanos interval;   // 0 if not stated
+    double tick_rate; // Hz; 0 if not stated
+    PcmUnits pcm_units;
+    // How many more values may be held, shared between threads. NULL for no limit.
+    gssize *room;
+    // Called from any thread, with the bytes read since its last call. May be NULL.
+    void (*progress)(uint64_t bytes);
+} ReadOptions;
+
+typedef struct Import Import;
+
+typedef struct {
+    const char *name;
+    // Whether this line proves the format. The reader then starts a few hundred lines before it.
+    bool (*recognise)(const char *line);
+    void (*read)(Import *import);
+    const char *blind_spot; // as in Track
+} Format;
+
+struct Import {
+    const ReadOptions *options;
+    const char *path;
+    const Format *format;
+    Lines *lines;
+    Line line;
+    Run *run; // being filled; never NULL
+    Track *track;
+    GPtrArray *runs;
+    GError *error;
+    bool lost; // a row was dropped, and its time with it; whoever times the next row clears this
+    uint64_t bytes_reported;
+    size_t stored_reported;
+};
+
+// Finished runs go to `runs`. The caller frees `run`, which is left unfinished.
+Import import_begin(const char *path, Lines *lines, const ReadOptions *options, GPtrArray *runs);
+
+// Moves to the next line. False at the end, or after an error.
+bool import_next(Import *import);
+// The same, for output that people copy from a terminal or a web page: see text_clean_pasted().
+bool import_next_pasted(Import *import);
+// Finishes the current track, and begins another in the same run.
+void import_end_track(Import *import);
+// Keeps the current run if it has samples, and begins the next.
+void import_end_run(Import *import);
+Series *import_series(Import *import, const char *name, const char *unit, Scope scope);
+// A series that the importer works out from printed ones.
+Series *import_derived(Import *import, const char *name, const char *unit, Scope scope);
+// Call once the headings are known: unwanted series need not be converted.
+void import_select(Import *import);
+void import_set_start(Import *import, Stamp stamp);
+// The length of samples that the log does not time: --interval, or else 1 s with a warning.
+Nanos import_assume_interval(Import *import);
+
+void import_fail(Import *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// About the whole log.
+void import_warn(Import *import, WarningCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// About the current line.
+void import_warn_here(Import *import, WarningCode code, const char *text);
+void import_drop_row(Import *import, const char *cause);
+// For a cell that did not read as a number. A tool's own word for "none" is no fault.
+void import_warn_cell(Import *import, const char *text);

@@ -1,0 +1,42 @@
+// Reads the rows of a wide table, one column per series, converting only the columns in demand.
+#pragma once
+
+#include "ingest/read/cells.h"
+#include "ingest/read/import.h"
+
+typedef struct {
+    guint index;
+    Series *series;
+} SheetColumn;
+
+typedef struct {
+    Import *import;
+    Cells cells;
+    GArray *columns;
+    GArray *needed; // guint: cells that the importer reads itself
+    size_t rows;
+} Sheet;
+
+// Starts a table under a new heading. `sheet` must be zeroed, or in use.
+void sheet_begin(Sheet *sheet, Import *import, char separator);
+void sheet_clear(Sheet *sheet);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
+static inline bool sheet_is_open(const Sheet *sheet) {
+    return sheet->import != NULL;
+}
+
+// NULL if an earlier column has this name and scope.
+Series *sheet_bind(Sheet *sheet, size_t index, const char *name, const char *unit, Scope scope);
+// `index` may be -1, for a column that the log lacks.
+void sheet_need(Sheet *sheet, int index);
+// Call after the last binding. From then on, only wanted and needed cells can be read.
+void sheet_select(Sheet *sheet);
+
+// Splits the current line. False for one that holds nothing.
+bool sheet_split(Sheet *sheet);
+// Adds the line's cells as the next row.
+void sheet_store(Sheet *sheet);
+// NAN where the cell is empty or the column is -1.
+double sheet_number(Sheet *sheet, int index);
+// For a line that is no row: drops it with a warning if it looks as if it had been one.
+void sheet_reject(Sheet *sheet, size_t width, const char *cause);

@@ -1,0 +1,9 @@
+// A scene as the bytes of a file. The same scene gives the same bytes.
+#pragma once
+
+#include "plot/canvas/scene.h"
+
+GBytes *render_pdf(Scene *scene, GError **error);
+GBytes *render_png(Scene *scene, double dpi, GError **error);
+// An <svg> element, fit for a file or for a page. `description` is for screen readers.
+char *render_svg(const Scene *scene, const char *description);

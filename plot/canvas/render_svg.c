@@ -1,0 +1,73 @@
+// cairo's own SVG turns text into outlines, which cannot be searched, edited or read aloud.
+#include "plot/canvas/render.h"
+
+static void append_paint(GString *svg, const char *role, Colour colour) {
+    if (colour.alpha == 0)
+        return;
+    g_string_append_printf(svg, " %s=\"#%06x\"", role, colour.rgb);
+    if (colour.alpha < 1)
+        g_string_append_printf(svg, " %s-opacity=\"%g\"", role, colour.alpha);
+}
+
+static void append_path(GString *svg, const Item *item) {
+    const Box *clip = &item->clip;
+    // A nested viewport clips without an id, which could clash between the figures of one page.
+    if (clip->width > 0)
+        g_string_append_printf(
+            svg, "<svg x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" viewBox=\"%.2f %.2f %.2f %.2f\">",
+            clip->x, clip->y, clip->width, clip->height, clip->x, clip->y, clip->width, clip->height);
+    g_string_append(svg, "<path d=\"");
+    bool open = false;
+    for (size_t i = 0; i <= item->points->len; i++) {
+        Point point = i < item->points->len ? g_array_index(item->points, Point, i) : (Point){NAN, NAN};
+        if (!isnan(point.x))
+            g_string_append_printf(svg, "%c%.2f,%.2f", open ? ' ' : 'M', point.x, point.y);
+        else if (open && item->closed)
+            g_string_append_c(svg, 'Z');
+        open = !isnan(point.x);
+    }
+    g_string_append_c(svg, '"');
+    append_paint(svg, "fill", item->ink.fill);
+    append_paint(svg, "stroke", item->ink.stroke);
+    if (item->ink.stroke.alpha > 0)
+        g_string_append_printf(svg, " stroke-width=\"%g\"", item->ink.width);
+    double dashes[4];
+    for (int i = 0, count = dash_pattern(item->ink.dash, dashes); i < count; i++)
+        g_string_append_printf(svg, "%s%g%s", i ? " " : " stroke-dasharray=\"", dashes[i] * item->ink.width,
+                               i + 1 == count ? "\"" : "");
+    g_string_append(svg, clip->width > 0 ? "/></svg>\n" : "/>\n");
+}
+
+static void append_text(GString *svg, const Scene *scene, const Item *item) {
+    g_autofree char *text = g_markup_escape_text(item->text, -1);
+    const Box *box = &item->box;
+    if (item->upright)
+        g_string_append_printf(svg, "<text x=\"%.2f\" y=\"%.2f\"", box->x + item->anchor * box->width,
+                               box->y + scene_baseline(scene));
+    else
+        g_string_append_printf(svg, "<text transform=\"translate(%.2f %.2f) rotate(-90)\"",
+                               box->x + scene_baseline(scene), box->y + box->height / 2);
+    g_string_append_printf(svg, " text-anchor=\"%s\" fill=\"#000\">%s</text>\n",
+                           item->anchor == 0   ? "start"
+                           : item->anchor == 1 ? "end"
+                                               : "middle",
+                           text);
+}
+
+char *render_svg(const Scene *scene, const char *description) {
+    g_autofree char *head = g_markup_printf_escaped(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.2fpt\" height=\"%.2fpt\" viewBox=\"0 0 %.2f "
+        "%.2f\" role=\"img\" aria-label=\"%s\" "
+        "font-family=\"%s\" font-size=\"%g\" fill=\"none\" stroke-linejoin=\"round\">\n<rect width=\"100%%\" "
+        "height=\"100%%\" fill=\"#fff\"/>\n",
+        scene->width, scene->height, scene->width, scene->height, description, scene->font, scene->font_size);
+    GString *svg = g_string_new(head);
+    for (size_t i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        if (item->points)
+            append_path(svg, item);
+        else
+            append_text(svg, scene, item);
+    }
+    return g_string_free(g_string_append(svg, "</svg>\n"), false);
+}

@@ -1,0 +1,207 @@
+#include "plot/canvas/scene.h"
+
+#include "ingest/base/text.h"
+
+// Liberation Sans has the metrics of Arial, which most venues ask for.
+#define DEFAULT_FONT "Liberation Sans,Arial,Helvetica,sans-serif"
+
+static void item_clear(void *data) {
+    Item *item = data;
+    if (item->points)
+        g_array_unref(item->points);
+    g_free(item->text);
+}
+
+static void check_font(Scene *scene, PangoContext *context, const PangoFontDescription *wanted, bool named) {
+    PangoFont *font = pango_context_load_font(context, wanted);
+    PangoFontDescription *found = font ? pango_font_describe(font) : NULL;
+    const char *family = found ? pango_font_description_get_family(found) : NULL;
+    if (!family)
+        warnings_add(scene->warnings, WARN_FONT,
+                     "no font is installed, so the figure has no text; install fonts-liberation");
+    else if (named && !text_equal(family, scene->font))
+        warnings_add(scene->warnings, WARN_FONT,
+                     "the font '%s' is not installed, and %s stands in; 'fc-list : family' lists the names",
+                     scene->font, family);
+    pango_font_description_free(found);
+    g_clear_object(&font);
+}
+
+Scene *scene_new(const Style *style) {
+    Scene *scene = g_new(Scene, 1);
+    *scene = (Scene){.width = style->width,
+                     .height = style->height,
+                     .font_size = style->font_size,
+                     .line = 1.17 * style->font_size,
+                     .pen = fmax(1, style->font_size / 9),
+                     .grey = style->grey,
+                     .font = text_printable(style->font ? style->font : DEFAULT_FONT),
+                     .items = g_array_new(false, false, sizeof(Item)),
+                     .warnings = warnings_new()};
+    g_array_set_clear_func(scene->items, item_clear);
+    // Without hinting or rounding, text measures the same in every format.
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    pango_cairo_context_set_font_options(context, options);
+    cairo_font_options_destroy(options);
+    pango_context_set_round_glyph_positions(context, false);
+    pango_context_set_language(context, pango_language_from_string("en"));
+    PangoFontDescription *font = pango_font_description_new();
+    pango_font_description_set_family(font, scene->font);
+    pango_font_description_set_absolute_size(font, scene->font_size * PANGO_SCALE);
+    check_font(scene, context, font, style->font != NULL);
+    scene->layout = pango_layout_new(context);
+    pango_layout_set_font_description(scene->layout, font);
+    pango_layout_set_auto_dir(scene->layout, false);
+    pango_layout_set_single_paragraph_mode(scene->layout, true);
+    // A ligature would make "fi" unsearchable, and a break in a path is no place for a hyphen.
+    PangoAttrList *attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_font_features_new("liga=0"));
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(false));
+    pango_layout_set_attributes(scene->layout, attributes);
+    pango_attr_list_unref(attributes);
+    pango_font_description_free(font);
+    g_object_unref(context);
+    return scene;
+}
+
+void scene_free(Scene *scene) {
+    g_object_unref(scene->layout);
+    g_array_unref(scene->items);
+    g_ptr_array_unref(scene->warnings);
+    g_free(scene->font);
+    g_free(scene);
+}
+
+static void set_text(Scene *scene, const char *text) {
+    g_autofree char *printable = text_printable(text);
+    pango_layout_set_text(scene->layout, printable, -1);
+}
+
+double scene_text_width(Scene *scene, const char *text) {
+    int width = 0;
+    set_text(scene, text);
+    pango_layout_get_size(scene->layout, &width, NULL);
+    return (double)width / PANGO_SCALE;
+}
+
+static char **break_lines(Scene *scene, const char *text, double width) {
+    GPtrArray *lines = g_ptr_array_new();
+    set_text(scene, text);
+    pango_layout_set_wrap(scene->layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_width(scene->layout, (int)(fmax(width, scene->font_size) * PANGO_SCALE));
+    for (GSList *link = pango_layout_get_lines_readonly(scene->layout); link; link = link->next) {
+        const PangoLayoutLine *line = link->data;
+        g_ptr_array_add(lines, g_strstrip(g_strndup(pango_layout_get_text(scene->layout) + line->start_index,
+                                                    (size_t)line->length)));
+    }
+    pango_layout_set_width(scene->layout, -1);
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, false);
+}
+
+// Pango may break after a slash, which would cut an axis's "(GB/s)" in two.
+static char **break_keeping_unit(Scene *scene, const char *text, double width) {
+    char **lines = break_lines(scene, text, width);
+    const char *unit = strrchr(text, ' ');
+    size_t count = g_strv_length(lines);
+    if (count < 2 || !unit || unit[1] != '(' || strlen(lines[count - 1]) >= strlen(unit + 1) ||
+        scene_text_width(scene, unit + 1) > width)
+        return lines;
+    g_autofree char *head = g_strndup(text, (size_t)(unit - text));
+    g_strfreev(lines);
+    lines = break_lines(scene, head, width);
+    count = g_strv_length(lines);
+    lines = g_renew(char *, lines, count + 2);
+    lines[count] = g_strdup(unit + 1);
+    lines[count + 1] = NULL;
+    return lines;
+}
+
+char **scene_wrap(Scene *scene, const char *text, double width, int most) {
+    g_autofree char *whole = text_printable(text);
+    char **lines = break_keeping_unit(scene, whole, width);
+    long length = g_utf8_strlen(whole, -1);
+    // Names of runs differ at either end, so both stay.
+    for (long kept = MIN(length, 400) / 2; (int)g_strv_length(lines) > most && kept > 0;
+         kept = kept * 9 / 10) {
+        g_autofree char *head = g_utf8_substring(whole, 0, kept);
+        g_autofree char *shorter =
+            g_strconcat(head, "…", g_utf8_offset_to_pointer(whole, length - kept), NULL);
+        g_strfreev(lines);
+        lines = break_lines(scene, shorter, width);
+    }
+    return lines;
+}
+
+static void add_text(Scene *scene, const char *text, Box box, bool upright, double anchor) {
+    if (!*text)
+        return;
+    if (pango_layout_get_unknown_glyphs_count(scene->layout) > 0)
+        warnings_add(scene->warnings, WARN_FONT,
+                     "no installed font has every letter of '%.60s'; install one, such as fonts-noto-cjk, or "
+                     "choose it with --font",
+                     text);
+    g_array_append_val(
+        scene->items,
+        ((Item){.text = text_printable(text), .box = box, .upright = upright, .anchor = anchor}));
+}
+
+void scene_text(Scene *scene, const char *text, double x, double top, double anchor) {
+    double width = scene_text_width(scene, text);
+    add_text(scene, text, (Box){x - anchor * width, top, width, scene->line}, true, anchor);
+}
+
+void scene_text_turned(Scene *scene, const char *text, double left, double middle) {
+    double length = scene_text_width(scene, text);
+    add_text(scene, text, (Box){left, middle - length / 2, scene->line, length}, false, 0.5);
+}
+
+GArray *points_new(void) {
+    return g_array_new(false, false, sizeof(Point));
+}
+
+void scene_path(Scene *scene, GArray *points, Ink ink, bool closed, const Box *clip) {
+    ink.width *= scene->pen;
+    if (scene->grey) {
+        ink.stroke.rgb = colour_as_grey(ink.stroke.rgb);
+        ink.fill.rgb = colour_as_grey(ink.fill.rgb);
+    }
+    g_array_append_val(
+        scene->items,
+        ((Item){.points = points, .ink = ink, .closed = closed, .clip = clip ? *clip : (Box){0}}));
+}
+
+void scene_line(Scene *scene, Point from, Point to, Ink ink) {
+    GArray *points = points_new();
+    points_add(points, from.x, from.y);
+    points_add(points, to.x, to.y);
+    scene_path(scene, points, ink, false, NULL);
+}
+
+void scene_box(Scene *scene, Box box, Ink ink) {
+    GArray *points = points_new();
+    points_add(points, box.x, box.y);
+    points_add(points, box.x + box.width, box.y);
+    points_add(points, box.x + box.width, box.y + box.height);
+    points_add(points, box.x, box.y + box.height);
+    scene_path(scene, points, ink, true, NULL);
+}
+
+void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink) {
+    static const struct {
+        int corners;
+        double turn, size;
+    } shapes[] = {{24, 0, 1}, {4, 0.5, 1.25}, {4, 0, 1.3}, {3, 0, 1.35}};
+    GArray *points = points_new();
+    shape %= G_N_ELEMENTS(shapes);
+    radius *= scene->pen * shapes[shape].size;
+    for (int i = 0; i < shapes[shape].corners; i++) {
+        double angle = 2 * G_PI * (i + shapes[shape].turn) / shapes[shape].corners;
+        points_add(points, centre.x + radius * sin(angle), centre.y - radius * cos(angle));
+    }
+    scene_path(scene, points, ink, true, NULL);
+}

@@ -1,0 +1,63 @@
+// A finished drawing as a list of paths and lines of text, which each file format then renders. Units are
+// points, from the top left.
+#pragma once
+
+#include "ingest/base/warnings.h"
+#include "plot/canvas/style.h"
+
+#include <pango/pangocairo.h>
+
+typedef struct {
+    double x, y;
+} Point;
+typedef struct {
+    double x, y, width, height;
+} Box;
+
+typedef struct {
+    GArray *points; // NULL for text. A point whose x is NAN starts a new piece.
+    Ink ink;
+    bool closed;
+    Box clip; // none if its width is 0
+    char *text;
+    Box box;       // that the text fills
+    bool upright;  // else it reads from bottom to top
+    double anchor; // which part of the text must stay put if a viewer's font differs: 0 its start, 1 its end
+} Item;
+
+typedef struct {
+    double width, height, font_size;
+    double line; // the height of a line of text
+    double pen;  // points per unit of Ink.width
+    bool grey;
+    char *font;
+    PangoLayout *layout;
+    GArray *items;
+    Warnings *warnings;
+} Scene;
+
+Scene *scene_new(const Style *style);
+void scene_free(Scene *scene);
+
+double scene_text_width(Scene *scene, const char *text);
+// Breaks text into lines of at most `width`; past `most` lines, the middle is cut out.
+char **scene_wrap(Scene *scene, const char *text, double width, int most);
+// `anchor` runs from 0 (the text begins at x) to 1 (it ends there). `top` is the line's.
+void scene_text(Scene *scene, const char *text, double x, double top, double anchor);
+// Reads upwards, centred on `middle`.
+void scene_text_turned(Scene *scene, const char *text, double left, double middle);
+// How far below a line's top its baseline lies.
+static inline double scene_baseline(const Scene *scene) {
+    return 0.9 * scene->font_size;
+}
+
+// Takes `points`. `clip` may be NULL.
+void scene_path(Scene *scene, GArray *points, Ink ink, bool closed, const Box *clip);
+void scene_line(Scene *scene, Point from, Point to, Ink ink);
+void scene_box(Scene *scene, Box box, Ink ink);
+// Shape 0 is a circle, then a square, a diamond and a triangle.
+void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink);
+GArray *points_new(void);
+static inline void points_add(GArray *points, double x, double y) {
+    g_array_append_val(points, ((Point){x, y}));
+}

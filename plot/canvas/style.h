@@ -1,0 +1,62 @@
+// A figure's size and type, and the inks that tell series apart.
+#pragma once
+
+#include "ingest/base/base.h"
+
+#define MAX_FIGURE_POINTS (100.0 * 72)
+#define MAX_FIGURE_PIXELS 100e6
+
+typedef struct {
+    double width, height; // points; a height of 0 follows from the content
+    double highest;       // the venue's limit
+    double font_size;
+    const char *font; // NULL for the default
+    double dpi;
+    bool grey, clock;
+    const char *title, *xlabel, *ylabel; // may be NULL
+    const char *ylim;                    // "LOW:HIGH" in the axis's unit, or NULL
+} Style;
+
+// `size` is "3.5inx2in" or NULL.
+bool style_init(Style *style, const char *preset, bool wide, const char *size, GError **error);
+
+typedef struct {
+    guint32 rgb;
+    double alpha; // 0 for none
+} Colour;
+
+typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_DASH_DOT, DASH_KINDS } Dash;
+
+typedef struct {
+    Colour stroke, fill;
+    double width; // in lines of 1 pt at paper size
+    Dash dash;
+} Ink;
+
+// Okabe and Ito's palette, which colour-blind readers can tell apart.
+enum {
+    BLACK = 0x000000,
+    BLUE = 0x0072B2,
+    VERMILION = 0xD55E00,
+    GREEN = 0x009E73,
+    PURPLE = 0xCC79A7,
+    SKY = 0x56B4E9,
+    ORANGE = 0xE69F00,
+    WHITE = 0xFFFFFF,
+    MID_GREY = 0x707070,
+    PALE_GREY = 0xEDEDED
+};
+
+static inline Ink ink_line(guint32 rgb, double width, Dash dash) {
+    return (Ink){.stroke = {rgb, 1}, .width = width, .dash = dash};
+}
+static inline Ink ink_fill(guint32 rgb, double alpha) {
+    return (Ink){.fill = {rgb, alpha}};
+}
+// Neighbours differ in dash as well as colour.
+Ink ink_for_series(const Style *style, size_t index);
+// From 0 to 1, along viridis, whose lightness rises evenly.
+guint32 colour_for_level(double level);
+guint32 colour_as_grey(guint32 rgb);
+// The dash's lengths in line widths. Returns how many.
+int dash_pattern(Dash dash, double lengths[4]);

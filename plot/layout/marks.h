@@ -1,0 +1,49 @@
+// Data drawn into a panel that has been laid out. Times are in seconds, values in base units.
+#pragma once
+
+#include "ingest/formats/peak.h"
+#include "ingest/model/regrid.h"
+#include "plot/layout/figure.h"
+
+// Maps a curve's seconds to the axis: time × scale + shift.
+typedef struct {
+    double scale, shift;
+} TimeMap;
+#define SAME_TIME ((TimeMap){1, 0})
+#define EXTREMES_ALPHA 0.45
+
+void axis_include_curve(Axis *axis, const Curve *curve);
+void draw_steps(Figure *figure, const Panel *panel, const Curve *curve, TimeMap map, Ink ink);
+// Whether a curve has more samples than can be told apart across the figure.
+bool is_dense(const Figure *figure, const Curve *curve);
+// Fills from zero. A dense curve is drawn as each column's mean; draw_extremes() then keeps its spikes.
+void draw_area(Figure *figure, const Panel *panel, const Curve *curve, Ink ink);
+// Over a dense curve's area: a pale `colour` up to each column's highest sample, and a veil down to its
+// lowest.
+void draw_extremes(Figure *figure, const Panel *panel, const Curve *curve, guint32 colour);
+// A dense curve alone in its panel: each column's mean as a line, in a band of its range.
+void draw_dense_line(Figure *figure, const Panel *panel, const Curve *curve, Ink ink);
+void draw_band(Figure *figure, const Panel *panel, const Curve *low, const double *high, Ink ink);
+// Shades the panel's whole height between two x values.
+void draw_span(Figure *figure, const Panel *panel, double from, double to, Ink ink);
+// Takes `points`, which are in the axes' units.
+void draw_polyline(Figure *figure, const Panel *panel, GArray *points, Ink ink);
+// Between two points on the page, with a cap at each end.
+void draw_error_bar(Figure *figure, Point from, Point to, Ink ink);
+// Left out if it lies outside the panel.
+void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape, double radius, Ink ink);
+
+// A labelled horizontal line. Reserve it after the data's range is set and before the layout; draw it after.
+typedef struct {
+    double value;
+    char label[200];
+    Ink ink;
+    bool in_legend; // data would run through a label beside the line
+} Guide;
+
+Guide guide_reserve(Figure *figure, Panel *panel, double value, const char *label, Dash dash);
+void guide_draw(Figure *figure, const Panel *panel, const Guide *guide);
+// "Peak 12.8 GB/s (DDR3-1600 × 1)".
+Phrase peak_label(const Peak *peak);
+// Adds the sentence that names the peak's source.
+void caption_peak(Figure *figure, const Peak *peak);

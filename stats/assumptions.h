@@ -1,8 +1,0 @@
-// What a metric takes on trust about its counters.
-#pragma once
-
-#include "ingest/metric.h"
-
-void note_assumptions(const Metric *metric, Warnings *warnings);
-// A bit for each channel that the counter's events name; 0 unless they all name one.
-guint64 channels_named(const Term *counter);

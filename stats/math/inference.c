@@ -1,0 +1,114 @@
+#include "stats/math/inference.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_fit.h>
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+
+// Under this, a spread of logarithms is only rounding.
+#define NO_SPREAD 1e-13
+
+Estimate estimate_of(const double *values, size_t count) {
+    g_autofree double *known = g_new(double, count);
+    Estimate estimate = {0, NAN, NAN, NAN, NAN, NAN};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            known[estimate.n++] = values[i];
+    if (estimate.n == 0)
+        return estimate;
+    estimate.mean = gsl_stats_mean(known, 1, estimate.n);
+    if (estimate.n > 1) {
+        estimate.sd = gsl_stats_sd_m(known, 1, estimate.n, estimate.mean);
+        double half =
+            gsl_cdf_tdist_Qinv(0.025, (double)estimate.n - 1) * estimate.sd / sqrt((double)estimate.n);
+        estimate.low = estimate.mean - half;
+        estimate.high = estimate.mean + half;
+    }
+    estimate.median = gsl_stats_median(known, 1, estimate.n);
+    return estimate;
+}
+
+static Estimate estimate_of_logs(const double *values, size_t count) {
+    g_autofree double *logs = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] <= 0)
+            return estimate_of(NULL, 0);
+        logs[i] = log(values[i]);
+    }
+    return estimate_of(logs, count);
+}
+
+Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count) {
+    Estimate first = estimate_of_logs(a, a_count), second = estimate_of_logs(b, b_count);
+    double difference = second.mean - first.mean;
+    Contrast contrast = {exp(difference), NAN, NAN, NAN, NAN, NAN, NAN};
+    if (first.n < 2 || second.n < 2 || fmax(first.sd, second.sd) < NO_SPREAD)
+        return contrast;
+    double u = first.sd * first.sd / (double)first.n, v = second.sd * second.sd / (double)second.n,
+           error = sqrt(u + v);
+    contrast.df = (u + v) * (u + v) / (u * u / (double)(first.n - 1) + v * v / (double)(second.n - 1));
+    double critical = gsl_cdf_tdist_Qinv(0.025, contrast.df);
+    contrast.t = difference / error;
+    contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), contrast.df);
+    contrast.low = exp(difference - critical * error);
+    contrast.high = exp(difference + critical * error);
+    contrast.detectable = exp((critical + gsl_cdf_tdist_Qinv(0.2, contrast.df)) * error);
+    return contrast;
+}
+
+void holm_adjust(const double *p, size_t count, double *adjusted) {
+    g_autofree double *keys = g_new(double, count);
+    g_autofree size_t *order = g_new(size_t, count);
+    size_t tests = 0;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = isnan(p[i]) ? INFINITY : p[i];
+        tests += isnan(p[i]) ? 0 : 1;
+        adjusted[i] = NAN;
+    }
+    gsl_sort_index(order, keys, 1, count);
+    double highest = 0;
+    for (size_t rank = 0; rank < tests; rank++) {
+        highest = fmax(highest, fmin(1, p[order[rank]] * (double)(tests - rank)));
+        adjusted[order[rank]] = highest;
+    }
+}
+
+static size_t runs_needed(double sd) {
+    double half_width = log(1.01);
+    // The normal quantile gives a floor, so the search takes only a few steps.
+    size_t runs = (size_t)fmax(2, fmin(pow(1.959 * sd / half_width, 2), 1e7));
+    while (runs < 10000000 &&
+           gsl_cdf_tdist_Qinv(0.025, (double)runs - 1) * sd / sqrt((double)runs) > half_width)
+        runs++;
+    return runs;
+}
+
+void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure) {
+    Estimate logs = estimate_of_logs(values, count);
+    *likely = *sure = 0;
+    if (logs.n < 2)
+        return;
+    double df = (double)logs.n - 1;
+    *likely = runs_needed(logs.sd);
+    *sure = runs_needed(logs.sd * sqrt(df / gsl_cdf_chisq_Pinv(0.1, df)));
+}
+
+double drift_of(const double *values, size_t count, double *p) {
+    g_autofree double *places = g_new(double, count);
+    g_autofree double *logs = g_new(double, count);
+    size_t n = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(values[i] > 0))
+            continue;
+        places[n] = (double)i;
+        logs[n++] = log(values[i]);
+    }
+    *p = NAN;
+    if (n < 4)
+        return NAN;
+    double intercept, slope, intercept_variance, covariance, slope_variance, residual;
+    gsl_fit_linear(places, 1, logs, 1, n, &intercept, &slope, &intercept_variance, &covariance,
+                   &slope_variance, &residual);
+    *p = 2 * gsl_cdf_tdist_Q(fabs(slope) / fmax(sqrt(slope_variance), NO_SPREAD), (double)n - 2);
+    return exp(slope * (places[n - 1] - places[0]));
+}

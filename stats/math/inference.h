@@ -1,0 +1,28 @@
+// Statistics of one value per run. Whatever cannot be known is NAN. docs/statistics.md gives the methods.
+#pragma once
+
+#include "ingest/base/base.h"
+
+typedef struct {
+    size_t n;
+    double mean, sd, median;
+    double low, high; // 95% t interval of the mean
+} Estimate;
+
+// NAN values are left out, here and below.
+Estimate estimate_of(const double *values, size_t count);
+
+typedef struct {
+    double ratio; // of geometric means, b / a
+    double low, high, t, df, p;
+    double detectable; // the least ratio above 1 that these runs would show 80% of the time
+} Contrast;
+
+// Welch's test on the logarithms. All NAN if a value is not above 0.
+Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count);
+void holm_adjust(const double *p, size_t count, double *adjusted);
+
+// The runs that an interval of ±1% takes: by the spread seen, and to be 90% sure. 0 if unknown.
+void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure);
+// The ratio from the first run to the last along a line through the logarithms, and its p-value.
+double drift_of(const double *values, size_t count, double *p);

@@ -1,0 +1,162 @@
+#include "stats/run/analysis.h"
+
+#include "ingest/base/builtin.h"
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "stats/run/counter_checks.h"
+
+#define MOST_EVENTS_LISTED 12
+
+Metric *analysis_metric(Analysis *analysis, const char *name) {
+    void *metric = NULL;
+    if (!g_hash_table_lookup_extended(analysis->metrics, name, NULL, &metric))
+        g_hash_table_insert(analysis->metrics, g_strdup(name),
+                            metric = metric_new(analysis->resolver, name, NULL, NULL));
+    return metric;
+}
+
+GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level) {
+    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, level, false);
+    GPtrArray *metrics = g_ptr_array_new();
+    FOR_EACH (char, scope, scopes) {
+        g_autofree char *scoped = g_strconcat(name, "@", scope, NULL);
+        Metric *metric = analysis_metric(analysis, scoped);
+        if (metric)
+            g_ptr_array_add(metrics, metric);
+    }
+    return metrics;
+}
+
+Metric *analysis_traffic(Analysis *analysis) {
+    Metric *both = analysis_metric(analysis, "bandwidth");
+    return both ? both : analysis_metric(analysis, "bandwidth.read");
+}
+
+double analysis_saturation(const Analysis *analysis) {
+    return threshold(analysis->peak.theoretical ? "saturated.theoretical" : "saturated.achievable");
+}
+
+static void choose_shown(Analysis *analysis) {
+    const Query *query = analysis->query;
+    g_autoptr(GPtrArray) names = g_ptr_array_copy(query->names, NULL, NULL);
+    g_ptr_array_set_free_func(names, NULL);
+    if (names->len == 0)
+        FOR_EACH (Definition, definition, query->catalog->definitions)
+            if (definition->listed)
+                g_ptr_array_add(names, definition->name);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    FOR_EACH (char, name, names) {
+        Metric *metric = analysis_metric(analysis, name);
+        if (!metric)
+            continue;
+        g_ptr_array_add(analysis->shown, metric);
+        check_counters(metric, analysis->warnings);
+        if (!strchr(name, '@') && !metric->is_duration)
+            g_ptr_array_add(found, name);
+    }
+    if (query->by == LEVEL_SYSTEM)
+        return;
+    size_t whole = analysis->shown->len;
+    FOR_EACH (char, name, found)
+        g_ptr_array_extend_and_steal(analysis->shown, analysis_per_scope(analysis, name, query->by));
+    if (analysis->shown->len == whole)
+        warnings_add(analysis->warnings, WARN_NO_SUCH_SCOPE,
+                     "the log gives no metric for the parts that --by names; collect with perf stat "
+                     "--per-socket, -A, --per-thread or --no-merge, or with PCM");
+}
+
+static void use(Analysis *analysis, Metric *metric) {
+    if (!metric || g_ptr_array_find(analysis->used, metric, NULL))
+        return;
+    g_ptr_array_add(analysis->used, metric);
+    check_counters(metric, analysis->warnings);
+}
+
+static void choose_used(Analysis *analysis) {
+    analysis->used = g_ptr_array_copy(analysis->shown, NULL, NULL);
+    if (!analysis->query->judges)
+        return;
+    Metric *memory_bound = analysis_metric(analysis, "memory_bound"), *ipc = analysis_metric(analysis, "ipc");
+    use(analysis, analysis_traffic(analysis));
+    use(analysis, analysis_metric(analysis, "bus_utilisation"));
+    use(analysis, memory_bound ? memory_bound : ipc);
+    if (!memory_bound && ipc)
+        use(analysis, analysis_metric(analysis, "llc_mpki"));
+}
+
+static Metric *choose_shape(Analysis *analysis) {
+    if (analysis->lead && !analysis->lead->is_duration)
+        return analysis->lead;
+    Metric *metric = analysis_metric(analysis, "ipc");
+    if (!metric)
+        metric = analysis_metric(analysis, "cpu");
+    return metric
+               ? metric
+               : analysis_metric(analysis, ((Event *)run_first_track(analysis->run)->events->pdata[0])->name);
+}
+
+Analysis *analysis_new(Run *run, const Query *query) {
+    Analysis *analysis = g_new(Analysis, 1);
+    *analysis = (Analysis){
+        .run = run,
+        .query = query,
+        .peak = query->peak,
+        .metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)metric_free),
+        .shown = g_ptr_array_new(),
+        .warnings = warnings_new()};
+    if (isnan(query->peak.rate) && run->peak > 0)
+        analysis->peak =
+            (Peak){run->peak, run->peak_theoretical,
+                   run->peak_theoretical ? "theoretical, as the log states" : "as the log states", "", NULL};
+    analysis->resolver = resolver_new(run, query->catalog, analysis->peak.rate);
+    warnings_copy(analysis->warnings, run->warnings);
+    if (analysis->peak.warnings)
+        warnings_copy(analysis->warnings, analysis->peak.warnings);
+    choose_shown(analysis);
+    choose_used(analysis);
+    analysis->lead =
+        query->names->len ? analysis_metric(analysis, query->names->pdata[0]) : analysis_traffic(analysis);
+    if (!analysis->lead && !query->names->len)
+        analysis->lead = analysis_metric(analysis, "duration");
+    analysis->shape = choose_shape(analysis);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis) {
+    g_hash_table_unref(analysis->metrics);
+    g_ptr_array_unref(analysis->shown);
+    g_ptr_array_unref(analysis->used);
+    g_ptr_array_unref(analysis->warnings);
+    resolver_free(analysis->resolver);
+    g_free(analysis);
+}
+
+static char *list_offer(Analysis *analysis) {
+    GString *offer = g_string_new("");
+    size_t events = 0;
+    FOR_EACH (Definition, definition, analysis->query->catalog->definitions)
+        if (definition->listed && analysis_metric(analysis, definition->name))
+            text_list_add(offer, ", ", definition->name);
+    FOR_EACH (Track, track, analysis->run->tracks)
+        FOR_EACH (Event, event, track->events)
+            if (!event->derived && !event->unsupported &&
+                !catalog_find(analysis->query->catalog, event->name) && ++events <= MOST_EVENTS_LISTED)
+                text_list_add(offer, ", ", event->name);
+    if (events > MOST_EVENTS_LISTED)
+        g_string_append_printf(offer, " and %zu more events, which --events lists",
+                               events - MOST_EVENTS_LISTED);
+    return g_string_free(offer, false);
+}
+
+bool analyses_require(const GPtrArray *analyses, const char *name, GError **error) {
+    FOR_EACH (Analysis, analysis, analyses)
+        if (analysis_metric(analysis, name))
+            return true;
+    Analysis *first = analyses->pdata[0];
+    g_autoptr(GError) reason = NULL;
+    metric_free(metric_new(first->resolver, name, NULL, &reason));
+    if (reason->code != FAULT_MISSING_NAME)
+        return FAIL(error, "%s: %s", first->run->name, reason->message);
+    g_autofree char *offer = list_offer(first);
+    return FAIL(error, "%s: %s; this log offers %s", first->run->name, reason->message, offer);
+}

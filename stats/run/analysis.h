@@ -1,0 +1,43 @@
+// One run with its metrics at hand. Everything else in stats/ starts from here.
+#pragma once
+
+#include "ingest/formats/peak.h"
+#include "ingest/metrics/metric.h"
+
+// What the user asks of every run.
+typedef struct {
+    const Catalog *catalog;
+    GPtrArray *names; // the metrics chosen; empty for all that a log gives
+    Level by;         // LEVEL_SYSTEM for none
+    Peak peak;        // overrides a log's own
+    bool judges;      // the command gives a verdict, which rests on metrics that may not be chosen
+} Query;
+
+typedef struct {
+    Run *run;
+    const Query *query;
+    Resolver *resolver;
+    Peak peak; // its texts are borrowed
+    GHashTable *metrics;
+    GPtrArray *shown; // Metric: those chosen, then each per scope
+    GPtrArray *used;  // those, and what a verdict rests on
+    Metric *lead;     // decides odd runs; NULL if the run lacks it
+    Metric *shape;    // gives curves and phases; may be NULL
+    Warnings *warnings;
+    bool peak_passed; // and warned of
+} Analysis;
+
+// Borrows both; the run must not change while the analysis lives.
+Analysis *analysis_new(Run *run, const Query *query);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+// NULL if the run cannot give it. The analysis owns it.
+Metric *analysis_metric(Analysis *analysis, const char *name);
+// The metric per scope of this level, where there is one. The array is new.
+GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level);
+// `bandwidth`, or else `bandwidth.read`; or NULL.
+Metric *analysis_traffic(Analysis *analysis);
+// The utilisation from which the memory counts as saturated.
+double analysis_saturation(const Analysis *analysis);
+// Fails, saying why and what the log offers, if none of the runs gives this metric.
+bool analyses_require(const GPtrArray *analyses, const char *name, GError **error);

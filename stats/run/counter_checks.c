@@ -1,0 +1,109 @@
+#include "stats/run/counter_checks.h"
+
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+
+guint64 channels_named(const Term *counter) {
+    guint64 seen = 0;
+    for (size_t i = 0; i < counter->parts->len; i++) {
+        const Meaning *meaning = &g_array_index(counter->parts, Part, i).series->event->meaning;
+        if (meaning->channel < 0 || meaning->channel > 63 || g_str_has_prefix(meaning->pmu, "imx"))
+            return 0;
+        seen |= (guint64)1 << meaning->channel;
+    }
+    return seen;
+}
+
+// People often count only some channels, and the log does not say so. Machines have them in even numbers.
+static void note_missing_channels(Warnings *warnings, const Term *counter) {
+    guint64 seen = channels_named(counter);
+    int count = __builtin_popcountll(seen);
+    if (count % 2 == 1 || (seen && !(seen & 1)))
+        warnings_add(warnings, WARN_SOME_CHANNELS,
+                     "traffic is counted on %d memory channel%s only; if the machine has more, its bandwidth "
+                     "is higher, so name the event without a channel's number",
+                     count, plural((size_t)count));
+}
+
+// From Sapphire Rapids on, a channel has two halves, which can be counted apart.
+static void note_missing_half(Warnings *warnings, const Term *counter) {
+    bool first = false, second = false;
+    for (size_t i = 0; i < counter->parts->len; i++) {
+        const char *base = g_array_index(counter->parts, Part, i).series->event->meaning.base;
+        first |= strstr(base, "_sch0") != NULL;
+        second |= strstr(base, "_sch1") != NULL;
+    }
+    if (first != second)
+        warnings_add(warnings, WARN_SOME_CHANNELS,
+                     "only sub-channel %d is counted, which carries about half of the traffic; count the "
+                     "sch%d events too",
+                     second, first);
+}
+
+// A channel without memory is never counted, but neither is one whose counter was taken.
+static void note_uncounted_parts(Warnings *warnings, const Term *counter) {
+    const Series *used = g_array_index(counter->parts, Part, 0).series;
+    size_t uncounted = 0;
+    FOR_EACH (Event, event, used->event->track->events)
+        FOR_EACH (Series, series, event->series)
+            uncounted += event->meaning.rule == used->event->meaning.rule &&
+                         series->scope.level == used->scope.level &&
+                         (event->meaning.channel < 0) == (used->event->meaning.channel < 0) &&
+                         !series_has_data(series);
+    if (uncounted)
+        warnings_add(warnings, WARN_SOME_CHANNELS,
+                     "%zu of %zu sockets or channels in the log never have a count, and are left out; if "
+                     "they hold memory, the traffic is higher",
+                     uncounted, uncounted + counter->parts->len);
+}
+
+static void note_counter(Warnings *warnings, const Metric *metric, const Term *counter) {
+    const Event *event = g_array_index(counter->parts, Part, 0).series->event;
+    const Rule *rule = event->meaning.rule;
+    if (!counter->by_role) {
+        if (metric->term->kind == TERM_METRIC && event->unit.scale != 1)
+            warnings_add(warnings, WARN_CONVERTED_UNIT,
+                         "%s is printed in %s, and enters the formula for %s in %s; do not scale it again",
+                         event->name, event->unit_name, metric->term->name,
+                         dimension_name(counter->dimension));
+        return;
+    }
+    bool size_is_printed = rule->size_guessed && !dimension_equal(event->unit.dimension, (Dimension){0});
+    if (*rule->caveat && !size_is_printed &&
+        !(rule->intel_only && track_vendor(event->track) == VENDOR_INTEL))
+        warnings_add(warnings, rule->size_guessed ? WARN_ASSUMED_UNIT : WARN_COUNTER_MEANING, "%s %s",
+                     event->name, rule->caveat);
+    bool printed_ratio =
+        text_is_one_of(rule->role, "ratio.ipc|ratio.cpi") || g_str_has_suffix(rule->role, "_bound");
+    if (printed_ratio && metric->curve.count * counter->parts->len > 1)
+        warnings_add(warnings, WARN_MEAN_OF_RATIOS,
+                     "the log has no counts behind %s, so means are of printed ratios, in which idle time "
+                     "weighs as much as busy time",
+                     g_str_has_suffix(rule->role, "_bound") ? "its stalled shares" : "ipc");
+    if (!counter->dimension.bytes || strchr(metric->name, '@') || counter->scope)
+        return;
+    note_missing_channels(warnings, counter);
+    note_missing_half(warnings, counter);
+    note_uncounted_parts(warnings, counter);
+}
+
+void check_counters(const Metric *metric, Warnings *warnings) {
+    unsigned privileges = 0;
+    FOR_EACH (Term, counter, metric->counters) {
+        unsigned own = 0;
+        for (size_t i = 0; i < counter->parts->len; i++)
+            own |= g_array_index(counter->parts, Part, i).series->event->meaning.privilege;
+        privileges |= counter->by_role ? 1U << own : 0;
+        note_counter(warnings, metric, counter);
+    }
+    if (privileges & (privileges - 1))
+        warnings_add(
+            warnings, WARN_MIXED_PRIVILEGE,
+            "%s joins events of different privilege levels, such as :u and all; give them the same modifier",
+            metric->name);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    term_collect(metric->term, TERM_METRIC, steps);
+    FOR_EACH (Term, step, steps)
+        if (*step->caveat)
+            warnings_add(warnings, WARN_COUNTER_MEANING, "%s", step->caveat);
+}

@@ -1,0 +1,118 @@
+#include "stats/run/prepare.h"
+
+#include "ingest/base/builtin.h"
+#include "stats/math/spread.h"
+#include "stats/run/offset.h"
+#include "stats/run/sampling.h"
+
+bool steady_part(const Curve *curve, Nanos *from, Nanos *to) {
+    return spread_reach(curve, threshold("steady.level") * spread_of(curve).p95, from, to);
+}
+
+// A time of day alone is the one nearest to the run.
+static bool read_time_of_day(const char *text, const Run *run, Stamp *stamp) {
+    const char *end = stamp_scan_time(text, stamp);
+    if (!end || *end)
+        return false;
+    Nanos middle = run->start + (run_begin(run) + run_end(run)) / 2;
+    if (run->zone)
+        middle += (stamp->zoned ? stamp->utc_offset : zone_offset_at(run->zone, middle)) * SECOND;
+    stamp->civil += (middle - stamp->civil + DAY / 2) / DAY * DAY;
+    return true;
+}
+
+static bool read_time(const char *flag, const char *text, Run *run, Nanos *time, GError **error) {
+    Stamp stamp;
+    if (!text || duration_parse(text, time))
+        return true;
+    bool dated = stamp_parse(text, DATE_ORDER_UNKNOWN, &stamp);
+    if (!dated && !read_time_of_day(text, run, &stamp))
+        return FAIL(error, "%s %s: not a time; write it like 1.5, 200ms, 09:00:13 or 2026-03-02T09:00:13",
+                    flag, text);
+    if (!run->zone)
+        return FAIL(
+            error,
+            "%s: %s is a wall-clock time, and the log has no clock; give --start, or seconds from its start",
+            run->name, flag);
+    *time = stamp_to_utc(stamp, run->zone, NULL) - run->start;
+    // Someone may have meant minutes and seconds, or another zone.
+    Nanos outside = MAX(run_begin(run) - *time, *time - run_end(run));
+    if (outside > 600 * SECOND)
+        warnings_add(run->warnings, WARN_CROPPED,
+                     "%s %s is read as a time of day, %.1f h outside the run; check --tz, or count from the "
+                     "start, as in 90 or 1.5min",
+                     flag, text, to_seconds(outside) / 3600);
+    return true;
+}
+
+static bool crop(Run *run, const Window *window, GError **error) {
+    Nanos from = INT64_MIN, to = INT64_MAX, begin = run_begin(run), end = run_end(run);
+    if (!read_time("--from", window->from, run, &from, error) ||
+        !read_time("--to", window->to, run, &to, error))
+        return false;
+    if (run->tracks->len == 1 && track_length(run_first_track(run)) == 1 &&
+        (from > begin || to < end || !run_is_timed(run)))
+        return FAIL(error, "%s: a log of totals cannot be cropped; collect samples, as with perf stat -I 100",
+                    run->name);
+    FOR_EACH (Track, track, run->tracks)
+        if (track_length(track) == 1 && (from > track_edges(track)[0] || to < track_end(track)))
+            warnings_add(run->warnings, WARN_CROPPED,
+                         "%s has only totals, which are cropped as if they were spread evenly over its time",
+                         track->path);
+    run->cut_short |= to < end;
+    return run_crop(run, from, to) ||
+           FAIL(error, "%s: nothing lies between --from and --to; the run spans %s", run->name,
+                quantity_range(to_seconds(begin), to_seconds(end), "s").text);
+}
+
+static void crop_to_steady(Run *run, const Query *query) {
+    g_autoptr(Analysis) analysis = analysis_new(run, query);
+    Nanos from = 0, to = 0;
+    bool found = analysis->shape && analysis->shape->curve.count > 1 &&
+                 steady_part(&analysis->shape->curve, &from, &to);
+    if (found && analysis->shape->mean > 1.5 * spread_of(&analysis->shape->curve).p95)
+        warnings_add(run->warnings, WARN_NO_STEADY_PART,
+                     "the work fills under 5%% of the run, too little for --steady to find; crop to its "
+                     "phase with --from and --to");
+    g_clear_pointer(&analysis, analysis_free);
+    if (found)
+        run_crop(run, from, to);
+    else
+        warnings_add(run->warnings, WARN_NO_STEADY_PART,
+                     "--steady changes nothing, since the log has no curve to crop; collect samples, as with "
+                     "perf stat -I 100");
+}
+
+static bool rebin(Run *run, Nanos bin, GError **error) {
+    FOR_EACH (Track, track, run->tracks) {
+        if (!track->timed)
+            return FAIL(
+                error,
+                "%s: totals without a time cannot be rebinned; collect samples, as with perf stat -I 100",
+                run->name);
+        double own = spacing_of(track).p50;
+        // Tools overshoot the interval that they are asked for.
+        if (to_seconds(bin) < 0.9 * own)
+            return FAIL(error,
+                        "%s: --bin %s is finer than the log's own step of %s, and detail cannot be invented; "
+                        "use that or more",
+                        run->name, quantity_time(bin).text, quantity(own, "s").text);
+        if ((double)(track_end(track) - track_edges(track)[0]) / (double)bin >
+            1e6 + 4.0 * (double)track_length(track))
+            return FAIL(
+                error, "%s: --bin %s would cut its long samples into over a million bins; use a coarser step",
+                run->name, quantity_time(bin).text);
+    }
+    run_rebin(run, bin);
+    return true;
+}
+
+bool prepare_run(Run *run, const Query *query, const Window *window, GError **error) {
+    if (run->tracks->len > 1)
+        refine_offsets(run, query->catalog);
+    if ((window->from || window->to) && !crop(run, window, error))
+        return false;
+    if (window->steady)
+        crop_to_steady(run, query);
+    return window->bin == 0 || rebin(run, window->bin, error);
+}

@@ -1,0 +1,16 @@
+// What is done to a run before it is analysed: lining up merged logs, cropping and rebinning.
+#pragma once
+
+#include "ingest/base/stamp.h"
+#include "stats/run/analysis.h"
+
+typedef struct {
+    const char *from, *to; // as the user wrote them, or NULL
+    bool steady;
+    Nanos bin; // 0 for none
+
+} Window;
+
+bool prepare_run(Run *run, const Query *query, const Window *window, GError **error);
+// The part of the curve without set-up and tail. False if it has none.
+bool steady_part(const Curve *curve, Nanos *from, Nanos *to);

@@ -1,0 +1,136 @@
+#include "stats/run/sampling.h"
+
+#include "ingest/base/builtin.h"
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "stats/math/spread.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+#define LEAST_SAMPLES 20
+
+Spacing spacing_of(const Track *track) {
+    g_autofree bool *measured = track_measured(track);
+    g_autofree double *lengths = g_new(double, track_length(track));
+    size_t count = 0;
+    for (size_t i = 0; i < track_length(track); i++)
+        if (measured[i])
+            lengths[count++] = to_seconds(track_edges(track)[i + 1] - track_edges(track)[i]);
+    Spacing spacing = {count, NAN, NAN, NAN, NAN, NAN};
+    if (!track->timed)
+        return spacing;
+    // On even edges, every sample weighs the same.
+    g_autofree Nanos *even = g_new(Nanos, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        even[i] = (Nanos)i;
+    Spread spread = spread_of(&(Curve){even, lengths, count});
+    return (Spacing){count,      spread.min, spread.p5, count == 2 ? lengths[0] : spread.p50,
+                     spread.p95, spread.max};
+}
+
+Nanos stair_period(const Curve *curve) {
+    g_autofree double *holds = g_new(double, curve->count);
+    size_t count = 0, last = 0;
+    for (size_t i = 1; i < curve->count; i++) {
+        // A counter that is read faster than it is updated shows zeros between its updates.
+        if (!(fabs(curve->values[i] - curve->values[i - 1]) > 1e-9 * fabs(curve->values[i])) ||
+            curve->values[i] == 0)
+            continue;
+        if (last)
+            holds[count++] = (double)(curve->edges[i] - curve->edges[last]);
+        last = i;
+    }
+    if (count < 5 || 2 * count > curve->count)
+        return 0;
+    double period = gsl_stats_median(holds, 1, count),
+           step = (double)(curve->edges[curve->count] - curve->edges[0]) / (double)curve->count;
+    size_t regular = 0;
+    for (size_t i = 0; i < count; i++)
+        regular += fabs(holds[i] - period) <= fmin(1.1 * step, 0.3 * period);
+    return period >= 1.9 * step && period <= SECOND && (double)regular >= 0.8 * (double)count
+               ? llround(period)
+               : 0;
+}
+
+// 1, 2 or 5 times a power of ten, at least `seconds`.
+static Phrase round_interval(double seconds) {
+    double power = pow(10, floor(log10(seconds * 0.98))), digit = seconds * 0.98 / power;
+    double interval = power * (digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+    return interval < 1 ? phrase("%gms", interval * 1e3) : phrase("%gs", interval);
+}
+
+static void note_rounding(Analysis *analysis, const Metric *metric) {
+    if (metric->counters->len != 1 || !metric->timed)
+        return;
+    const Term *counter = metric->counters->pdata[0];
+    Part part = g_array_index(counter->parts, Part, 0);
+    const Event *event = part.series->event;
+    double interval = to_seconds(track_step(event->track)), step = event->step * part.factor / interval,
+           level = metric_term_mean(metric, counter);
+    double coarse = threshold("rounding.coarse");
+    if (!counter->dimension.bytes || !(step > coarse * level) || (level == 0 && step < 1e8))
+        return;
+    Phrase advice = level > 0
+                        ? phrase("every %s or more", round_interval(interval * step / (coarse * level)).text)
+                        : (Phrase){"far less often"};
+    warnings_add(analysis->warnings, WARN_COARSE_ROUNDING,
+                 "%s is printed in steps of %g %s, which at this interval are %s against a mean of %s; "
+                 "rounding swamps it, and averaging cannot undo that, so sample %s",
+                 event->name, event->step, event->unit_name, quantity(step, "B/s").text,
+                 quantity(level, "B/s").text, advice.text);
+}
+
+void check_measurement(Analysis *analysis) {
+    const Event *least = NULL;
+    FOR_EACH (Metric, metric, analysis->used) {
+        FOR_EACH (Term, counter, metric->counters) {
+            for (size_t i = 0; i < counter->parts->len; i++) {
+                const Event *event = g_array_index(counter->parts, Part, i).series->event;
+                if (!least || event->running < least->running)
+                    least = event;
+            }
+        }
+        if (metric == analysis->lead || text_is_one_of(metric->name, "bandwidth.read|bandwidth.write"))
+            note_rounding(analysis, metric);
+        if (g_str_equal(metric->unit, "%") && (metric->mean > 1.02 || metric->mean < -0.02) &&
+            !g_str_has_prefix(metric->name, "utilisation"))
+            warnings_add(analysis->warnings, WARN_IMPOSSIBLE_SHARE,
+                         "%s is %s, which no share can be, so its counters did not cover the same time or "
+                         "scope; do not quote it",
+                         metric->name, quantity(metric->mean, "%").text);
+    }
+    if (least && least->running < threshold("multiplex.heavy"))
+        warnings_add(analysis->warnings, WARN_MULTIPLEXED,
+                     "%s was multiplexed: it ran %.0f%% of the time and the rest is extrapolated, so brief "
+                     "changes can be missed; count fewer events at once",
+                     least->derived ? least->meaning.base : least->name, least->running * 100);
+}
+
+void check_sampling(Analysis *analysis, const Spacing *spacing) {
+    double seconds = run_seconds(analysis->run);
+    if (spacing->samples >= 5 && spacing->max > 10 * spacing->p50 && spacing->max > 0.1 * seconds)
+        warnings_add(analysis->warnings, WARN_UNEVEN_SPACING,
+                     "one sample lasts %s against the usual %s, and so weighs %s of the run; if rows are "
+                     "missing there, crop it away with --from and --to",
+                     quantity(spacing->max, "s").text, quantity(spacing->p50, "s").text,
+                     quantity(spacing->max / seconds, "%").text);
+    if (spacing->samples < LEAST_SAMPLES)
+        return;
+    // With few samples, p5 can be the last one, which the end of the workload cuts short.
+    double short_sample = spacing->samples > (size_t)3 * LEAST_SAMPLES ? spacing->p5 : spacing->p50;
+    if (spacing->p95 > threshold("spacing.uneven") * short_sample) {
+        Phrase steadier = round_interval(5 * (spacing->p95 - short_sample));
+        warnings_add(analysis->warnings, WARN_UNEVEN_SPACING,
+                     "the samples are uneven: most are %s apart, %s at the median. Each rate uses its own "
+                     "sample's length; for even ones, sample every %s or more, or use --bin %s",
+                     quantity_range(spacing->p5, spacing->p95, "s").text, quantity(spacing->p50, "s").text,
+                     steadier.text, steadier.text);
+    }
+    Nanos period = analysis->shape ? stair_period(&analysis->shape->curve) : 0;
+    if (period)
+        warnings_add(analysis->warnings, WARN_STAIR_STEPS,
+                     "the rows are %s apart, but %s changes only every %s, so a chart is a staircase; sample "
+                     "no faster than that, or use --bin %s",
+                     quantity(spacing->p50, "s").text, analysis->shape->name, quantity_time(period).text,
+                     round_interval(to_seconds(period)).text);
+}

@@ -1,0 +1,133 @@
+#include "stats/run/summary.h"
+
+#include "ingest/base/builtin.h"
+#include "stats/math/segments.h"
+#include "stats/math/spread.h"
+#include "stats/run/prepare.h"
+
+// Under this share of the busiest, a channel is taken to be empty.
+#define INACTIVE 0.001
+
+static Balance balance_of(Analysis *analysis, const Metric *traffic, Level level) {
+    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, level, true);
+    g_autofree double *means = g_new0(double, scopes->len);
+    Balance balance = {.count = scopes->len};
+    double sum = 0, most = 0;
+    for (size_t i = 0; scopes->len > 1 && i < scopes->len; i++) {
+        // Not kept in the analysis: only the mean is needed, and a curve per channel adds up.
+        g_autofree char *name = g_strconcat(traffic->name, "@", scopes->pdata[i], NULL);
+        g_autoptr(Metric) part = metric_new(analysis->resolver, name, NULL, NULL);
+        means[i] = part ? part->mean : NAN;
+        sum += part ? part->mean : 0;
+        if (means[i] > most)
+            balance.busiest = scopes->pdata[i];
+        most = fmax(most, means[i]);
+    }
+    for (size_t i = 0; i < scopes->len; i++)
+        balance.active += level == LEVEL_SOCKET ? means[i] >= 0 : means[i] > INACTIVE * most;
+    if (balance.active < 2 && level == LEVEL_SOCKET)
+        balance.busiest = NULL;
+    balance.share = most / sum;
+    balance.over_mean = balance.share * (double)balance.active;
+    balance.uneven = balance.over_mean >= threshold("imbalance.ratio");
+    return balance;
+}
+
+static void describe_traffic(Summary *summary) {
+    Analysis *analysis = summary->analysis;
+    const Metric *traffic = analysis_traffic(analysis), *read = analysis_metric(analysis, "bandwidth.read");
+    if (!traffic)
+        return;
+    summary->sockets = balance_of(analysis, traffic, LEVEL_SOCKET);
+    summary->channels = balance_of(analysis, traffic, LEVEL_CHANNEL);
+    if (traffic == read)
+        return;
+    if (read)
+        summary->read_share = read->mean / traffic->mean;
+    if (isnan(analysis->peak.rate) || traffic->curve.count < 2)
+        return;
+    double low = threshold("utilisation.low") * analysis->peak.rate,
+           high = analysis_saturation(analysis) * analysis->peak.rate;
+    summary->time_low = spread_share(&traffic->curve, -INFINITY, low);
+    summary->time_medium = spread_share(&traffic->curve, low, high);
+    summary->time_high = spread_share(&traffic->curve, high, INFINITY);
+}
+
+static void urge_steady(Analysis *analysis) {
+    const Metric *lead = analysis->lead;
+    Nanos from = 0, to = 0;
+    if (!lead || lead->is_duration || lead->amount || lead->curve.count < 5 ||
+        !steady_part(&lead->curve, &from, &to))
+        return;
+    double steady = metric_mean(lead, from, to);
+    // A burst is no steady state.
+    bool lasting = curve_index(&lead->curve, to - 1) - curve_index(&lead->curve, from) >= 3 &&
+                   to_seconds(to - from) > 0.25 * lead->measured;
+    if (lasting && fabs(steady - lead->mean) > threshold("steady.difference") * fabs(lead->mean))
+        warnings_add(
+            analysis->warnings, WARN_NOT_STEADY,
+            "%s averages %s over the whole run, but %s over its steady part, %s; --steady crops to that",
+            lead->name, quantity(lead->mean, lead->unit).text, quantity(steady, lead->unit).text,
+            quantity_range(to_seconds(from), to_seconds(to), "s").text);
+}
+
+Summary *summary_new(Analysis *analysis, bool cropped) {
+    const Metric *shape = analysis->shape;
+    const Track *track = shape && metric_track(shape) ? metric_track(shape) : run_first_track(analysis->run);
+    Curve none = {track_edges(track), NULL, 0};
+    Summary *summary = g_new(Summary, 1);
+    *summary = (Summary){.analysis = analysis,
+                         .spacing = spacing_of(track),
+                         .phases = find_phases(analysis),
+                         .time_low = NAN,
+                         .time_medium = NAN,
+                         .time_high = NAN,
+                         .read_share = NAN};
+    summary->spikes = shape ? find_spikes(&shape->curve, summary->phases) : find_gaps(&none);
+    // A ratio is also missing where its divisor is zero, so the gaps are those of its counters.
+    Curve counted = shape && shape->columns->len
+                        ? (Curve){shape->curve.edges, shape->columns->pdata[0], shape->curve.count}
+                        : none;
+    summary->gaps = find_gaps(&counted);
+    summary->tentative = summary->phases->len > 1 && analysis->run->marks->len == 0 &&
+                         summary->spacing.samples < SEGMENTS_SURE_FROM;
+    summary->conclusion = conclude(analysis, summary->phases);
+    describe_traffic(summary);
+    check_sampling(analysis, &summary->spacing);
+    if (!cropped)
+        urge_steady(analysis);
+    if (!run_is_timed(analysis->run) && !track->blind_spot &&
+        !warnings_have(analysis->run->warnings, WARN_NO_TIME))
+        warnings_add(analysis->warnings, WARN_NO_TIME,
+                     "the log does not say how long the run took, so its counts give no rates; state it with "
+                     "--interval (with perf, count duration_time too)");
+    if (analysis->run->repeats)
+        warnings_add(analysis->warnings, WARN_PERF_REPEAT,
+                     "this is a perf stat -r block: its counts are the runs' mean in most releases, but the "
+                     "last run's in 6.1 and their sum in 6.3; repeat with separate invocations");
+    return summary;
+}
+
+void summary_free(Summary *summary) {
+    g_array_unref(summary->phases);
+    g_array_unref(summary->spikes);
+    g_array_unref(summary->gaps);
+
+    g_free(summary);
+}
+
+double event_total(Analysis *analysis, Event *event, double *mean) {
+    g_autoptr(Metric) metric = metric_of_event(analysis->resolver, event);
+    *mean = metric && !metric->amount ? metric->mean / event->unit.scale : NAN;
+    if (!metric || !metric->amount)
+        return NAN;
+    // Added straight from the cells, a count stays whole.
+    double total = 0;
+    const GArray *parts = metric->term->parts;
+    for (size_t p = 0; p < parts->len; p++) {
+        const Series *series = g_array_index(parts, Part, p).series;
+        for (size_t i = 0; i < series->count; i++)
+            total += isnan(series->values[i]) ? 0 : series->values[i];
+    }
+    return total;
+}
