@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/output.h"
+#include "cli/commands/recipe.h"
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
@@ -7,8 +8,9 @@
 #include <gsl/gsl_errno.h>
 #include <signal.h>
 
-static const Command *const commands[] = {&summary_command, &runs_command, &compare_command, &scaling_command,
-                                          &explain_command, &plot_command, &report_command,  &export_command};
+static const Command *const commands[] = {&summary_command, &runs_command,    &table_command,
+                                          &compare_command, &scaling_command, &explain_command,
+                                          &plot_command,    &report_command,  &export_command};
 
 static void print_overview(FILE *out) {
     fputs(
@@ -27,21 +29,21 @@ static void print_overview(FILE *out) {
           out);
 }
 
-static int dispatch(char **argv, GError **error) {
+static int dispatch(char **argv, const GPtrArray *recipes, GError **error) {
     if (text_is_one_of(*argv, "--version|-V")) {
         puts("bwlens " BWLENS_VERSION);
         return EXIT_DONE;
     }
     if (text_is_one_of(*argv, "--help|-h|help")) {
         if (argv[1])
-            return dispatch((char *[]){argv[1], "--help", NULL}, error);
+            return dispatch((char *[]){argv[1], "--help", NULL}, recipes, error);
         print_overview(stdout);
         return EXIT_DONE;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (!g_str_equal(*argv, commands[i]->name))
             continue;
-        g_autoptr(Options) options = options_parse(commands[i], argv, error);
+        g_autoptr(Options) options = options_parse(commands[i], argv, recipes, error);
         return !options ? EXIT_FAULT : options->flags.help ? EXIT_DONE : commands[i]->run(options, error);
     }
     (void)FAIL(error, "'%s' is no command; try 'bwlens summary LOG', or 'bwlens --help'", *argv);
@@ -59,7 +61,11 @@ int main(int argc, char **argv) {
         return EXIT_FAULT;
     }
     g_autoptr(GError) error = NULL;
-    int status = dispatch(argv + 1, &error);
+    g_autoptr(GPtrArray) recipes = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) arguments = recipes_expand(argv + 1, recipes, &error);
+    if (arguments && !*arguments)
+        (void)FAIL(&error, "%s holds no arguments; put the command on its first line", argv[1]);
+    int status = error ? EXIT_FAULT : dispatch(arguments, recipes, &error);
     if (!error && output_flush(&error))
         return status;
     g_autofree char *message = text_printable(error->message);

@@ -1,66 +1,187 @@
 #include "ingest/arguments.h"
 
 #include "ingest/base/text.h"
+#include "ingest/pattern.h"
 
 #include <glob.h>
+
+// A link could lead back to its own folder.
+#define MOST_FOLDERS_DEEP 16
+
+static void log_file_free(void *data) {
+    LogFile *file = data;
+    g_ptr_array_unref(file->levels);
+    g_ptr_array_unref(file->stars);
+    g_free(file->path);
+    g_free(file->pick);
+    g_free(file->output);
+    g_free(file);
+}
 
 static bool exists(const char *path) {
     return g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static void add_if_file(GPtrArray *files, char *path) {
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        g_ptr_array_add(files, path);
-    else
-        g_free(path);
+static LogFile *add_file(GPtrArray *files, const char *path, const Levels *levels, const GPtrArray *stars) {
+    LogFile *file = g_new(LogFile, 1);
+    *file = (LogFile){.path = g_strdup(path),
+                      .listed = true,
+                      .levels = levels_copy(levels),
+                      .stars = g_ptr_array_new_with_free_func(g_free)};
+    FOR_EACH (char, star, stars)
+        g_ptr_array_add(file->stars, g_strdup(star));
+    g_ptr_array_add(files, file);
+    return file;
 }
 
-static GPtrArray *find_files(const char *pattern) {
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_str_equal(pattern, "-") ? NULL : g_dir_open(pattern, 0, NULL);
+static GPtrArray *names_in(const char *path) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));)
+        if (*name != '.')
+            g_ptr_array_add(names, g_strdup(name));
+    text_sort_naturally(names);
+    return names;
+}
+
+// "run1" of "run1.csv" and of "run1.csv.gz".
+static char *stem_of(const char *name) {
+    char *stem = g_strdup(name);
+    if (g_str_has_suffix(stem, ".gz") || g_str_has_suffix(stem, ".zst"))
+        *strrchr(stem, '.') = '\0';
+    if (strchr(stem, '.'))
+        *strrchr(stem, '.') = '\0';
+    return stem;
+}
+
+// Gives each program's output to the log of the same name, and takes it out of the list.
+static void attach_outputs(GPtrArray *files) {
+    g_autoptr(GHashTable) logs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (LogFile, file, files)
+        if (!strstr(file->path, OUTPUT_SUFFIX))
+            g_hash_table_insert(logs, stem_of(file->path), file);
+    for (guint i = files->len; i-- > 0;) {
+        const LogFile *file = files->pdata[i];
+        g_autofree char *stem = strstr(file->path, OUTPUT_SUFFIX) ? stem_of(file->path) : NULL;
+        LogFile *log = stem && g_str_has_prefix(file->path + strlen(stem), OUTPUT_SUFFIX)
+                           ? g_hash_table_lookup(logs, stem)
+                           : NULL;
+        if (!log || log->output)
+            continue;
+        log->output = g_strdup(file->path);
+        g_ptr_array_remove_index(files, i);
+    }
+}
+
+static void enter_folder(GPtrArray *files, const char *folder, const Levels *levels, const GPtrArray *stars,
+                         int depth) {
+    g_autoptr(GPtrArray) names = names_in(folder);
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    bool has_levels = false;
+    FOR_EACH (char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            LogFile *file = add_file(files, path, levels, stars);
+            g_ptr_array_add(file->stars, stem_of(name));
+            g_ptr_array_add(loose, file);
+        } else if (folder_is_level(name) && depth < MOST_FOLDERS_DEEP &&
+                   g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            g_autoptr(Levels) inner = levels_copy(levels);
+            folder_levels(name, inner);
+            enter_folder(files, path, inner, stars, depth + 1);
+            has_levels = true;
+        }
+    }
+    FOR_EACH (LogFile, file, loose)
+        file->beside_levels = has_levels;
+}
+
+static void follow_pattern(GPtrArray *files, const char *text) {
+    g_autoptr(Pattern) pattern = pattern_new(text);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
     glob_t found = {0};
-    if (folder) {
-        for (const char *name = NULL; (name = g_dir_read_name(folder));)
-            if (*name != '.')
-                add_if_file(files, g_build_filename(pattern, name, NULL));
-    } else if (exists(pattern)) {
-        g_ptr_array_add(files, g_strdup(pattern));
-    } else if (glob(pattern, GLOB_NOSORT, NULL, &found) == 0) {
+    if (pattern && glob(pattern->glob, GLOB_NOSORT, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            add_if_file(files, g_strdup(found.gl_pathv[i]));
+            g_ptr_array_add(paths, found.gl_pathv[i]);
+    text_sort_naturally(paths);
+    FOR_EACH (char, path, paths) {
+        g_autoptr(Levels) levels = levels_new();
+        g_autoptr(GPtrArray) stars = g_ptr_array_new_with_free_func(g_free);
+        if (!pattern_match(pattern, path, levels, stars))
+            continue;
+        g_autofree char *name = g_path_get_basename(path);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            add_file(files, path, levels, stars);
+        } else if (levels->len || folder_is_level(name)) {
+            if (levels->len == 0)
+                folder_levels(name, levels);
+            enter_folder(files, path, levels, stars, 0);
+        }
     }
     globfree(&found);
-    text_sort_naturally(files);
+}
+
+static GPtrArray *find_files(const char *text) {
+    GPtrArray *files = g_ptr_array_new_with_free_func(log_file_free);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    if (!exists(text))
+        follow_pattern(files, text);
+    else if (!g_str_equal(text, "-") && g_file_test(text, G_FILE_TEST_IS_DIR))
+        enter_folder(files, text, none, none, 0);
+    else
+        add_file(files, text, none, none)->listed = false;
+    attach_outputs(files);
     return files;
 }
 
-GPtrArray *argument_files(const char *part, char **pick, bool *listed, GError **error) {
-    g_autofree char *pattern = g_strdup(part);
-    g_autoptr(GPtrArray) files = find_files(pattern);
-    char *mark = files->len ? NULL : strrchr(pattern, '#');
+// The last folder that the text leads to, with what it holds.
+static char *describe_nearest(const char *text) {
+    g_autofree char *above = g_path_get_dirname(text);
+    g_autoptr(Pattern) pattern = pattern_new(above);
+    glob_t found = {0};
+    bool there = pattern && glob(pattern->glob, GLOB_ONLYDIR, NULL, &found) == 0;
+    g_autofree char *folder = there ? g_strdup(found.gl_pathv[0]) : NULL;
+    globfree(&found);
+    if (!there)
+        return g_str_equal(above, text) ? g_strdup("check the path") : describe_nearest(above);
+    g_autoptr(GPtrArray) names = names_in(folder);
+    if (names->len > 6) {
+        g_ptr_array_set_size(names, 6);
+        g_ptr_array_add(names, g_strdup("…"));
+    }
+    g_autofree char *list = text_join_briefly(names);
+    return g_strdup_printf("%s holds %s", g_str_equal(folder, ".") ? "this folder" : folder,
+                           *list ? list : "nothing");
+}
+
+GPtrArray *argument_files(const char *part, GError **error) {
+    g_autofree char *text = g_strdup(part);
+    g_autoptr(GPtrArray) files = find_files(text);
+    char *mark = files->len ? NULL : strrchr(text, '#');
     // What follows a run's number may be another log.
-    if (mark && (!mark[1] || strpbrk(mark, "+/=")))
-        mark = NULL;
-    if (mark) {
+    if (mark && mark[1] && !strpbrk(mark, "+/=")) {
         *mark = '\0';
         g_ptr_array_unref(files);
-        files = find_files(pattern);
+        files = find_files(text);
+        FOR_EACH (LogFile, file, files)
+            file->pick = g_strdup(mark + 1);
     }
-    *pick = mark ? g_strdup(mark + 1) : NULL;
-    *listed = files->len != 1 || !g_str_equal(files->pdata[0], pattern);
     if (files->len)
         return g_steal_pointer(&files);
-    return FAIL_NULL(error, "%s: %s; check the path", pattern,
-                     exists(pattern)           ? "the folder holds no files"
-                     : strpbrk(pattern, "*?[") ? "no file matches"
-                                               : "no such file");
+    if (!exists(text) && !strpbrk(text, "*?[{"))
+        return FAIL_NULL(error, "%s: no such file; check the path", text);
+    g_autofree char *inside = g_build_filename(text, "*", NULL);
+    g_autofree char *nearest = error ? describe_nearest(exists(text) ? inside : text) : NULL;
+    return FAIL_NULL(error, "%s: %s; %s", text,
+                     exists(text)          ? "the folder holds no files, and no folders named like threads=8"
+                     : strstr(text, "{N}") ? "no file matches, with a number for {N}"
+                                           : "no file matches",
+                     nearest ? nearest : "");
 }
 
 static bool names_files(const char *part) {
-    g_autofree char *pick = NULL;
-    bool listed;
-    g_autoptr(GPtrArray) files = argument_files(part, &pick, &listed, NULL);
-    return files != NULL;
+    g_autoptr(GPtrArray) files = exists(part) ? NULL : argument_files(part, NULL);
+    return exists(part) || files;
 }
 
 const char *argument_split_label(const char *argument, char **label) {
@@ -69,12 +190,16 @@ const char *argument_split_label(const char *argument, char **label) {
     if (!sign || names_files(argument))
         return argument;
     // A label may hold '=' too, as in "n=4=logs/4".
-    for (const char *other = sign; other; other = strchr(other + 1, '=')) {
-        if (!names_files(other + 1))
-            continue;
-        sign = other;
-        break;
-    }
+    const char *fitting = sign;
+    while (fitting && !names_files(fitting + 1))
+        fitting = strchr(fitting + 1, '=');
+    // In "out/threads=8/a.csv+b.txt", it is a folder's.
+    g_auto(GStrv) parts = fitting ? NULL : argument_split_parts(argument);
+    g_autofree char *head = g_strndup(argument, (size_t)(sign - argument));
+    g_autofree char *folder = g_path_get_dirname(head);
+    if (!fitting && (parts[1] || (strchr(head, '/') && exists(folder) && !strchr(sign, '+'))))
+        return argument;
+    sign = fitting ? fitting : sign;
     *label = g_strndup(argument, (size_t)(sign - argument));
     return sign + 1;
 }
@@ -91,45 +216,4 @@ char **argument_split_parts(const char *log) {
     g_ptr_array_add(parts, g_strdup(log));
     g_ptr_array_add(parts, NULL);
     return (char **)g_ptr_array_free(parts, false);
-}
-
-static int compare_numbers(const void *a, const void *b) {
-    double left = g_ascii_strtod(*(char *const *)a, NULL), right = g_ascii_strtod(*(char *const *)b, NULL);
-    return (left > right) - (left < right);
-}
-
-// The digits that stand for {N} in `path`: those with which the pattern finds it.
-static char *number_in(const char *path, const char *head, const char *tail) {
-    for (const char *at = path; *at; at++) {
-        if (!g_ascii_isdigit(*at) || (at > path && g_ascii_isdigit(at[-1])))
-            continue;
-        size_t digits = strspn(at, "0123456789");
-        g_autofree char *before = g_strndup(path, (size_t)(at - path));
-        if (g_pattern_match_simple(head, before) && g_pattern_match_simple(tail, at + digits))
-            return g_strndup(at, digits);
-    }
-    return NULL;
-}
-
-char **argument_expand_sweep(const char *pattern, GError **error) {
-    const char *tail = strstr(pattern, "{N}") + strlen("{N}");
-    g_autofree char *head = g_strndup(pattern, (size_t)(tail - pattern) - strlen("{N}"));
-    g_autofree char *any = g_strconcat(head, "[0-9]*", tail, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(g_free);
-    glob_t found = {0};
-    glob(any, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char *digits = number_in(found.gl_pathv[i], head, tail);
-        // "t1*" must not take in t16.
-        if (digits && g_hash_table_add(seen, digits))
-            g_ptr_array_add(groups,
-                            g_strconcat(digits, "=", head, digits, *tail == '*' ? "[!0-9]" : "", tail, NULL));
-    }
-    globfree(&found);
-    if (groups->len == 0)
-        return FAIL_NULL(error, "%s: no file matches, with a number for {N}; check the pattern", pattern);
-    g_ptr_array_sort(groups, compare_numbers);
-    g_ptr_array_add(groups, NULL);
-    return (char **)g_ptr_array_free(g_steal_pointer(&groups), false);
 }

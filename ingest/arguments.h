@@ -1,14 +1,26 @@
-// What a LOG or GROUP argument names on disk. A file that really has '#', '+' or '=' in its name wins.
+// What a LOG or GROUP argument names on disk. A file that really has '#', '+', '=' or braces in its name
+// wins.
 #pragma once
 
-#include "ingest/base/base.h"
+#include "ingest/model/levels.h"
+
+// In a folder, "run1.output" is what the program of "run1.csv" printed.
+#define OUTPUT_SUFFIX ".output"
+
+typedef struct {
+    char *path;
+    char *pick;         // what follows the '#' of "LOG#2", or NULL
+    char *output;       // the path of its program's output, or NULL
+    bool listed;        // it was found, not named
+    bool beside_levels; // its folder also holds folders such as threads=8, so it is likely a note
+    bool passed_over;   // once read, it was no log
+    Levels *levels;     // from a pattern, and from the folders that were entered
+    GPtrArray *stars;   // what tells it from its repeats: what each '*' matched, or its name
+} LogFile;
 
 // The LOG of "label=LOG", and in `label` a copy of what stands before it, or NULL.
 const char *argument_split_label(const char *argument, char **label);
 // The parts of "A+B", or the argument alone.
 char **argument_split_parts(const char *log);
-// The files of a path, folder or glob, in natural order. `pick` gets a copy of what follows the '#' of
-// "LOG#2", or NULL. `listed` tells that the files were found, not named.
-GPtrArray *argument_files(const char *part, char **pick, bool *listed, GError **error);
-// Expands "t{N}-*.csv" to a vector of "N=glob", by ascending N.
-char **argument_expand_sweep(const char *pattern, GError **error);
+// A LogFile for each file of a path, folder, glob or pattern, in natural order.
+GPtrArray *argument_files(const char *part, GError **error);

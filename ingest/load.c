@@ -1,117 +1,92 @@
 #include "ingest/load.h"
 
-#include "ingest/arguments.h"
+#include "ingest/assemble.h"
+#include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/file.h"
+#include "ingest/matches.h"
 #include "ingest/model/merge.h"
 #include "ingest/model/names.h"
+#include "ingest/model/splice.h"
 
-// Each thread reserves address space of its own, which a ulimit counts.
-#define MOST_THREADS 8
+#include <sys/stat.h>
 
-// One file to read, and where its runs go.
-typedef struct {
-    char *path;
-    char *pick; // the number or label of the runs to keep, or NULL for all
-    bool listed;
-    size_t argument, part;
-    GPtrArray *runs;
-    GError *error;
-} Job;
+// A wave is large enough that threads seldom wait for its last file.
+#define FILES_PER_THREAD 32
+#define BYTES_PER_THREAD ((off_t)64 << 20)
 
-static void job_free(void *data) {
-    Job *job = data;
-    if (job->runs)
-        g_ptr_array_unref(job->runs);
-    g_clear_error(&job->error);
-    g_free(job->path);
-    g_free(job->pick);
-    g_free(job);
+static int compare_batches(const void *a, const void *b) {
+    size_t left = (*(Input *const *)a)->batch, right = (*(Input *const *)b)->batch;
+    return (left > right) - (left < right);
 }
 
-static void group_free(void *data) {
-    Group *group = data;
-    g_ptr_array_unref(group->runs);
-    g_free(group->name);
-    g_free(group);
+Loader *loader_open(const LoadOptions *options, Filter *filter, Warnings *warnings, GError **error) {
+    Inputs *inputs = inputs_find(&options->selection, filter, warnings, error);
+    if (!inputs)
+        return NULL;
+    if (options->in_waves)
+        g_ptr_array_sort(inputs->inputs, compare_batches);
+    Loader loader = {options, filter, warnings, inputs,
+                     .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return g_memdup2(&loader, sizeof loader);
 }
 
-void loaded_free(Loaded *loaded) {
-    g_ptr_array_unref(loaded->groups);
-    g_ptr_array_unref(loaded->files);
-    g_ptr_array_unref(loaded->warnings);
-    g_free(loaded);
+void loader_free(Loader *loader) {
+    if (loader->names)
+        g_hash_table_unref(loader->names);
+    g_hash_table_unref(loader->seen);
+    inputs_free(loader->inputs);
+    g_free(loader);
 }
 
-static bool plan_jobs(const char *log, size_t argument, GPtrArray *jobs, GError **error) {
-    g_auto(GStrv) parts = argument_split_parts(log);
-    for (size_t part = 0; parts[part]; part++) {
-        Job model = {.argument = argument, .part = part};
-        g_autofree char *pick = NULL;
-        g_autoptr(GPtrArray) files = argument_files(parts[part], &pick, &model.listed, error);
-        if (!files)
-            return false;
-        FOR_EACH (char, path, files) {
-            model.path = g_strdup(path);
-            model.pick = g_strdup(pick);
-            g_ptr_array_add(jobs, g_memdup2(&model, sizeof model));
+size_t loader_next_batch(const Loader *loader) {
+    const GPtrArray *inputs = loader->inputs->inputs;
+    return loader->next < inputs->len ? ((Input *)inputs->pdata[loader->next])->batch : SIZE_MAX;
+}
+
+void loader_list_files(const Loader *loader, GPtrArray *paths) {
+    FOR_EACH (GPtrArray, side, loader->inputs->files) {
+        FOR_EACH (LogFile, file, side) {
+            if (!file->passed_over)
+                g_ptr_array_add(paths, g_strdup(file->path));
+            if (file->output)
+                g_ptr_array_add(paths, g_strdup(file->output));
         }
     }
-    return true;
 }
 
-static bool is_picked(const Run *run, const char *pick) {
-    g_autofree char *region = g_strconcat("region ", pick, ",", NULL);
-    return g_str_equal(phrase("%zu", MAX(run->number, 1)).text, pick) ||
-           (run->label && !g_ascii_isdigit(*pick) &&
-            (g_str_equal(run->label, pick) || g_str_has_prefix(run->label, region)));
-}
-
-static void run_job(void *data, void *options) {
-    Job *job = data;
-    job->runs = import_file(job->path, options, &job->error);
-    if (!job->runs || !job->pick)
-        return;
-    g_autoptr(GPtrArray) all = job->runs;
-    job->runs = run_list_new();
-    for (size_t i = 0; i < all->len; i++)
-        if (is_picked(all->pdata[i], job->pick))
-            g_ptr_array_add(job->runs, g_steal_pointer(&all->pdata[i]));
-    if (job->runs->len == 0)
-        (void)FAIL(&job->error,
-                   "%s: there is no run #%s; the file holds %u, and '#' takes one's number, label or region",
-                   job->path, job->pick, all->len);
-}
-
-static void run_jobs(const GPtrArray *jobs, const ReadOptions *options) {
-    int threads = (int)MIN(MIN(g_get_num_processors(), MOST_THREADS), jobs->len);
-    GThreadPool *pool = threads > 1 ? g_thread_pool_new(run_job, (void *)options, threads, true, NULL) : NULL;
-    FOR_EACH (Job, job, jobs) {
-        if (pool)
-            g_thread_pool_push(pool, job, NULL);
-        else
-            run_job(job, (void *)options);
-    }
-    if (pool)
-        g_thread_pool_free(pool, false, true);
-}
-
-// A folder may hold notes and figures beside its logs.
-static bool check_jobs(const GPtrArray *jobs, Loaded *loaded, GPtrArray *all_runs, GError **error) {
-    FOR_EACH (Job, job, jobs) {
-        if (job->error && !(job->listed && job->error->code == FAULT_NOT_A_LOG)) {
-            g_propagate_error(error, g_steal_pointer(&job->error));
-            return false;
-        }
-        if (job->error) {
-            warnings_add(loaded->warnings, WARN_SKIPPED_FILE,
-                         "%s is passed over: it is empty, or not a counter log", job->path);
+static GPtrArray *next_wave(Loader *loader) {
+    const LoadOptions *options = loader->options;
+    GPtrArray *wave = g_ptr_array_new();
+    size_t threads = parallel_threads();
+    off_t bytes = 0;
+    while (loader_next_batch(loader) != SIZE_MAX) {
+        Input *input = loader->inputs->inputs->pdata[loader->next++];
+        struct stat facts;
+        g_ptr_array_add(wave, input);
+        // --start speaks of all logs at once.
+        if (!options->in_waves || options->starts)
             continue;
-        }
-        g_ptr_array_add(loaded->files, g_strdup(job->path));
-        g_ptr_array_extend(all_runs, job->runs, NULL, NULL);
+        FOR_EACH (LogFile, file, (GPtrArray *)input->parts->pdata[0])
+            bytes += stat(file->path, &facts) == 0 ? facts.st_size : 0;
+        bool full = wave->len >= threads * FILES_PER_THREAD ||
+                    (wave->len >= threads && bytes >= (off_t)threads * BYTES_PER_THREAD);
+        if (full && !((options->merge || options->join) && loader_next_batch(loader) == input->batch))
+            break;
     }
-    return true;
+    return wave;
+}
+
+// Files that the first wave shows to be no logs have no say in the names.
+static GHashTable *name_paths(const Loader *loader, const GPtrArray *first_wave) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH (ReadFile, read, first_wave)
+        if (read->runs)
+            g_ptr_array_add(paths, read->file->path);
+    for (size_t i = loader->next; i < loader->inputs->inputs->len; i++)
+        FOR_EACH (GPtrArray, part, ((Input *)loader->inputs->inputs->pdata[i])->parts)
+            FOR_EACH (LogFile, file, part)
+                g_ptr_array_add(paths, file->path);
+    return names_of_paths(paths);
 }
 
 static bool is_named(const Run *run, const char *name) {
@@ -144,124 +119,148 @@ static bool apply_start(const char *option, const GPtrArray *runs, GTimeZone *zo
                         name ? "no log has that name" : "every log has a clock of its own");
 }
 
-// "A+B" pairs the first run of A with the first of B, and so on.
-static bool join_parts(const GPtrArray *parts, const char *argument, GPtrArray *into, GError **error) {
-    GPtrArray *first = parts->pdata[0];
-    FOR_EACH (GPtrArray, part, parts) {
-        if (part->len == 0)
-            return FAIL(error, "%s: no counter log is among these files; check the path", argument);
-        if (part->len != first->len)
-            return FAIL(error, "%s: one side has %u runs and another %u; pick one with LOG#N, or use --merge",
-                        argument, first->len, part->len);
-    }
-    for (size_t i = 0; i < first->len; i++) {
-        g_autoptr(GPtrArray) together = run_list_new();
-        FOR_EACH (GPtrArray, part, parts)
-            g_ptr_array_add(together, g_steal_pointer(&part->pdata[i]));
-        Run *run = parts->len > 1 ? merge_runs(together, error) : g_ptr_array_steal_index(together, 0);
-        if (!run)
+static bool name_and_start(Loader *loader, const GPtrArray *files, GError **error) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    FOR_EACH (ReadFile, read, files) {
+        if (read->error && read->error->code != FAULT_NOT_A_LOG) {
+            g_propagate_error(error, g_steal_pointer(&read->error));
             return false;
-        g_ptr_array_add(into, run);
+        }
+        if (read->runs)
+            g_ptr_array_extend(runs, read->runs, NULL, NULL);
+        read->file->passed_over = !read->runs && read->input->parts->len == 1;
     }
+    if (!loader->names)
+        loader->names = name_paths(loader, files);
+    names_assign(runs, loader->names);
+    for (char **start = loader->options->starts; runs->len && start && *start; start++)
+        if (!apply_start(*start, runs, loader->options->read.zone, error))
+            return false;
     return true;
 }
 
-// Takes the runs of the jobs from `*next` that belong to this argument.
-static bool gather(const GPtrArray *jobs, size_t *next, size_t argument, const char *text, GPtrArray *into,
-                   GError **error) {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (; *next < jobs->len && ((Job *)jobs->pdata[*next])->argument == argument; (*next)++) {
-        Job *job = jobs->pdata[*next];
-        if (job->part == parts->len)
-            g_ptr_array_add(parts, run_list_new());
-        if (job->runs)
-            g_ptr_array_extend_and_steal(parts->pdata[job->part], g_steal_pointer(&job->runs));
+static bool gather_runs(Loader *loader, const GPtrArray *files, GPtrArray *runs, GError **error) {
+    for (guint from = 0, to = 0; from < files->len; from = to) {
+        const Input *input = ((ReadFile *)files->pdata[from])->input;
+        Argument *argument = loader->inputs->arguments->pdata[input->argument];
+        while (to < files->len && ((ReadFile *)files->pdata[to])->input == input)
+            to++;
+        guint before = runs->len;
+        if (!assemble_runs(&(GPtrArray){&files->pdata[from], to - from}, argument->text, runs,
+                           loader->warnings, error))
+            return false;
+        argument->runs += runs->len - before;
+        if (--argument->inputs == 0 && argument->runs == 0)
+            return FAIL(error, "%s: no counter log is among these files%s", argument->text,
+                        input->parts->len > 1
+                            ? " on one side of the '+'; give --value or --factor to read it as text"
+                            : "; check the path");
     }
-    return join_parts(parts, text, into, error);
+    FOR_EACH (Run, run, runs) {
+        const Argument *argument = loader->inputs->arguments->pdata[run->argument];
+        if (!argument->label || argument->runs != 1 || argument->inputs)
+            continue;
+        g_free(run->label);
+        run->label = text_printable(argument->label);
+    }
+    return true;
 }
 
 // The same numbers twice would pass for two runs that agree perfectly.
-static void warn_of_copies(const Group *group, Warnings *warnings) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (Run, run, group->runs) {
-        const Track *track = run_first_track(run);
-        GString *print = g_string_new("");
-        g_string_printf(print, "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %zu", run->start, run_end(run),
-                        track_length(track));
-        for (size_t i = 0; i < MIN(track->events->len, 64); i++) {
-            const Event *event = track->events->pdata[i];
-            for (size_t at = 0; event->series->len && at < 8; at++)
-                g_string_append_printf(print, " %a",
-                                       series_at(event->series->pdata[0], at * track_length(track) / 8));
-        }
-        const char *twin = g_hash_table_lookup(seen, print->str);
-        if (twin)
-            warnings_add(warnings, WARN_REPEATED_RUN,
-                         "%s has the same times and values as %s, as if one log were given twice", run->name,
-                         twin);
-        g_hash_table_insert(seen, g_string_free(print, false), run->name);
+static void warn_of_copy(Loader *loader, const Run *run) {
+    const Track *track = run_first_track(run);
+    GString *print = g_string_new("");
+    g_string_printf(print, "%zu %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %zu", run->batch, run->start,
+                    run_end(run), track_length(track));
+    for (size_t i = 0; i < MIN(track->events->len, 64); i++) {
+        const Event *event = track->events->pdata[i];
+        for (size_t at = 0; event->series->len && at < 8; at++)
+            g_string_append_printf(print, " %a",
+                                   series_at(event->series->pdata[0], at * track_length(track) / 8));
     }
+    char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, print->str, -1);
+    g_string_free(print, true);
+    const char *twin = g_hash_table_lookup(loader->seen, digest);
+    if (twin)
+        warnings_add(loader->warnings, WARN_REPEATED_RUN,
+                     "%s has the same times and values as %s, as if one log were given twice", run->name,
+                     twin);
+    g_hash_table_insert(loader->seen, digest, g_strdup(run->name));
 }
 
-static bool finish_groups(Loaded *loaded, const LoadOptions *options, GError **error) {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    FOR_EACH (Group, group, loaded->groups) {
-        names_assign(group->runs);
-        if (options->merge && !merge_overlapping(group->runs, loaded->warnings, error))
-            return false;
-        g_ptr_array_extend(runs, group->runs, NULL, NULL);
-        if (!group->labelled)
-            g_ptr_array_add(paths, group->name);
+// Merges within each batch. A merged run takes the place of its batch's first.
+static bool merge_batches(Loader *loader, GPtrArray *runs, GError **error) {
+    g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    bool merge = loader->options->merge;
+    for (size_t i = 0; i < runs->len; i++) {
+        void *number = GSIZE_TO_POINTER(((Run *)runs->pdata[i])->batch);
+        if (!g_hash_table_contains(by_number, number)) {
+            g_ptr_array_add(batches, merge ? run_list_new() : g_ptr_array_new());
+            g_hash_table_insert(by_number, number, batches->pdata[batches->len - 1]);
+        }
+        g_ptr_array_add(g_hash_table_lookup(by_number, number),
+                        merge ? g_steal_pointer(&runs->pdata[i]) : runs->pdata[i]);
     }
-    names_assign(runs);
-    g_autoptr(GPtrArray) names = names_shorten(paths);
-    size_t next = 0;
-    FOR_EACH (Group, group, loaded->groups) {
-        g_autofree char *given = group->name;
-        group->name = text_printable(group->labelled ? given : names->pdata[next++]);
-        if (!options->merge)
-            merge_hint(group->runs, loaded->warnings);
-        warn_of_copies(group, loaded->warnings);
+    if (merge)
+        g_ptr_array_set_size(runs, 0);
+    FOR_EACH (GPtrArray, batch, batches) {
+        if (!merge)
+            merge_hint(batch, loader->warnings);
+        else if (!merge_overlapping(batch, loader->warnings, error))
+            return false;
+        for (size_t i = 0; merge && i < batch->len; i++)
+            g_ptr_array_add(runs, g_steal_pointer(&batch->pdata[i]));
     }
     return true;
 }
 
-Loaded *load(char **arguments, bool pooled, const LoadOptions *options, GError **error) {
-    g_autoptr(Loaded) loaded = g_new(Loaded, 1);
-    *loaded = (Loaded){g_ptr_array_new_with_free_func(group_free), g_ptr_array_new_with_free_func(g_free),
-                       warnings_new()};
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
-    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; arguments[i]; i++) {
-        char *label = NULL;
-        const char *log = argument_split_label(arguments[i], &label);
-        g_ptr_array_add(labels, label);
-        if (!plan_jobs(log, i, jobs, error))
+// Lays the runs that have the same levels end to end, in the place of the first.
+static GPtrArray *join_runs(GPtrArray *runs, GError **error) {
+    g_autoptr(GHashTable) wholes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) joined = run_list_new();
+    for (size_t i = 0; i < runs->len; i++) {
+        Run *part = runs->pdata[i];
+        g_autofree char *levels = levels_key(part->levels);
+        g_autofree char *key = g_strdup_printf("%zu\n%s", part->batch, levels);
+        Run *whole = g_hash_table_lookup(wholes, key);
+        if (!whole) {
+            g_hash_table_insert(wholes, g_steal_pointer(&key), part);
+            g_ptr_array_add(joined, g_steal_pointer(&runs->pdata[i]));
+        } else if (run_append(whole, part, error)) {
+            whole->joined++;
+        } else {
             return NULL;
-        if (pooled && i > 0)
-            continue;
-        Group group = {g_strdup(label ? label : log), label != NULL, run_list_new()};
-        g_ptr_array_add(loaded->groups, g_memdup2(&group, sizeof group));
+        }
     }
-    run_jobs(jobs, &options->read);
-    g_autoptr(GPtrArray) all_runs = g_ptr_array_new();
-    if (!check_jobs(jobs, loaded, all_runs, error))
+    FOR_EACH (Run, run, joined) {
+        g_autofree char *first = run->joined ? run->name : NULL;
+        if (first)
+            run->name = g_strdup_printf("%s and %zu more", first, run->joined);
+    }
+    return g_steal_pointer(&joined);
+}
+
+GPtrArray *loader_next(Loader *loader, GError **error) {
+    const LoadOptions *options = loader->options;
+    g_autoptr(GPtrArray) wave = next_wave(loader);
+    g_autoptr(GPtrArray) files = read_files(wave, &options->read);
+    g_autoptr(GPtrArray) runs = run_list_new();
+    if (!name_and_start(loader, files, error) || !gather_runs(loader, files, runs, error))
         return NULL;
-    names_assign(all_runs);
-    for (char **start = options->starts; start && *start; start++)
-        if (!apply_start(*start, all_runs, options->read.zone, error))
-            return NULL;
-    for (size_t i = 0, next = 0; arguments[i]; i++) {
-        GPtrArray *runs = ((Group *)loaded->groups->pdata[pooled ? 0 : i])->runs;
-        size_t before = runs->len;
-        if (!gather(jobs, &next, i, arguments[i], runs, error))
-            return NULL;
-        if (!labels->pdata[i] || runs->len != before + 1)
+    names_assign(runs, loader->names);
+    if (!merge_batches(loader, runs, error))
+        return NULL;
+    names_assign(runs, loader->names);
+    g_autoptr(GPtrArray) kept = run_list_new();
+    for (size_t i = 0; i < runs->len; i++) {
+        if (!filter_admits(loader->filter, ((Run *)runs->pdata[i])->levels, false))
             continue;
-        Run *only = runs->pdata[before];
-        g_free(only->label);
-        only->label = text_printable(labels->pdata[i]);
+        warn_of_copy(loader, runs->pdata[i]);
+        g_ptr_array_add(kept, g_steal_pointer(&runs->pdata[i]));
     }
-    return finish_groups(loaded, options, error) ? g_steal_pointer(&loaded) : NULL;
+    GPtrArray *result = options->join ? join_runs(kept, error) : g_steal_pointer(&kept);
+    for (size_t i = 0; result && options->read.extractors && i < result->len; i++)
+        matches_check(options->read.extractors, result->pdata[i]);
+    return result;
 }

@@ -3,14 +3,14 @@
 #include "ingest/base/text.h"
 
 static int run_explain(Options *options, GError **error) {
-    g_ptr_array_set_size(options->query.names, 0);
+    g_ptr_array_set_size(options->plan.query.names, 0);
     if (!options_read_metric(options, options->arguments[0], error))
         return EXIT_FAULT;
     if (!options->arguments[1]) {
         (void)FAIL(error, "explain takes a metric and a log, as in: explain bandwidth run.csv");
         return EXIT_FAULT;
     }
-    g_autoptr(Study) study = study_open(options, options->arguments + 1, true, error);
+    g_autoptr(Study) study = options_open_study(options, options->arguments + 1, VIEW_EACH, error);
     if (!study)
         return EXIT_FAULT;
     g_autoptr(Document) document = document_new();

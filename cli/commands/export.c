@@ -1,31 +1,37 @@
 #include "cli/commands/commands.h"
-
 #include "cli/commands/output.h"
 #include "cli/present/export/forms.h"
 #include "ingest/formats/native/write.h"
 
-static void write_native(FILE *out, void *data) {
-    native_write(out, ((Group *)((Study *)data)->loaded->groups->pdata[0])->runs);
+typedef enum { FORM_NATIVE, FORM_TIDY, FORM_TRACE } Form;
+
+typedef struct {
+    Study *study;
+    Form form;
+    bool events;
+} Export;
+
+static void write_export(FILE *out, void *data) {
+    const Export *export = data;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    FOR_EACH (Analysis, analysis, export->study->analyses)
+        g_ptr_array_add(runs, analysis->run);
+    if (export->form == FORM_NATIVE)
+        native_write(out, runs);
+    else if (export->form == FORM_TIDY)
+        write_tidy(out, export->study->analyses, export->events);
+    else
+        write_trace(out, study_summaries(export->study), export->events);
 }
 
-static void write_as_tidy(FILE *out, void *data) {
-    Study *study = data;
-    write_tidy(out, study->analyses, study->options->flags.events);
-}
-
-static void write_as_trace(FILE *out, void *data) {
-    Study *study = data;
-    write_trace(out, study_summaries(study), study->options->flags.events);
-}
-
-static bool check_form(Study *study, Writer writer, GError **error) {
-    FOR_EACH (Analysis, analysis, study->analyses) {
-        if (writer == write_as_trace && !run_is_timed(analysis->run))
+static bool check_form(const Export *export, GError **error) {
+    FOR_EACH (Analysis, analysis, export->study->analyses) {
+        if (export->form == FORM_TRACE && !run_is_timed(analysis->run))
             return FAIL(error,
                         "%s: totals without a time have no place on a trace; give their length with "
                         "--interval, or export as csv",
                         analysis->run->name);
-        if (writer == write_as_tidy && analysis->shown->len == 0 && !study->options->flags.events)
+        if (export->form == FORM_TIDY && analysis->shown->len == 0 && !export->events)
             warnings_add(analysis->warnings, WARN_MISSING_METRIC,
                          "the log gives no metric, so it has no rows; --events adds its raw events");
         // The log then carries the peak, so that utilisation survives too.
@@ -36,18 +42,17 @@ static bool check_form(Study *study, Writer writer, GError **error) {
 }
 
 static int run_export(Options *options, GError **error) {
-    static const Writer writers[] = {write_native, write_as_tidy, write_as_trace};
     int form = options_pick("--as", options->flags.form ? options->flags.form : "", "native|csv|trace",
                             options->flags.form ? error : NULL);
     if (!options->flags.form)
         (void)FAIL(error, "export needs a form; add --as native, csv or trace");
     if (form < 0)
         return EXIT_FAULT;
-    options->load.read.projection.everything = writers[form] == write_native;
-    options->query.judges = writers[form] == write_as_trace;
-    g_autoptr(Study) study = study_open(options, options->arguments, true, error);
-    if (!study || !check_form(study, writers[form], error) ||
-        !output_write(study, writers[form], study, error))
+    options->plan.load.read.projection.everything = form == FORM_NATIVE;
+    options->plan.query.judges = form == FORM_TRACE;
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_EACH, error);
+    Export export = {study, (Form)form, options->flags.events};
+    if (!study || !check_form(&export, error) || !output_write(options, study, write_export, &export, error))
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, NULL);
     warnings_print(warnings);

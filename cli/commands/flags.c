@@ -19,13 +19,29 @@ static const struct {
     {TAKES_FORM, ONE, AT(form), "as", "FORM", "native, csv (tidy rows) or trace (Perfetto)"},
     {TAKES_FORMAT, ONE, AT(format), "format", "FORMAT", "text, markdown, csv, latex or json"},
     {TAKES_FORMAT, ONE, AT(table), "table", "NAME", "Print only this table"},
+    {TAKES_ROWS, MANY, AT(rows), "rows", "F,F", "Factors of the rows (default: all that vary)"},
+    {TAKES_ROWS, ONE, AT(columns), "cols", "F", "Factor of the columns"},
+    {TAKES_X, ONE, AT(x), "x", "F", "Factor along the x axis"},
+    {TAKES_BASELINE, ONE, AT(baseline), "baseline", "F=LEVEL", "Give ratios against this level"},
+    {TAKES_SPEEDUP, ONE, AT(speedup), "speedup", "METRIC",
+     "Take the speed-up from this, not from the duration"},
     {0, MANY, AT(metrics), "metric", "NAME[=FORMULA]",
      "Choose or define a metric; repeatable, the first leads"},
+    {0, MANY, AT(definitions), "define", "NAME=FORMULA",
+     "Define a metric for other formulas, without showing it"},
+    {0, MANY, AT(factors), "factor", "NAME=REGEX", "A factor from the log's text: the first group"},
+    {0, MANY, AT(values), "value", "NAME=REGEX", "A number from the text; NAME may end in a [unit]"},
+    {0, MANY, AT(marks), "mark", "[NAME]=REGEX", "A line that begins a phase; without a name, ends one"},
+    {0, MANY, AT(where), "where", "CONDITION", "Keep these levels, as in size=4K,64K or 'threads<=32'"},
+    {0, SWITCH, AT(join), "join", NULL, "Runs with the same levels are parts of one run"},
+    {0, MANY, AT(pool), "pool", "F", "Treat this factor's levels as repeats"},
+    {0, MANY, AT(labels), "label", "OLD=NEW", "Rename a level, factor or metric"},
     {0, ONE, AT(by), "by", "PART", "Add each metric per socket, channel, core or process"},
     {TAKES_EVENTS, SWITCH, AT(events), "events", NULL, "Also give every raw event"},
     {0, ONE, AT(peak), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a STREAM, MLC or counter log"},
     {0, ONE, AT(from), "from", "TIME", "Crop: 1.5 or 200ms from the start, or a wall-clock time"},
     {0, ONE, AT(to), "to", "TIME", "Crop, likewise"},
+    {0, ONE, AT(trim), "trim", "TIME", "Leave this out at both ends of each phase, or run"},
     {0, SWITCH, AT(steady), "steady", NULL, "Crop away set-up and tail"},
     {0, ONE, AT(bin), "bin", "STEP", "Rebin to a coarser step"},
     {0, SWITCH, AT(merge), "merge", NULL, "Logs that overlap on the wall clock are one run"},
@@ -68,7 +84,9 @@ static void print_help(const Command *command) {
         printf("  %-24s %s\n", usage, table[i].help);
     }
     puts("\nA LOG is a file, a gzipped file, -, a folder or a quoted glob. LOG#2 is a file's second run,\n"
-         "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.");
+         "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.\n"
+         "In a LOG, each {name} is a factor, as is a folder named like threads=8. @FILE reads arguments,\n"
+         "one to a line.");
 }
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error) {
@@ -103,4 +121,11 @@ void flags_clear(Flags *flags) {
         if (table[i].kind == MANY)
             g_strfreev(*(char ***)field);
     }
+}
+
+bool flag_takes_value(const char *argument) {
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+        if (table[i].value && g_str_has_prefix(argument, "--") && g_str_equal(argument + 2, table[i].name))
+            return true;
+    return g_str_equal(argument, "-o");
 }

@@ -12,7 +12,11 @@ enum {
     TAKES_GATES = 16,
     TAKES_FIGURE = 32,
     TAKES_OUTPUT = 64,
-    TAKES_FORM = 128
+    TAKES_FORM = 128,
+    TAKES_ROWS = 256,
+    TAKES_BASELINE = 512,
+    TAKES_X = 1024,
+    TAKES_SPEEDUP = 2048,
 };
 
 typedef struct Options Options;
@@ -28,9 +32,14 @@ typedef struct {
 typedef struct {
     char *format, *table, *by, *peak, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
-    char **metrics, **starts, **gates, **arguments;
-    gboolean help, events, steady, merge, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
+    char *trim, *columns, *baseline, *x, *speedup;
+    char **factors, **values, **marks, **where, **pool, **labels, **rows;
+    char **metrics, **definitions, **starts, **gates, **arguments;
+    gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);
 void flags_clear(Flags *flags);
+
+// Whether the argument is a flag whose value is the next one.
+bool flag_takes_value(const char *argument);

@@ -21,8 +21,8 @@ void options_choose_metric(Options *options, const char *name) {
     const Definition *definition = catalog_find(options->catalog, name);
     if (definition)
         name = definition->name;
-    if (!g_ptr_array_find_with_equal_func(options->query.names, name, g_str_equal, NULL))
-        g_ptr_array_add(options->query.names, g_strdup(name));
+    if (!g_ptr_array_find_with_equal_func(options->plan.query.names, name, g_str_equal, NULL))
+        g_ptr_array_add(options->plan.query.names, g_strdup(name));
 }
 
 // The '=' of a raw event, as in cpu/event=0x3c/, defines nothing.
@@ -62,18 +62,72 @@ static gssize room_for_values(void) {
     return (gssize)(bytes / 6 / sizeof(double));
 }
 
+static bool read_extractors(Options *options, ExtractKind kind, char **texts, GError **error) {
+    for (; texts && *texts; texts++) {
+        Extractor *extractor = extractor_parse(kind, *texts, error);
+        if (!extractor)
+            return false;
+        g_ptr_array_add(options->extractors, extractor);
+        options->plan.load.read.extractors = options->extractors;
+        if (kind != EXTRACT_VALUE)
+            continue;
+        if (catalog_find(options->catalog, extractor->name) || strchr(extractor->name, '@') ||
+            text_is_one_of(extractor->name, "time|peak"))
+            return FAIL(
+                error,
+                "--value %s: that name is a metric's, or cannot be one; choose another, such as reported_%s",
+                extractor->name, extractor->name);
+        g_ptr_array_add(options->plan.load.read.projection.value_names, extractor->name);
+    }
+    return true;
+}
+
+// "--rows a,b --rows c" is "--rows a --rows b --rows c".
+static void split_lists(char ***lists) {
+    g_autofree char *joined = *lists ? g_strjoinv(",", *lists) : NULL;
+    if (!joined)
+        return;
+    g_strfreev(*lists);
+    *lists = g_strsplit(joined, ",", -1);
+    for (char **name = *lists; *name; name++)
+        g_strstrip(*name);
+}
+
+static bool read_experiment_options(Options *options, GError **error) {
+    Flags *flags = &options->flags;
+    StudyPlan *plan = &options->plan;
+    split_lists(&flags->rows);
+    split_lists(&flags->pool);
+    plan->where = flags->where;
+    plan->load.join = flags->join;
+    plan->load.selection.pooled = flags->pool;
+    plan->window.by_marks = flags->marks != NULL;
+    plan->load.read.projection.value_names = g_ptr_array_new();
+    for (char **label = flags->labels; label && *label; label++) {
+        char *sign = strchr(*label, '=');
+        if (!sign || sign == *label)
+            return FAIL(error, "--label '%s' cannot be read; write it like 'old_name=New name'", *label);
+        g_autofree char *name = g_strndup(*label, (size_t)(sign - *label));
+        g_hash_table_insert(plan->query.labels, text_printable(name), text_printable(sign + 1));
+    }
+    return read_extractors(options, EXTRACT_FACTOR, flags->factors, error) &&
+           read_extractors(options, EXTRACT_VALUE, flags->values, error) &&
+           read_extractors(options, EXTRACT_MARK, flags->marks, error) &&
+           read_duration("--trim", flags->trim, &plan->window.trim, error);
+}
+
 static bool read_input_options(Options *options, GError **error) {
     const Flags *flags = &options->flags;
-    ReadOptions *read = &options->load.read;
+    ReadOptions *read = &options->plan.load.read;
     static const Level levels[] = {LEVEL_SOCKET, LEVEL_CHANNEL, LEVEL_CORE, LEVEL_PROCESS};
     int by = options_pick("--by", flags->by, "socket|channel|core|process", error);
     int units = by < 0 ? -1 : options_pick("--pcm-units", flags->pcm_units, "decimal|binary", error);
     if (units < 0)
         return false;
-    options->query.by = flags->by ? levels[by] : LEVEL_SYSTEM;
+    options->plan.query.by = flags->by ? levels[by] : LEVEL_SYSTEM;
     options->room = room_for_values();
     *read = (ReadOptions){
-        .projection = {options->catalog, options->query.names, options->query.by, flags->events, false},
+        .projection = {options->catalog, g_ptr_array_new(), options->plan.query.by, flags->events, false},
         .zone = flags->tz ? g_time_zone_new_identifier(flags->tz) : g_time_zone_new_local(),
         .encoding = flags->encoding,
         .pcm_units = !flags->pcm_units ? PCM_UNITS_UNSTATED
@@ -81,20 +135,31 @@ static bool read_input_options(Options *options, GError **error) {
                                        : PCM_UNITS_DECIMAL,
         .room = &options->room,
         .progress = progress_advance};
-    options->load.starts = flags->starts;
-    options->load.merge = flags->merge;
-    options->window = (Window){flags->from, flags->to, flags->steady, 0};
+    options->plan.load.starts = flags->starts;
+    options->plan.load.merge = flags->merge;
+    options->plan.peak = flags->peak;
+    options->plan.strict = flags->strict;
+    options->plan.progress = progress_stage;
+    options->plan.window = (Window){flags->from, flags->to, flags->steady, 0};
     // In POSIX's notation UTC+9 is nine hours behind UTC, which nobody means.
     bool backwards = flags->tz && (text_after(flags->tz, "UTC") || text_after(flags->tz, "GMT")) &&
                      strpbrk(flags->tz, "+-");
     if (!read->zone || backwards)
         return FAIL(error, "--tz %s is %s; write it like Europe/Berlin, UTC or +09:00", flags->tz,
                     backwards ? "ambiguous in its sign" : "unknown");
+    for (char **text = flags->definitions; text && *text; text++) {
+        g_auto(GStrv) sides = g_strsplit(*text, "=", 2);
+        if (g_strv_length(sides) < 2 || !g_utf8_validate(*text, -1, NULL))
+            return FAIL(error, "--define '%s' cannot be read; write it like 'reads=my_event*64B/time'",
+                        *text);
+        if (!catalog_define(options->catalog, g_strstrip(sides[0]), sides[1], error))
+            return false;
+    }
     for (char **metric = flags->metrics; metric && *metric; metric++)
         if (!options_read_metric(options, *metric, error))
             return false;
     return read_duration("--interval", flags->interval, &read->interval, error) &&
-           read_duration("--bin", flags->bin, &options->window.bin, error) &&
+           read_duration("--bin", flags->bin, &options->plan.window.bin, error) &&
            read_tick_rate(flags->tick_rate, &read->tick_rate, error);
 }
 
@@ -131,16 +196,21 @@ static char *quote_command_line(char **argv) {
     return g_string_free(line, false);
 }
 
-Options *options_parse(const Command *command, char **argv, GError **error) {
+Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     static char *none[] = {NULL};
     g_autoptr(Options) options = g_new0(Options, 1);
     options->command_line = quote_command_line(argv);
     options->catalog = catalog_new();
-    options->peak_files = g_ptr_array_new_with_free_func(g_free);
-    options->query =
-        (Query){options->catalog, g_ptr_array_new_with_free_func(g_free), LEVEL_SYSTEM, {.rate = NAN}};
+    options->recipes = recipes;
+    options->extractors = g_ptr_array_new_with_free_func((GDestroyNotify)extractor_free);
+    options->plan.query = (Query){options->catalog,
+                                  g_ptr_array_new_with_free_func(g_free),
+                                  LEVEL_SYSTEM,
+                                  {.rate = NAN},
+                                  g_ptr_array_new_with_free_func(g_free),
+                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     if (!flags_parse(command, argv, &options->flags, error) || !read_input_options(options, error) ||
-        !read_output_options(options, error))
+        !read_experiment_options(options, error) || !read_output_options(options, error))
         return NULL;
     options->arguments = options->flags.arguments ? options->flags.arguments : none;
     if (!*options->arguments && !options->flags.help)
@@ -149,13 +219,45 @@ Options *options_parse(const Command *command, char **argv, GError **error) {
 }
 
 void options_free(Options *options) {
-    if (options->load.read.zone)
-        g_time_zone_unref(options->load.read.zone);
-    peak_clear(&options->query.peak);
-    g_ptr_array_unref(options->query.names);
-    g_ptr_array_unref(options->peak_files);
+    if (options->plan.load.read.zone)
+        g_time_zone_unref(options->plan.load.read.zone);
+    Projection *projection = &options->plan.load.read.projection;
+    g_clear_pointer(&projection->names, g_ptr_array_unref);
+    g_clear_pointer(&projection->value_names, g_ptr_array_unref);
+    g_hash_table_unref(options->plan.query.labels);
+    g_ptr_array_unref(options->plan.query.extra);
+    g_ptr_array_unref(options->plan.query.names);
+    g_ptr_array_unref(options->extractors);
     catalog_free(options->catalog);
     flags_clear(&options->flags);
     g_free(options->command_line);
     g_free(options);
+}
+
+static bool names_phase(const Flags *flags) {
+    return (flags->rows && g_strv_contains((const char *const *)flags->rows, FACTOR_PHASE)) ||
+           g_strcmp0(flags->columns, FACTOR_PHASE) == 0 || g_strcmp0(flags->x, FACTOR_PHASE) == 0 ||
+           (flags->baseline && g_str_has_prefix(flags->baseline, FACTOR_PHASE "="));
+}
+
+Study *options_open_study(Options *options, char **logs, View view, GError **error) {
+    static const Grouping groupings[] = {GROUPS_POOLED, GROUPS_POOLED, GROUPS_BY_ARGUMENT, GROUPS_AS_NEEDED};
+    const Flags *flags = &options->flags;
+    StudyPlan *plan = &options->plan;
+    Selection *selection = &plan->load.selection;
+    selection->arguments = logs;
+    selection->grouping = groupings[view];
+    // "runs out/threads=*/run.csv" pools its logs, unless a flag shows that factors are meant.
+    selection->typed_folders =
+        view == VIEW_CELLS || flags->where || flags->pool || flags->join || flags->x || flags->baseline;
+    selection->pairs_by_name = options->extractors->len > 0;
+    plan->load.in_waves = view == VIEW_CELLS;
+    plan->by_phase = names_phase(flags) || (view != VIEW_EACH && flags->marks);
+    plan->odd_runs = view == VIEW_EACH ? ODD_UNSOUGHT : flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
+    if (flags->speedup)
+        g_ptr_array_add(plan->query.extra, g_strdup(flags->speedup));
+    g_ptr_array_extend(plan->load.read.projection.names, plan->query.names, NULL, NULL);
+    g_ptr_array_extend(plan->load.read.projection.names, plan->query.extra, NULL, NULL);
+    progress_advance(0);
+    return study_open(plan, error);
 }

@@ -2,30 +2,28 @@
 #pragma once
 
 #include "cli/commands/flags.h"
-#include "ingest/load.h"
 #include "plot/canvas/style.h"
 #include "stats/experiment/envelope.h"
-#include "stats/run/prepare.h"
+#include "stats/experiment/study.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_LATEX, FORMAT_JSON } OutputFormat;
 
 struct Options {
     Flags flags;
-    char *command_line; // quoted for a shell
-    char **arguments;   // never NULL
+    char *command_line;       // quoted for a shell
+    char **arguments;         // never NULL
+    const GPtrArray *recipes; // the paths of @FILEs
     OutputFormat format;
     Catalog *catalog;
-    Query query;
-    LoadOptions load;
-    Window window;
+    StudyPlan plan;
+    GPtrArray *extractors;
     Style style;
     Band band;
-    gssize room;           // for ReadOptions
-    GPtrArray *peak_files; // the counter logs that --peak names
+    gssize room; // for ReadOptions
 };
 
 // `argv` begins at the command's name. Prints the help if that is asked for.
-Options *options_parse(const Command *command, char **argv, GError **error);
+Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 // Chooses "NAME", or defines and chooses "NAME=FORMULA".
@@ -34,3 +32,14 @@ bool options_read_metric(Options *options, const char *text, GError **error);
 void options_choose_metric(Options *options, const char *name);
 // The index of `text` among `choices` ("a|b"), or -1 with `error` set. NULL is the first.
 int options_pick(const char *flag, const char *text, const char *choices, GError **error);
+
+// What a command does with the runs.
+typedef enum {
+    VIEW_EACH,    // shows each by itself
+    VIEW_REPEATS, // aggregates them all
+    VIEW_GROUPS,  // aggregates those of each argument
+    VIEW_CELLS,   // aggregates by factors, and needs no samples
+} View;
+
+// Completes the plan, and opens the study of these logs.
+Study *options_open_study(Options *options, char **logs, View view, GError **error);

@@ -34,15 +34,11 @@ static bool is_same_file(const char *path, int stream, const struct stat *target
     return status == 0 && file.st_dev == target->st_dev && file.st_ino == target->st_ino;
 }
 
-static bool is_input(const Study *study, const struct stat *target) {
-    const Options *options = study->options;
-    FOR_EACH (char, path, study->loaded->files)
+static bool is_among(const GPtrArray *paths, const struct stat *target) {
+    FOR_EACH (char, path, paths)
         if (is_same_file(path, STDIN_FILENO, target))
             return true;
-    FOR_EACH (char, path, options->peak_files)
-        if (is_same_file(path, STDIN_FILENO, target))
-            return true;
-    return options->flags.peak && is_same_file(options->flags.peak, STDIN_FILENO, target);
+    return false;
 }
 
 // Returns errno, or 0. Closes `out`.
@@ -77,8 +73,8 @@ static int replace(const char *path, const struct stat *old, Writer writer, void
     return failure;
 }
 
-bool output_write(const Study *study, Writer writer, void *data, GError **error) {
-    const char *path = study->options->flags.output;
+bool output_write(const Options *options, const Study *study, Writer writer, void *data, GError **error) {
+    const char *path = options->flags.output;
     progress_clear();
     if (!path || g_str_equal(path, "-")) {
         writer(stdout, data);
@@ -86,7 +82,7 @@ bool output_write(const Study *study, Writer writer, void *data, GError **error)
     }
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && S_ISREG(old.st_mode) && is_input(study, &old))
+    if (exists && S_ISREG(old.st_mode) && (is_among(study->files, &old) || is_among(options->recipes, &old)))
         return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
     // As /dev/stdout, which the shell may have opened for appending.
     if (exists && S_ISREG(old.st_mode) && is_same_file("-", STDOUT_FILENO, &old)) {

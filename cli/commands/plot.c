@@ -32,16 +32,17 @@ static GBytes *render(Figure *figure, FileType type, GError **error) {
 }
 
 // Takes `figure`. `own` holds the warnings of what was drawn, or is NULL for the runs' own.
-static bool deliver(Study *study, Figure *figure, FileType type, const Warnings *own, GError **error) {
+static bool deliver(const Options *options, Study *study, Figure *figure, FileType type, const Warnings *own,
+                    GError **error) {
     g_autoptr(Figure) owned = figure;
     g_autoptr(GBytes) bytes = owned ? render(owned, type, error) : NULL;
-    if (!bytes || !output_write(study, write_bytes, bytes, error))
+    if (!bytes || !output_write(options, study, write_bytes, bytes, error))
         return false;
     g_autoptr(Warnings) warnings = study_warnings(study, own);
     g_autofree char *caption = text_printable(figure->caption->str);
     warnings_copy(warnings, figure->scene->warnings);
-    if (study->options->format == FORMAT_JSON) {
-        present_json(json_pack("{so so sf sf}", "path", json_of_text(study->options->flags.output), "caption",
+    if (options->format == FORMAT_JSON) {
+        present_json(json_pack("{so so sf sf}", "path", json_of_text(options->flags.output), "caption",
                                json_of_text(caption), "width_pt", figure->scene->width, "height_pt",
                                figure->scene->height),
                      warnings);
@@ -49,36 +50,39 @@ static bool deliver(Study *study, Figure *figure, FileType type, const Warnings 
     }
     g_autoptr(Document) document = document_new();
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Suggested caption: %s", caption);
-    return present_document(study->options, document, warnings, error);
+    return present_document(options, document, warnings, error);
 }
 
-static bool draw(Study *study, ChartKind kind, FileType type, GError **error) {
-    const Style *style = &study->options->style;
+static bool draw(const Options *options, Study *study, ChartKind kind, FileType type, GError **error) {
+    const Style *style = &options->style;
     if (kind < KIND_HEATMAP)
-        check_comparable(study->analyses, study->loaded->warnings);
+        check_comparable(study->results->rows, study->warnings);
     if (kind == KIND_TIMELINE || kind == KIND_UTILISATION)
-        return deliver(study, chart_timeline(study_summaries(study), kind == KIND_UTILISATION, style, error),
-                       type, NULL, error);
+        return deliver(options, study,
+                       chart_timeline(study_summaries(study), kind == KIND_UTILISATION, style, error), type,
+                       NULL, error);
     if (kind == KIND_HISTOGRAM)
-        return deliver(study, chart_histogram(study->analyses, style, error), type, NULL, error);
+        return deliver(options, study, chart_histogram(study->analyses, style, error), type, NULL, error);
     if (kind == KIND_HEATMAP) {
         if (study->analyses->len > 1)
             return FAIL(error, "a heat map shows one run, and there are %u; pick one, as in LOG#1",
                         study->analyses->len);
-        return deliver(study, chart_heatmap(study->analyses->pdata[0], style, error), type, NULL, error);
+        return deliver(options, study, chart_heatmap(study->analyses->pdata[0], style, error), type, NULL,
+                       error);
     }
-    GPtrArray *groups = study_repeats(study);
+
     if (kind == KIND_RUNS) {
-        Repeats *repeats = groups->pdata[0];
-        return deliver(study, chart_runs(repeats, study->options->band, style, error), type,
-                       repeats->warnings, error);
+        Cell *cell = study_only_cell(study, error);
+        return cell && deliver(options, study, chart_runs(cell, options->band, style, error), type,
+                               cell->warnings, error);
     }
     if (kind == KIND_COMPARE) {
-        g_autoptr(Comparison) comparison = comparison_new(groups);
-        return deliver(study, chart_compare(comparison, style, error), type, comparison->warnings, error);
+        g_autoptr(Comparison) comparison = comparison_new(study->results, NULL, error);
+        return comparison && deliver(options, study, chart_compare(comparison, style, error), type,
+                                     comparison->warnings, error);
     }
-    g_autoptr(Sweep) sweep = sweep_new(groups, error);
-    return sweep && deliver(study, chart_scaling(sweep, style, error), type, sweep->warnings, error);
+    g_autoptr(Sweep) sweep = sweep_new(study->results, NULL, NULL, error);
+    return sweep && deliver(options, study, chart_scaling(sweep, style, error), type, sweep->warnings, error);
 }
 
 static int run_plot(Options *options, GError **error) {
@@ -101,14 +105,17 @@ static int run_plot(Options *options, GError **error) {
                    "this chart has no wall-clock axis; --clock is for timeline, utilisation and heatmap");
         return EXIT_FAULT;
     }
-    options->query.judges = kind == KIND_UTILISATION || kind == KIND_SCALING;
+    options->plan.query.judges = kind == KIND_UTILISATION || kind == KIND_SCALING;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
-    if (kind == KIND_HEATMAP && options->query.by == LEVEL_SYSTEM)
-        options->load.read.projection.by = LEVEL_CORE;
+    if (kind == KIND_HEATMAP && options->plan.query.by == LEVEL_SYSTEM)
+        options->plan.load.read.projection.by = LEVEL_CORE;
     char **logs = options->arguments + 1;
-    g_autoptr(Study) study = kind == KIND_SCALING ? study_open_sweep(options, logs, error)
-                                                  : study_open(options, logs, kind != KIND_COMPARE, error);
-    return study && draw(study, (ChartKind)kind, (FileType)type, error) ? EXIT_DONE : EXIT_FAULT;
+    g_autoptr(Study) study = options_open_study(options, logs,
+                                                kind < KIND_RUNS    ? VIEW_EACH
+                                                : kind == KIND_RUNS ? VIEW_REPEATS
+                                                                    : VIEW_GROUPS,
+                                                error);
+    return study && draw(options, study, (ChartKind)kind, (FileType)type, error) ? EXIT_DONE : EXIT_FAULT;
 }
 
 const Command plot_command = {

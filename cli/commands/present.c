@@ -7,6 +7,15 @@
 
 #define SCHEMA 1
 
+void warnings_print(const Warnings *warnings) {
+    progress_clear();
+    fflush(stdout);
+    FOR_EACH (Warning, warning, warnings) {
+        g_autofree char *message = warning_message(warning);
+        fprintf(stderr, "warning: %s\n", message);
+    }
+}
+
 void present_json(json_t *result, const Warnings *warnings) {
     json_t *whole = json_pack("{si}", "schema", SCHEMA);
     json_object_update_new(whole, result);
@@ -44,6 +53,10 @@ bool present_document(const Options *options, Document *document, const Warnings
         options->flags.table ? only_table(document, options->flags.table, error) : g_ptr_array_ref(document);
     if (!shown)
         return false;
+    document_relabel(document, options->plan.query.labels);
+    // A table that is asked for by name is shown, whoever it is meant for.
+    if (shown->len == 1 && options->flags.table)
+        ((Element *)shown->pdata[0])->table.audience = FOR_ALL;
     bool has_table = false;
     FOR_EACH (Element, element, shown)
         has_table |= element->kind == ELEMENT_TABLE;

@@ -17,6 +17,7 @@
 #define PAGE_FIGURE_WIDTH 560
 
 typedef struct {
+    const Options *options;
     Study *study;
     Document *document;
     Style style;
@@ -29,7 +30,7 @@ typedef struct {
 // A chart that these logs cannot give is left out in silence, unlike one that does not fit.
 static void note_missing_figure(Page *page) {
     g_autoptr(GError) reason = g_steal_pointer(&page->missing);
-    const Flags *flags = &page->study->options->flags;
+    const Flags *flags = &page->options->flags;
     if (!reason || reason->code != FAULT_LAYOUT)
         return;
     warnings_add(page->figure_warnings, WARN_FIGURE_ROOM, "a chart is left out: %s", reason->message);
@@ -77,45 +78,49 @@ static void report_run(Page *page) {
         add_figure(page, chart_heatmap(summary->analysis, &page->style, &page->missing));
     }
     add_heading(page, "Metrics");
-    lay_out_summary(page->document, summary, study->options->flags.events);
+    lay_out_summary(page->document, summary, page->options->flags.events);
     page->warnings = study_warnings(study, NULL);
 }
 
 static void report_repeats(Page *page) {
-    Repeats *repeats = study_repeats(page->study)->pdata[0];
-    page->title = g_strdup_printf("%u repeated runs", repeats->analyses->len);
-    lay_out_runs_answer(page->document, repeats);
-    if (!add_figure(page, chart_runs(repeats, page->study->options->band, &page->style, &page->missing))) {
-        g_autoptr(Comparison) alone = comparison_new(page->study->repeats);
+    Cell *cell = page->study->results->cells->pdata[0];
+    page->title = g_strdup_printf("%u repeated runs", cell->rows->len);
+    lay_out_runs_answer(page->document, cell);
+    if (!add_figure(page, chart_runs(cell, page->options->band, &page->style, &page->missing))) {
+        g_autoptr(Comparison) alone = comparison_new(page->study->results, NULL, NULL);
         add_figure(page, chart_compare(alone, &page->style, &page->missing));
     }
     add_explorer(page);
     add_heading(page, "Metrics");
-    lay_out_runs(page->document, repeats);
-    page->warnings = study_warnings(page->study, repeats->warnings);
+    lay_out_runs(page->document, cell);
+    page->warnings = study_warnings(page->study, cell->warnings);
 }
 
 static void report_groups(Page *page) {
-    g_autoptr(Comparison) comparison = comparison_new(study_repeats(page->study));
+    g_autoptr(Comparison) comparison = comparison_new(page->study->results, NULL, &page->error);
+    if (!comparison) {
+        page->warnings = warnings_new();
+        return;
+    }
     page->title = g_strdup_printf("%u groups against %s", comparison->groups->len,
-                                  ((Repeats *)comparison->groups->pdata[0])->name);
+                                  ((Cell *)comparison->groups->pdata[0])->name);
     lay_out_comparison_answer(page->document, comparison);
     add_figure(page, chart_compare(comparison, &page->style, &page->missing));
     add_explorer(page);
     add_heading(page, "Changes");
     lay_out_comparison(page->document, comparison);
-    FOR_EACH (Repeats, group, comparison->groups) {
-        if (group->analyses->len < 3)
+    FOR_EACH (Cell, group, comparison->groups) {
+        if (group->rows->len < 3)
             continue;
         document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "The runs of %s", group->name);
         lay_out_runs_answer(page->document, group);
-        add_figure(page, chart_runs(group, page->study->options->band, &page->style, &page->missing));
+        add_figure(page, chart_runs(group, page->options->band, &page->style, &page->missing));
     }
     page->warnings = study_warnings(page->study, comparison->warnings);
 }
 
 static bool report_sweep(Page *page) {
-    g_autoptr(Sweep) sweep = sweep_new(study_repeats(page->study), NULL);
+    g_autoptr(Sweep) sweep = sweep_new(page->study->results, NULL, NULL, NULL);
     if (!sweep)
         return false;
     page->title = g_strdup("A thread sweep");
@@ -155,12 +160,12 @@ static void add_provenance(Page *page) {
         document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "And %u more runs.",
                      page->study->analyses->len - MOST_INPUTS_LISTED);
     document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "Made by bwlens " BWLENS_VERSION " with:");
-    document_add(page->document, ELEMENT_CODE, TONE_PLAIN, "%s", page->study->options->command_line);
+    document_add(page->document, ELEMENT_CODE, TONE_PLAIN, "%s", page->options->command_line);
 }
 
 static void write_page(FILE *out, void *data) {
     const Page *page = data;
-    const char *own_title = page->study->options->flags.title;
+    const char *own_title = page->options->flags.title;
     g_autofree char *printable = text_printable(own_title ? own_title : page->title);
     g_autofree char *title = g_markup_escape_text(printable, -1);
     fprintf(out,
@@ -192,30 +197,33 @@ static int run_report(Options *options, GError **error) {
         (void)FAIL(error, "report needs an HTML file to write; give -o FILE.html");
         return EXIT_FAULT;
     }
-    options->query.judges = true;
+    options->plan.query.judges = true;
     bool grouped = names_groups(options->arguments);
-    g_autoptr(Study) study = grouped ? study_open_sweep(options, options->arguments, error)
-                                     : study_open(options, options->arguments, true, error);
+    g_autoptr(Study) study =
+        options_open_study(options, options->arguments, grouped ? VIEW_GROUPS : VIEW_REPEATS, error);
     if (!study)
         return EXIT_FAULT;
     g_autoptr(Document) document = document_new();
     g_autoptr(Warnings) figure_warnings = warnings_new();
-    Page page = {
-        .study = study, .document = document, .style = options->style, .figure_warnings = figure_warnings};
+    Page page = {.options = options,
+                 .study = study,
+                 .document = document,
+                 .style = options->style,
+                 .figure_warnings = figure_warnings};
     page.style.title = NULL;
     if (!options->flags.size) {
         page.style.width = fmax(page.style.width, PAGE_FIGURE_WIDTH);
         page.style.highest = MAX_FIGURE_POINTS;
     }
-    if (study->members->len == 1 && study->analyses->len == 1)
+    if (study->results->cells->len == 1 && study->analyses->len == 1)
         report_run(&page);
-    else if (study->members->len == 1)
+    else if (study->results->cells->len == 1)
         report_repeats(&page);
     else if (!report_sweep(&page))
         report_groups(&page);
     warnings_copy(page.warnings, figure_warnings);
     add_provenance(&page);
-    bool written = !page.error && output_write(study, write_page, &page, error);
+    bool written = !page.error && output_write(options, study, write_page, &page, error);
     if (page.error)
         g_propagate_error(error, page.error);
     if (written)

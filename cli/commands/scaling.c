@@ -2,9 +2,10 @@
 #include "cli/present/sweep.h"
 
 static int run_scaling(Options *options, GError **error) {
-    options->query.judges = true;
-    g_autoptr(Study) study = study_open_sweep(options, options->arguments, error);
-    g_autoptr(Sweep) sweep = study ? sweep_new(study_repeats(study), error) : NULL;
+    options->plan.query.judges = true;
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_GROUPS, error);
+    g_autoptr(Sweep) sweep =
+        study ? sweep_new(study->results, options->flags.x, options->flags.speedup, error) : NULL;
     if (!sweep)
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, sweep->warnings);
@@ -18,10 +19,12 @@ static int run_scaling(Options *options, GError **error) {
     return present_document(options, document, warnings, error) ? EXIT_DONE : EXIT_FAULT;
 }
 
-const Command scaling_command = {"scaling",
-                                 "N=GROUP...",
-                                 "A thread sweep: speed-up, bandwidth, and where it saturates",
-                                 "  bwlens scaling 1=t1.csv 2=t2.csv 4=t4.csv 8=t8.csv --peak 46GB/s\n"
-                                 "  bwlens scaling 't{N}-*.csv' --peak stream.log\n",
-                                 TAKES_FORMAT | TAKES_ODD,
-                                 run_scaling};
+const Command scaling_command = {
+    "scaling",
+    "N=GROUP...",
+    "A sweep of threads or another number: speed-up, bandwidth, and where it saturates",
+    "  bwlens scaling 1=t1.csv 2=t2.csv 4=t4.csv 8=t8.csv --peak 46GB/s\n"
+    "  bwlens scaling 't{N}-*.csv' --peak stream.log\n"
+    "  bwlens scaling 'c{clients}.txt' --value 'rate=(\\d+) ops/s' --metric rate\n",
+    TAKES_FORMAT | TAKES_ODD | TAKES_X | TAKES_SPEEDUP,
+    run_scaling};

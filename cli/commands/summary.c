@@ -5,9 +5,20 @@
 #include "ingest/base/text.h"
 #include "stats/math/spread.h"
 
+// In a paper or an issue, many runs are one table.
+static Document *as_one_table(const Options *options, const Document *each, const GPtrArray *summaries) {
+    g_autoptr(Document) overview = document_new();
+    if (!options->flags.table && lay_out_overview(overview, summaries)) {
+        if (options->flags.events)
+            g_ptr_array_extend_and_steal(overview, document_of_joined_tables(each, "events"));
+        return g_steal_pointer(&overview);
+    }
+    return document_of_joined_tables(each, options->flags.table ? options->flags.table : "metrics");
+}
+
 static int run_summary(Options *options, GError **error) {
-    options->query.judges = true;
-    g_autoptr(Study) study = study_open(options, options->arguments, true, error);
+    options->plan.query.judges = true;
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_EACH, error);
     if (!study)
         return EXIT_FAULT;
     GPtrArray *summaries = study_summaries(study);
@@ -15,8 +26,7 @@ static int run_summary(Options *options, GError **error) {
     if (options->format == FORMAT_JSON) {
         json_t *runs = json_array();
         FOR_EACH (Summary, summary, summaries)
-            json_array_append_new(runs,
-                                  json_of_summary(summary, options->flags.events, study->loaded->warnings));
+            json_array_append_new(runs, json_of_summary(summary, options->flags.events, study->warnings));
         present_json(json_pack("{so}", "runs", runs), warnings);
         return EXIT_DONE;
     }
@@ -31,7 +41,12 @@ static int run_summary(Options *options, GError **error) {
         lay_out_verdict(document, summary);
         lay_out_summary(document, summary, options->flags.events);
     }
-    return present_document(options, document, warnings, error) ? EXIT_DONE : EXIT_FAULT;
+    g_autoptr(Document) joined =
+        summaries->len > 1 && (options->format == FORMAT_LATEX || options->format == FORMAT_MARKDOWN)
+            ? as_one_table(options, document, summaries)
+            : NULL;
+    return present_document(options, joined && joined->len ? joined : document, warnings, error) ? EXIT_DONE
+                                                                                                 : EXIT_FAULT;
 }
 
 const Command summary_command = {

@@ -41,25 +41,25 @@ char *anomaly_sentence(const Anomaly *anomaly) {
     return g_string_free(text, false);
 }
 
-static void remark_on_differing(const Repeats *repeats, GPtrArray *remarks) {
-    size_t count = repeats->analyses->len, differing = 0;
+static void remark_on_differing(const Cell *cell, GPtrArray *remarks) {
+    size_t count = cell->rows->len, differing = 0;
     for (size_t i = 0; i < count; i++) {
-        const Oddness *run = &repeats->oddness[i];
+        const Oddness *run = &cell->oddness[i];
         bool level = run->level == OUTLIER_SUSPECTED;
         if (is_odd(run) || (!level && run->duration != OUTLIER_SUSPECTED) || ++differing > MOST_DIFFERING)
             continue;
         SAY(remarks,
             "%s differs in %s by %s from the others' median, but the runs are too few or too varied to "
             "confirm it as odd.",
-            repeats_run(repeats, i)->run->name, level ? repeats->lead : "duration",
+            cell_analysis(cell, i)->run->name, level ? cell->lead : "duration",
             quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
     }
     if (differing > MOST_DIFFERING)
         SAY(remarks, "So do %zu more.", differing - MOST_DIFFERING);
 }
 
-static void remark_on_order(const Repeats *repeats, GPtrArray *remarks) {
-    OrderEffects effects = order_effects_of(repeats);
+static void remark_on_order(const Cell *cell, GPtrArray *remarks) {
+    OrderEffects effects = order_effects_of(cell);
     if (!isnan(effects.cold_start))
         SAY(remarks,
             "The first run is the slowest (%s), as with cold caches or a build on first use; run once before "
@@ -69,11 +69,11 @@ static void remark_on_order(const Repeats *repeats, GPtrArray *remarks) {
         SAY(remarks,
             "%s drifts by %s from the first run to the last (p = %.2g), as when a machine warms up. The "
             "interval is then too narrow; interleave configurations that you compare.",
-            repeats->lead, quantity_change(effects.drift).text, effects.drift_p);
+            cell->lead, quantity_change(effects.drift).text, effects.drift_p);
 }
 
-static void remark_on_single(const Repeats *repeats, GPtrArray *remarks) {
-    const Metric *lead = analysis_metric(repeats_run(repeats, 0), repeats->lead);
+static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
+    const Metric *lead = analysis_metric(cell_analysis(cell, 0), cell->lead);
     Estimate batches = batch_means_of(lead);
     if (batches.n)
         SAY(remarks,
@@ -83,19 +83,19 @@ static void remark_on_single(const Repeats *repeats, GPtrArray *remarks) {
             lead->name, quantity_range(batches.low, batches.high, lead->unit).text);
 }
 
-GPtrArray *remarks_on(const Repeats *repeats) {
+GPtrArray *remarks_on(const Cell *cell) {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
-    size_t count = repeats->analyses->len, sampled = 0, aligned = 0;
+    size_t count = cell->rows->len, sampled = 0, aligned = 0;
     for (size_t i = 0; i < count; i++) {
-        sampled += repeats->oddness[i].curve.count > 1;
-        aligned += repeats->oddness[i].aligned;
+        sampled += cell->oddness[i].curve.count > 1;
+        aligned += cell->oddness[i].aligned;
     }
     if (count == 1)
-        remark_on_single(repeats, remarks);
+        remark_on_single(cell, remarks);
     if (count < 3)
         return remarks;
-    remark_on_differing(repeats, remarks);
-    remark_on_order(repeats, remarks);
+    remark_on_differing(cell, remarks);
+    remark_on_order(cell, remarks);
     if (count == 3)
         SAY(remarks, "With three runs, the test of level is nearly blind; five see far more.");
     if (sampled && aligned < 3)

@@ -5,4 +5,4 @@
 
 char *anomaly_sentence(const Anomaly *anomaly);
 // Runs that differ without being odd, a slow first run, drift, tests that could not be made. A new array.
-GPtrArray *remarks_on(const Repeats *repeats);
+GPtrArray *remarks_on(const Cell *cell);

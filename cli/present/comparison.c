@@ -2,6 +2,12 @@
 
 #include "stats/experiment/gate.h"
 
+const char *obstacle_clause(const Change *change) {
+    static const char *const clauses[] = {"", "a run's value is 0 or less", "it takes at least 2 runs a side",
+                                          "the runs do not vary"};
+    return clauses[change_obstacle(change)];
+}
+
 static void describe(Document *document, ElementKind kind, const char *group, const char *baseline,
                      const Change *change) {
     const Contrast *contrast = &change->contrast;
@@ -13,10 +19,10 @@ static void describe(Document *document, ElementKind kind, const char *group, co
            interval =
                phrase("%s to %s", quantity_change(contrast->low).text, quantity_change(contrast->high).text);
     if (isnan(contrast->ratio))
-        document_add(document, kind, tone, "%s has no ratio, since %s.", subject, change_obstacle(change));
+        document_add(document, kind, tone, "%s has no ratio, since %s.", subject, obstacle_clause(change));
     else if (!change_is_tested(change))
         document_add(document, kind, tone, "%s is %s, but that cannot be tested: %s.", subject, estimate.text,
-                     change_obstacle(change));
+                     obstacle_clause(change));
     else if (change_is_significant(change))
         document_add(document, kind, tone, "%s changes by %s (95%% interval %s).", subject, estimate.text,
                      interval.text);
@@ -28,36 +34,34 @@ static void describe(Document *document, ElementKind kind, const char *group, co
 }
 
 // A -r block prints the mean length of its runs with its standard error, though nothing else about them.
-static void describe_blocks(Document *document, const Repeats *baseline, const Repeats *group) {
-    const Run *one = repeats_run(baseline, 0)->run, *other = repeats_run(group, 0)->run;
-    if (baseline->analyses->len > 1 || group->analyses->len > 1 ||
-        isnan(one->elapsed_error + other->elapsed_error))
+static void describe_blocks(Document *document, const Cell *baseline, const Cell *group) {
+    const Row *one = cell_row(baseline, 0), *other = cell_row(group, 0);
+    if (baseline->rows->len > 1 || group->rows->len > 1 || isnan(one->elapsed_error + other->elapsed_error))
         return;
-    double errors =
-        fabs(run_seconds(other) - run_seconds(one)) / hypot(one->elapsed_error, other->elapsed_error);
+    double errors = fabs(other->seconds - one->seconds) / hypot(one->elapsed_error, other->elapsed_error);
     document_add(document, ELEMENT_ITEM, TONE_PLAIN,
                  "Both are perf stat -r blocks. Their mean lengths, %s ± %s and %s ± %s, lie %.1f standard "
                  "errors apart, which %s. Nothing can be concluded about their counts.",
-                 quantity(run_seconds(one), "s").text, quantity(one->elapsed_error, "s").text,
-                 quantity(run_seconds(other), "s").text, quantity(other->elapsed_error, "s").text, errors,
+                 quantity(one->seconds, "s").text, quantity(one->elapsed_error, "s").text,
+                 quantity(other->seconds, "s").text, quantity(other->elapsed_error, "s").text, errors,
                  errors > 4.3 ? "points to a real difference"
                               : "is too little to show a difference for sure");
 }
 
 void lay_out_comparison_answer(Document *document, const Comparison *comparison) {
-    const Repeats *baseline = comparison->groups->pdata[0];
+    const Cell *baseline = comparison->groups->pdata[0];
     for (size_t i = 1; i < comparison->groups->len; i++) {
-        const Repeats *group = comparison->groups->pdata[i];
+        const Cell *group = comparison->groups->pdata[i];
         const GArray *changes = comparison->changes->pdata[i - 1];
         const Change *lead = changes->len ? &g_array_index(changes, Change, 0) : NULL,
                      *duration = comparison_find(comparison, i, "duration");
         if (lead)
-            describe(document, ELEMENT_NOTE, group->name, baseline->name, lead);
+            describe(document, ELEMENT_NOTE, group->title, baseline->title, lead);
         else
             document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s and %s have no metric in common.",
-                         group->name, baseline->name);
+                         group->title, baseline->title);
         if (duration && duration != lead)
-            describe(document, ELEMENT_ITEM, group->name, baseline->name, duration);
+            describe(document, ELEMENT_ITEM, group->title, baseline->title, duration);
         describe_blocks(document, baseline, group);
     }
 }
@@ -107,7 +111,7 @@ void lay_out_comparison(Document *document, const Comparison *comparison) {
                                      {"p", true, FOR_ALL},
                                      {"result", false, FOR_ALL},
                                      {0}};
-    Repeats *baseline = comparison->groups->pdata[0];
+    Cell *baseline = comparison->groups->pdata[0];
     Table *table = document_table(document, "changes", columns);
     g_autoptr(GPtrArray) aggregates = g_ptr_array_new();
     g_ptr_array_extend(aggregates, baseline->aggregates, NULL, NULL);
@@ -119,11 +123,11 @@ void lay_out_comparison(Document *document, const Comparison *comparison) {
                            g_str_equal(baseline->lead, "duration") ? 0 : (int)MIN(aggregates->len, 1),
                            (Aggregate *)duration->baseline);
     FOR_EACH (Aggregate, aggregate, aggregates) {
-        add_row(table, baseline->name, aggregate, NULL);
+        add_row(table, baseline->title, aggregate, NULL);
         for (size_t i = 1; i < comparison->groups->len; i++) {
             const Change *change = comparison_find(comparison, i, aggregate->name);
             if (change)
-                add_row(table, ((Repeats *)comparison->groups->pdata[i])->name, change->other, change);
+                add_row(table, ((Cell *)comparison->groups->pdata[i])->title, change->other, change);
         }
     }
     document_add(document, ELEMENT_NOTE, TONE_PLAIN,
@@ -150,7 +154,7 @@ static json_t *json_of_changes(const GArray *changes) {
 json_t *json_of_comparison(const Comparison *comparison) {
     json_t *groups = json_array(), *comparisons = json_array();
     for (size_t i = 0; i < comparison->groups->len; i++) {
-        const Repeats *group = comparison->groups->pdata[i];
+        const Cell *group = comparison->groups->pdata[i];
         json_array_append_new(groups, json_pack("{so so}", "name", json_of_text(group->name), "metrics",
                                                 json_of_aggregates(group)));
         if (i)
@@ -158,6 +162,6 @@ json_t *json_of_comparison(const Comparison *comparison) {
                                   json_pack("{so so}", "group", json_of_text(group->name), "metrics",
                                             json_of_changes(comparison->changes->pdata[i - 1])));
     }
-    return json_pack("{so so so}", "baseline", json_of_text(((Repeats *)comparison->groups->pdata[0])->name),
+    return json_pack("{so so so}", "baseline", json_of_text(((Cell *)comparison->groups->pdata[0])->name),
                      "groups", groups, "comparisons", comparisons);
 }

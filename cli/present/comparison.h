@@ -9,3 +9,6 @@
 void lay_out_comparison_answer(Document *document, const Comparison *comparison);
 void lay_out_comparison(Document *document, const Comparison *comparison);
 json_t *json_of_comparison(const Comparison *comparison);
+
+// Why the change has no test.
+const char *obstacle_clause(const Change *change);

@@ -1,13 +1,9 @@
 #include "cli/present/explanation.h"
 
+#include "ingest/base/number.h"
 #include "ingest/base/text.h"
 
 #define MOST_PARTS_LISTED 48
-
-// Over the measured time: an amount's total, or else the mean.
-static double whole_value(const Metric *metric, const Term *term) {
-    return metric_term_mean(metric, term) * pow(metric->timed ? metric->measured : 1, term->degree);
-}
 
 static Phrase with_unit(double value, const Term *term) {
     const char *unit = dimension_name(term->dimension);
@@ -15,13 +11,18 @@ static Phrase with_unit(double value, const Term *term) {
 }
 
 static int precedence(const Term *term) {
-    return !term_is_operator(term) ? 2 : term->kind >= TERM_MULTIPLY;
+    return !term_is_operator(term) || term_is_extreme(term) ? 2 : term->kind >= TERM_MULTIPLY;
 }
 
 static void append_numbers(GString *text, const Metric *metric, const Term *term, int least) {
     static const char *const signs[] = {" + ", " − ", " × ", " / "};
-    if (!term_is_operator(term)) {
-        g_string_append(text, with_unit(whole_value(metric, term), term).text);
+    if (precedence(term) == 2) {
+        g_string_append(text, with_unit(metric_term_value(metric, term), term).text);
+        if (term->kind == TERM_STATISTIC)
+            g_string_append_printf(text, " (the %s over time)", term->name);
+        if (term_is_extreme(term))
+            g_string_append_printf(text, " (the %s%s)", term->kind == TERM_MIN ? "lesser" : "greater",
+                                   term->per_run ? "" : " in each sample");
         return;
     }
     g_string_append(text, precedence(term) < least ? "(" : "");
@@ -129,6 +130,13 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
     g_autoptr(GPtrArray) peaks = g_ptr_array_new();
     term_collect(metric->term, TERM_TIME, times);
     term_collect(metric->term, TERM_PEAK, peaks);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    term_collect(metric->term, TERM_VALUE, values);
+    FOR_EACH (Term, term, values) {
+        const Value *value = run_value(analysis->run, term->name);
+        SAY(notes, "%s is a value of the whole run, read from its text as %s%s%s.", value->name,
+            number_exact(value->number).text, *value->unit ? " " : "", value->unit);
+    }
     if (times->len && track->timing)
         SAY(notes, "%s", track->timing);
     if (metric->timed && metric->measured < 0.9999 * run_seconds(analysis->run))
@@ -139,7 +147,7 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
             analysis->peak.source,
             ((Term *)peaks->pdata[0])->number < analysis->peak.rate ? " This scope has an even share of it."
                                                                     : "");
-    if (!times->len && metric->counters->len > 1 && metric->curve.count > 1)
+    if (!times->len && !metric->per_run && metric->counters->len > 1 && metric->curve.count > 1)
         SAY(notes, "The counters are added up over the run first, so this is a ratio of sums, not a mean of "
                    "the samples' ratios.");
     if (g_str_has_prefix(metric->name, "bandwidth.estimate"))
@@ -161,7 +169,7 @@ void lay_out_explanation(Document *document, const Analysis *analysis, const Met
         document_add(document, ELEMENT_CODE, TONE_PLAIN, "%s = %s", step->name, step->formula);
         document_add(document, ELEMENT_CODE, TONE_PLAIN, "%*s = %s", indent, "", numbers);
         document_add(document, ELEMENT_CODE, TONE_PLAIN, "%*s = %s", indent, "",
-                     with_unit(whole_value(metric, step), step).text);
+                     with_unit(metric_term_value(metric, step), step).text);
     }
     lay_out_columns(document, analysis, metric);
     g_autoptr(GPtrArray) notes = notes_on(analysis, metric);
@@ -178,7 +186,7 @@ json_t *json_of_explanation(const Analysis *analysis, const Metric *metric) {
         json_array_append_new(formulas,
                               json_pack("{so so so so}", "name", json_of_text(step->name), "formula",
                                         json_of_text(step->formula), "numbers", json_of_text(numbers),
-                                        "value", json_of_number(whole_value(metric, step))));
+                                        "value", json_of_number(metric_term_value(metric, step))));
     }
     FOR_EACH (Term, counter, metric->counters) {
         for (size_t i = 0; i < counter->parts->len; i++) {

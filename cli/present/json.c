@@ -36,17 +36,25 @@ const char *base_unit(const char *unit) {
     return g_str_equal(unit, "%") ? "1" : unit;
 }
 
-json_t *json_of_aggregates(const Repeats *repeats) {
+json_t *json_of_levels(const Levels *levels) {
+    json_t *object = json_object();
+    FOR_EACH (FactorLevel, entry, levels)
+        json_object_set_new(object, entry->factor, json_of_text(entry->level));
+    return object;
+}
+
+json_t *json_of_aggregate(const Aggregate *aggregate) {
+    const Estimate *estimate = &aggregate->estimate;
+    return json_pack("{ss so sI so so so so}", "unit", base_unit(aggregate->unit), "scope",
+                     json_of_text(aggregate->scope), "n", (json_int_t)estimate->n, "mean",
+                     json_of_number(estimate->mean), "sd", json_of_number(estimate->sd), "median",
+                     json_of_number(estimate->median), "ci95", json_of_range(estimate->low, estimate->high));
+}
+
+json_t *json_of_aggregates(const Cell *cell) {
     json_t *metrics = json_object();
-    FOR_EACH (Aggregate, aggregate, repeats->aggregates) {
-        const Estimate *estimate = &aggregate->estimate;
-        json_object_set_new(metrics, aggregate->name,
-                            json_pack("{ss so sI so so so so}", "unit", base_unit(aggregate->unit), "scope",
-                                      json_of_text(aggregate->scope), "n", (json_int_t)estimate->n, "mean",
-                                      json_of_number(estimate->mean), "sd", json_of_number(estimate->sd),
-                                      "median", json_of_number(estimate->median), "ci95",
-                                      json_of_range(estimate->low, estimate->high)));
-    }
+    FOR_EACH (Aggregate, aggregate, cell->aggregates)
+        json_object_set_new(metrics, aggregate->name, json_of_aggregate(aggregate));
     return metrics;
 }
 

@@ -1,7 +1,7 @@
 // The pieces of JSON that several commands share. docs/json.md has the keys.
 #pragma once
 
-#include "stats/experiment/repeats.h"
+#include "stats/experiment/cell.h"
 
 #include <jansson.h>
 
@@ -11,7 +11,9 @@ json_t *json_of_text(const char *text);
 json_t *json_of_range(double low, double high);
 json_t *json_of_sentences(const GPtrArray *sentences);
 json_t *json_of_warnings(const Warnings *warnings);
-json_t *json_of_aggregates(const Repeats *repeats);
+json_t *json_of_levels(const Levels *levels);
+json_t *json_of_aggregate(const Aggregate *aggregate);
+json_t *json_of_aggregates(const Cell *cell);
 json_t *json_of_peak(const Peak *peak);
 // The base unit that stands for one meant for people: "%" is "1".
 const char *base_unit(const char *unit);

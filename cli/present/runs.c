@@ -3,17 +3,17 @@
 #include "cli/present/anomalies.h"
 #include "ingest/base/text.h"
 
-static const Aggregate *lead_aggregate(const Repeats *repeats) {
-    return g_hash_table_lookup(repeats->by_name, repeats->lead);
+static const Aggregate *lead_aggregate(const Cell *cell) {
+    return g_hash_table_lookup(cell->by_name, cell->lead);
 }
 
-static void lay_out_figure(Document *document, const Repeats *repeats) {
-    const Aggregate *lead = lead_aggregate(repeats);
+static void lay_out_figure(Document *document, const Cell *cell) {
+    const Aggregate *lead = lead_aggregate(cell);
     if (!lead)
         return;
     const Estimate *estimate = &lead->estimate;
     size_t likely = 0, sure = 0;
-    runs_for_one_percent(lead->values, repeats->analyses->len, &likely, &sure);
+    runs_for_one_percent(lead->values, cell->rows->len, &likely, &sure);
     if (estimate->n < 2) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
                      "%s is %s in one run, which gives no interval; collect five or more.", lead->name,
@@ -23,9 +23,9 @@ static void lay_out_figure(Document *document, const Repeats *repeats) {
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).", lead->name,
                  quantity(estimate->mean, lead->unit).text,
                  quantity_range(estimate->low, estimate->high, lead->unit).text, estimate->n,
-                 repeats->drops_odd   ? ", odd runs left out"
-                 : repeats->odd_count ? ", odd runs included"
-                                      : "");
+                 cell->drops_odd   ? ", odd runs left out"
+                 : cell->odd_count ? ", odd runs included"
+                                   : "");
     if (estimate->sd == 0)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN,
                      "Every run gives the same value, so the interval has no width; the log may be too "
@@ -38,34 +38,34 @@ static void lay_out_figure(Document *document, const Repeats *repeats) {
                      "That is within ±1%%, so no more runs are needed for it.");
 }
 
-void lay_out_runs_answer(Document *document, Repeats *repeats) {
-    size_t count = repeats->analyses->len;
-    lay_out_figure(document, repeats);
+void lay_out_runs_answer(Document *document, Cell *cell) {
+    size_t count = cell->rows->len;
+    lay_out_figure(document, cell);
     if (count < 3)
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
                      "It takes at least 3 runs to find an odd one, and there %s.",
                      count == 1 ? "is 1" : "are 2");
-    else if (repeats->odd_count == 0)
+    else if (cell->odd_count == 0)
         document_add(document, ELEMENT_NOTE, TONE_ANSWER, "None of the %zu runs is odd.", count);
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(GArray) reasons = anomalies_of(repeats, i);
+        g_autoptr(GArray) reasons = anomalies_of(cell, i);
         if (reasons->len)
             document_add(document, ELEMENT_NOTE, TONE_ALERT, "Run %zu, %s, is odd.", i + 1,
-                         repeats_run(repeats, i)->run->name);
+                         cell_row(cell, i)->name);
         for (size_t r = 0; r < reasons->len; r++) {
             g_autofree char *sentence = anomaly_sentence(&g_array_index(reasons, Anomaly, r));
             document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
         }
     }
-    g_autoptr(GPtrArray) remarks = remarks_on(repeats);
-    if (repeats->odd_count && !repeats->drops_odd)
-        SAY(remarks, "--drop-odd gives the figures without the odd run%s.", plural(repeats->odd_count));
-    if (remarks->len && repeats->odd_count)
+    g_autoptr(GPtrArray) remarks = remarks_on(cell);
+    if (cell->odd_count && !cell->drops_odd)
+        SAY(remarks, "--drop-odd gives the figures without the odd run%s.", plural(cell->odd_count));
+    if (remarks->len && cell->odd_count)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Also:");
     document_items(document, remarks);
 }
 
-static void lay_out_aggregates(Document *document, const Repeats *repeats) {
+static void lay_out_aggregates(Document *document, const Cell *cell) {
     static const Column columns[] = {{"metric", false, FOR_ALL},
                                      {"scope", false, FOR_ALL},
                                      {"unit", false, FOR_PROGRAMS},
@@ -78,7 +78,7 @@ static void lay_out_aggregates(Document *document, const Repeats *repeats) {
                                      {"ci95_high", true, FOR_PROGRAMS},
                                      {0}};
     Table *table = document_table(document, "metrics", columns);
-    FOR_EACH (Aggregate, aggregate, repeats->aggregates) {
+    FOR_EACH (Aggregate, aggregate, cell->aggregates) {
         const Estimate *estimate = &aggregate->estimate;
         table_text(table, aggregate->name);
         table_text(table, aggregate->scope);
@@ -92,7 +92,7 @@ static void lay_out_aggregates(Document *document, const Repeats *repeats) {
     }
 }
 
-void lay_out_runs(Document *document, const Repeats *repeats) {
+void lay_out_runs(Document *document, const Cell *cell) {
     static const Column columns[] = {{"#", true, FOR_PEOPLE},
                                      {"run", false, FOR_ALL},
                                      {"metric", false, FOR_PROGRAMS},
@@ -101,12 +101,12 @@ void lay_out_runs(Document *document, const Repeats *repeats) {
                                      {"duration", true, FOR_ALL},
                                      {"odd by", false, FOR_ALL},
                                      {0}};
-    lay_out_aggregates(document, repeats);
-    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", repeats->lead);
+    lay_out_aggregates(document, cell);
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", cell->lead);
     Table *table = document_table(document, "runs", columns);
-    bool by_duration = g_str_equal(repeats->lead, "duration");
-    for (size_t i = 0; i < repeats->analyses->len; i++) {
-        const Oddness *run = &repeats->oddness[i];
+    bool by_duration = g_str_equal(cell->lead, "duration");
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        const Oddness *run = &cell->oddness[i];
         g_autoptr(GString) kinds = g_string_new(run->level == OUTLIER_YES ? "level" : "");
         if (run->duration == OUTLIER_YES)
             text_list_add(kinds, ", ", "duration");
@@ -114,19 +114,19 @@ void lay_out_runs(Document *document, const Repeats *repeats) {
             text_list_add(kinds, ", ", "shape");
         double ratio = run->value / (by_duration ? run->usual_seconds : run->usual_value);
         table_count(table, i + 1);
-        table_text(table, repeats_run(repeats, i)->run->name);
-        table_text(table, repeats->lead);
-        table_quantity(table, run->value, repeats->lead_unit);
+        table_text(table, cell_row(cell, i)->name);
+        table_text(table, cell->lead);
+        table_quantity(table, run->value, cell->lead_unit);
         table_number(table, ratio, quantity_change(ratio));
         table_quantity(table, by_duration ? NAN : run->seconds, "s");
         table_text(table, kinds->str);
     }
 }
 
-json_t *json_of_repeats(const Repeats *repeats) {
+json_t *json_of_runs(const Cell *cell) {
     json_t *runs = json_array();
-    for (size_t i = 0; i < repeats->analyses->len; i++) {
-        g_autoptr(GArray) reasons = anomalies_of(repeats, i);
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        g_autoptr(GArray) reasons = anomalies_of(cell, i);
         json_t *list = json_array();
         for (size_t r = 0; r < reasons->len; r++) {
             static const char *const kinds[] = {"level", "duration", "shape"};
@@ -138,18 +138,18 @@ json_t *json_of_repeats(const Repeats *repeats) {
                                             "value", json_of_number(reason->value), "usual",
                                             json_of_number(reason->usual), "text", json_of_text(sentence)));
         }
-        json_array_append_new(runs, json_pack("{so so so sb so}", "name",
-                                              json_of_text(repeats_run(repeats, i)->run->name), "value",
-                                              json_of_number(repeats->oddness[i].value), "duration_s",
-                                              json_of_number(repeats->oddness[i].seconds), "odd",
-                                              is_odd(&repeats->oddness[i]), "reasons", list));
+        json_array_append_new(runs,
+                              json_pack("{so so so sb so}", "name", json_of_text(cell_row(cell, i)->name),
+                                        "value", json_of_number(cell->oddness[i].value), "duration_s",
+                                        json_of_number(cell->oddness[i].seconds), "odd",
+                                        is_odd(&cell->oddness[i]), "reasons", list));
     }
     size_t likely = 0, sure = 0;
-    if (lead_aggregate(repeats))
-        runs_for_one_percent(lead_aggregate(repeats)->values, repeats->analyses->len, &likely, &sure);
-    g_autoptr(GPtrArray) remarks = remarks_on(repeats);
-    return json_pack("{so so so so so}", "metric", json_of_text(repeats->lead), "runs", runs, "metrics",
-                     json_of_aggregates(repeats), "runs_for_1_percent",
+    if (lead_aggregate(cell))
+        runs_for_one_percent(lead_aggregate(cell)->values, cell->rows->len, &likely, &sure);
+    g_autoptr(GPtrArray) remarks = remarks_on(cell);
+    return json_pack("{so so so so so}", "metric", json_of_text(cell->lead), "runs", runs, "metrics",
+                     json_of_aggregates(cell), "runs_for_1_percent",
                      likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure)
                             : json_null(),
                      "remarks", json_of_sentences(remarks));

@@ -9,6 +9,7 @@
 
 #define SPARK_WIDTH 20
 #define MOST_EPISODES 4
+#define MOST_COLUMNS 14
 
 static Phrase sparkline(const Metric *metric, double highest) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -42,7 +43,7 @@ static void lay_out_metrics(Document *document, const Analysis *analysis) {
         return;
     Table *table = document_table(document, "metrics", columns);
     FOR_EACH (Metric, metric, analysis->shown) {
-        bool varies = metric->curve.count > 1 && !metric->is_duration;
+        bool varies = metric->curve.count > 1 && !metric->per_run;
         Spread spread = varies ? spread_of(&metric->curve) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
         table_text(table, analysis->run->name);
         table_text(table, metric->name);
@@ -51,7 +52,7 @@ static void lay_out_metrics(Document *document, const Analysis *analysis) {
         double figures[] = {metric->mean, spread.min, spread.p50, spread.p95, spread.max};
         for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
             table_quantity(table, figures[i], metric->unit);
-        table_quantity(table, metric->is_duration ? NAN : metric->total,
+        table_quantity(table, metric->per_run ? NAN : metric->total,
                        metric->total_unit ? metric->total_unit : "1");
         table_text(table, varies ? sparkline(metric, spread.max).text : "");
     }
@@ -223,6 +224,9 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
             facts, " (%s)", quantity_range(to_seconds(run_begin(run)), to_seconds(run_end(run)), "s").text);
     if (run->zone)
         g_string_append_printf(facts, ", started %s", stamp_iso(run->start, run->zone).text);
+    g_autofree char *levels = levels_describe(run->levels);
+    if (run->levels->len > (levels_get(run->levels, FACTOR_GROUP) != NULL))
+        g_string_append_printf(facts, "; %s", levels);
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "%s", facts->str);
 }
 
@@ -248,4 +252,27 @@ void lay_out_summary(Document *document, const Summary *summary, bool events) {
     lay_out_phases(document, summary);
     if (events || summary->analysis->shown->len == 0)
         lay_out_events(document, summary->analysis);
+}
+
+bool lay_out_overview(Document *document, const GPtrArray *summaries) {
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) columns = g_array_new(true, false, sizeof(Column));
+    g_array_append_vals(columns, (Column[]){{"run"}, {"verdict"}}, 2);
+    FOR_EACH (Summary, summary, summaries)
+        FOR_EACH (Metric, metric, summary->analysis->shown)
+            if (g_hash_table_add(listed, metric->name))
+                g_array_append_val(columns, ((Column){metric->name, true}));
+    if (columns->len > MOST_COLUMNS)
+        return false;
+    Table *table = document_table(document, "runs", &g_array_index(columns, Column, 0));
+    FOR_EACH (Summary, summary, summaries) {
+        table_text(table, run_title(summary->analysis->run));
+        table_text(table, verdict_name(summary->conclusion.kind));
+        for (size_t i = 2; i < columns->len; i++) {
+            const Metric *metric = analysis_metric(summary->analysis, g_array_index(columns, Column, i).name);
+            table_quantity(table, metric ? metric_value(metric) : NAN,
+                           metric ? metric_value_unit(metric) : "1");
+        }
+    }
+    return true;
 }

@@ -8,9 +8,8 @@ static json_t *json_of_metrics(const Analysis *analysis) {
     json_t *metrics = json_object();
     FOR_EACH (Metric, metric, analysis->shown) {
         double mean = metric->mean;
-        Spread spread = metric->is_duration || isnan(mean)
-                            ? (Spread){mean, mean, mean, mean, mean, mean, mean}
-                            : spread_of(&metric->curve);
+        Spread spread = metric->per_run || isnan(mean) ? (Spread){mean, mean, mean, mean, mean, mean, mean}
+                                                       : spread_of(&metric->curve);
         json_object_set_new(metrics, metric->name,
                             json_pack("{ss so so so so so so so}", "unit", base_unit(metric->unit), "scope",
                                       json_of_text(metric->scope), "mean", json_of_number(mean), "min",
@@ -52,7 +51,7 @@ static json_t *json_of_phases(const Summary *summary) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
         json_t *means = json_object();
         FOR_EACH (Metric, metric, summary->analysis->shown)
-            if (!metric->is_duration && !isnan(metric->mean) && !strchr(metric->name, '@'))
+            if (!metric->per_run && !isnan(metric->mean) && !strchr(metric->name, '@'))
                 json_object_set_new(means, metric->name,
                                     json_of_number(metric_mean(metric, phase->start, phase->end)));
         json_array_append_new(
@@ -110,6 +109,8 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
         "interval_s", "min", json_of_number(summary->spacing.min), "p50",
         json_of_number(summary->spacing.p50), "max", json_of_number(summary->spacing.max), "sources", sources,
         "peak", json_of_peak(&analysis->peak), "metrics", json_of_metrics(analysis));
+    if (run->levels->len)
+        json_object_set_new(result, "levels", json_of_levels(run->levels));
     if (events)
         json_object_set_new(result, "events", json_of_events(analysis));
     g_autoptr(Warnings) warnings = warnings_new();

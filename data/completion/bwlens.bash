@@ -5,7 +5,7 @@ _bwlens() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
     case $before in
     --format) choices='text markdown csv latex json' ;;
-    --table) choices='metrics phases events runs changes points columns' ;;
+    --table) choices='metrics phases events runs cells geomeans changes points columns' ;;
     --by) choices='socket channel core process' ;;
     --as) choices='native csv trace' ;;
     --style) choices='ieee acm usenix nature slide' ;;
@@ -15,7 +15,7 @@ _bwlens() {
     plot) choices='timeline utilisation histogram heatmap runs compare scaling' ;;
     esac
     if [ "$COMP_CWORD" = 1 ]; then
-        choices='summary runs compare scaling explain plot report export --help --version'
+        choices='summary runs table compare scaling explain plot report export --help --version'
     elif [[ $word == -* ]]; then
         choices=$(bwlens "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(-o, \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     fi

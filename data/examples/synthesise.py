@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Writes the logs in synthetic/. No machine produced them: they only have the shape of real ones."""
+import itertools
 import random
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -90,6 +91,30 @@ def repeats(command: str, traffic: float, seconds: float, count: int) -> str:
     )
 
 
+def store_run(system: str, threads: int) -> str:
+    """A key-value store under perf stat -I 1000, with its own lines between the rows."""
+    per_thread, bytes_per_op = {"chained": (7e9, 190), "flat": (11e9, 110)}[system]
+    rate = random.gauss(1, 0.015) / ((per_thread * threads) ** -3 + 62e9**-3) ** (1 / 3)
+    script = [0.4e9, "loading keys", *[0.6 * rate] * 6, "lookups begin", *[rate] * 6, "lookups end", 0.4e9]
+    text, second = LABEL, 0
+    for item in script:
+        if isinstance(item, str):
+            text += item + "\n"
+            continue
+        second += 1
+        text += f"{second:16.9f},{int(item / 64 * random.gauss(1, 0.01))},,unc_m_cas_count.all,1000000000,100.00,,\n"
+    return text + f"throughput: {rate / bytes_per_op / 1e6:.1f} Mops\n"
+
+
+def suite(gains: tuple[float, ...]) -> str:
+    """Five benchmarks, five times each, as appended totals."""
+    lengths = {"bfs": 12.0, "pagerank": 31.0, "spmv": 8.5, "stencil": 19.0, "hash-join": 14.0}
+    return "".join(
+        repeats(f"./bench {name}", 30e9 * seconds * gain**2, seconds * gain, 5)
+        for (name, seconds), gain in zip(lengths.items(), gains)
+    )
+
+
 def main() -> None:
     random.seed(7)
     files = {
@@ -113,8 +138,13 @@ def main() -> None:
     }
     for threads, rate in ((1, 11e9), (2, 21.6e9), (4, 41e9), (8, 61e9), (16, 63e9)):
         files[f"threads-{threads}.txt"] = repeats(f"{threads} threads", 620e9, 620e9 / rate, 3)
-    FOLDER.mkdir(exist_ok=True)
+    for system, threads, run in itertools.product(("chained", "flat"), (1, 2, 4, 8, 16), (1, 2, 3)):
+        files[f"store/{system}/t{threads}-{run}.txt"] = store_run(system, threads)
+    files["suite-plain.txt"] = suite((1, 1, 1, 1, 1))
+    files["suite-prefetch.txt"] = suite((0.82, 0.91, 0.74, 1.0, 0.66))
+    files["suite-tiled.txt"] = suite((0.97, 0.72, 0.88, 0.55, 1.06))
     for name, text in files.items():
+        (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
         (FOLDER / name).write_text(text)
 
 

@@ -30,6 +30,12 @@ Prefix quantity_prefix(double size, const char *unit) {
         return (Prefix){0.01, {"%"}};
     if (g_str_equal(unit, "s"))
         return time_prefix(size);
+    // A plain 2407 reads better as it is than as 2.41 k.
+    if (g_str_equal(unit, "1") && size < 1e5)
+        return (Prefix){1, {""}};
+    // A user's own unit, such as Mops, may hold a prefix already.
+    if (!g_str_equal(unit, "Hz") && unit[strspn(unit, "BJWs/·^0123456789")])
+        return (Prefix){1, phrase("%.40s", unit)};
     bool count = unit[0] == '1', binary = binary_bytes && unit[0] == 'B';
     double base = binary ? 1024 : 1000, divisor = 1;
     size_t step = 0;

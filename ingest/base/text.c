@@ -101,3 +101,12 @@ static int compare_naturally(const void *a, const void *b) {
 void text_sort_naturally(GPtrArray *texts) {
     g_ptr_array_sort(texts, compare_naturally);
 }
+
+char *text_join_briefly(const GPtrArray *texts) {
+    const size_t most = 24;
+    GString *list = g_string_new("");
+    for (size_t i = 0; i < texts->len; i++)
+        if (i + 1 < most || i + 1 == texts->len)
+            text_list_add(list, i >= most ? ", …, " : ", ", texts->pdata[i]);
+    return g_string_free(list, false);
+}

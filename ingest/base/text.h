@@ -24,3 +24,6 @@ char *text_printable(const char *text);
 void text_list_add(GString *list, const char *separator, const char *item);
 // So that run2 comes before run10.
 void text_sort_naturally(GPtrArray *texts);
+
+// "a, b, c", with the middle of a long list left out.
+char *text_join_briefly(const GPtrArray *texts);

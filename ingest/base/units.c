@@ -114,3 +114,10 @@ bool rate_parse(const char *text, Dimension dimension, double *rate) {
     return unit.known && unit.kind == KIND_RATE && dimension_equal(unit.dimension, dimension) && *rate >= 1 &&
            *rate < 1e18;
 }
+
+char *unit_split(const char *text, char **unit) {
+    g_autofree char *copy = g_strstrip(g_strdup(text));
+    char *open = g_str_has_suffix(copy, "]") ? strrchr(copy, '[') : NULL;
+    *unit = open ? g_strstrip(g_strndup(open + 1, strlen(open) - 2)) : g_strdup("");
+    return g_strchomp(g_strndup(copy, open ? (size_t)(open - copy) : strlen(copy)));
+}

@@ -31,3 +31,6 @@ const char *dimension_name(Dimension dimension);
 bool duration_parse(const char *text, Nanos *duration);
 // A positive number with a rate's unit of the given dimension, such as "76.8GB/s" or "2.6GHz".
 bool rate_parse(const char *text, Dimension dimension, double *rate);
+
+// Splits "requests [1/s]". Returns the new name; `unit` gets a new text, empty if there is none.
+char *unit_split(const char *text, char **unit);

@@ -48,6 +48,12 @@
     ROW(WARN_START_OFFSET, "start-offset", false) \
     ROW(WARN_TWO_SOURCES, "two-sources", false) \
     ROW(WARN_PARTIAL_LOG, "partial-log", false) \
+    ROW(WARN_NO_PARTNER, "no-partner", true) \
+    ROW(WARN_NO_MATCH, "no-match", true) \
+    ROW(WARN_AMBIGUOUS_MATCH, "ambiguous-match", true) \
+    ROW(WARN_SHORT_PHASE, "short-phase", false) \
+    ROW(WARN_MISSING_CELL, "missing-cell", false) \
+    ROW(WARN_UNUSED_LABEL, "unused-label", false) \
     ROW(WARN_TOO_FEW_RUNS, "too-few-runs", false) \
     ROW(WARN_NOT_REPEATS, "not-repeats", false) \
     ROW(WARN_UNLIKE_RUNS, "unlike-runs", false) \

@@ -71,9 +71,13 @@ void warnings_copy(Warnings *into, const Warnings *from) {
     warnings_gather(into, from, NULL);
 }
 
+bool warning_is(const Warning *warning, WarningCode code) {
+    return g_str_equal(warning->code, kinds[code].code);
+}
+
 bool warnings_have(const Warnings *warnings, WarningCode code) {
     FOR_EACH (Warning, warning, warnings)
-        if (g_str_equal(warning->code, kinds[code].code))
+        if (warning_is(warning, code))
             return true;
     return false;
 }

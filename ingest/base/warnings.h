@@ -25,6 +25,7 @@ void warnings_add_at(Warnings *warnings, WarningCode code, const char *path, siz
 void warnings_copy(Warnings *into, const Warnings *from);
 // Adds another run's or group's warnings under its name. One that is there already is not repeated.
 void warnings_gather(Warnings *into, const Warnings *from, const char *origin);
+bool warning_is(const Warning *warning, WarningCode code);
 bool warnings_have(const Warnings *warnings, WarningCode code);
 char *warning_message(const Warning *warning);
 

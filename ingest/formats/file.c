@@ -51,12 +51,13 @@ static void explain_emptiness(Import *import) {
                 reason ? ")" : "");
 }
 
-GPtrArray *import_file(const char *path, const ReadOptions *options, GError **error) {
+GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *matches, GError **error) {
     g_autoptr(Lines) lines = lines_open(path, options->encoding, error);
     if (!lines)
         return NULL;
     g_autoptr(GPtrArray) runs = run_list_new();
     Import import = import_begin(path, lines, options, runs);
+    import.matches = matches;
     detect(&import);
     if (import.format) {
         import_end_run(&import);

@@ -69,9 +69,9 @@ bool catalog_define(Catalog *catalog, const char *name, const char *formula, GEr
     Definition *definition = g_hash_table_lookup(catalog->by_name, name);
     if (!definition)
         definition = add_definition(catalog, name, "");
+    catalog->overrides |= definition->recipes->len && !definition->by_user;
     definition->by_user = true;
-    g_array_set_size(definition->recipes, 0);
-    g_array_append_val(definition->recipes, ((Recipe){g_strdup(formula), ""}));
+    g_array_prepend_vals(definition->recipes, &(Recipe){g_strdup(formula), "", true}, 1);
     return true;
 }
 

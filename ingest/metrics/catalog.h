@@ -6,6 +6,7 @@
 typedef struct {
     char *formula;
     const char *caveat;
+    bool by_user;
 } Recipe;
 
 typedef struct {
@@ -21,12 +22,14 @@ typedef struct {
     GPtrArray *rows;
     GPtrArray *definitions;
     GHashTable *by_name;
+    bool overrides; // a built-in metric has a formula of the user's
 } Catalog;
 
 Catalog *catalog_new(void);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
-// A built-in metric keeps its unit, and others then build on the new formula.
+// The formula goes before the name's earlier ones. A built-in metric keeps its unit, and others then build on
+// the new formula.
 bool catalog_define(Catalog *catalog, const char *name, const char *formula, GError **error);
 // Takes American spellings too. NULL if there is none.
 const Definition *catalog_find(const Catalog *catalog, const char *name);

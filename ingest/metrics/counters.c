@@ -26,7 +26,9 @@ typedef struct {
 
 static void add_family(Table *table, GString *expression, const Rule *model, const char *pattern) {
     Rule *rule = g_memdup2(model, sizeof *model);
-    rule->rank = (int)table->captures->len;
+    // A negative size is taken off the family before it, so the two are chosen together.
+    const Rule *before = g_array_index(table->captures, Capture, table->captures->len - 1).rule;
+    rule->rank = rule->size < 0 && before ? before->rank : (int)table->captures->len;
     g_array_append_val(table->captures, ((Capture){rule, 0}));
     text_list_add(expression, "|", "(");
     for (const char *at = pattern; *at; at++) {
@@ -58,14 +60,15 @@ static void *load_table(G_GNUC_UNUSED void *unused) {
     g_array_set_size(table->captures, 1); // group 0 is the whole match
     g_autoptr(GString) expression = g_string_new("");
     FOR_EACH (char *, row, table->rows) {
-        bool guessed = row[CAVEAT][0] == '?';
+        bool guessed = row[CAVEAT][0] == '?', gross = row[CAVEAT][0] == '!';
         Rule model = {row[ROLE],
                       0,
                       g_ascii_strtod(row[SIZE], NULL),
                       vendor_named(row[VENDOR]),
                       g_str_equal(row[VENDOR], "if-intel"),
-                      row[CAVEAT] + guessed,
-                      guessed};
+                      row[CAVEAT] + (guessed || gross),
+                      guessed,
+                      gross};
         g_auto(GStrv) families = g_strsplit(row[EVENTS], " ", -1);
         for (char **family = families; *family; family++) {
             g_autofree char *pattern = g_strdup_printf("(%s)/(%s)", *row[PMU] ? row[PMU] : "[^/]*", *family);

@@ -10,10 +10,15 @@ typedef enum {
     TERM_COUNTER, // the sum of `parts`, or their mean for a ratio or level
     TERM_TIME,
     TERM_PEAK,
+    TERM_SUM,       // of the events that match `name`; not bound yet
+    TERM_VALUE,     // one of the run's
+    TERM_STATISTIC, // of `left` over time: the percentile `number`, or the mean if that is NAN
     TERM_ADD,
     TERM_SUBTRACT,
     TERM_MULTIPLY,
     TERM_DIVIDE,
+    TERM_MIN,
+    TERM_MAX,
 } TermKind;
 
 typedef struct {
@@ -29,13 +34,17 @@ struct Term {
     double number;
     Term *left, *right;
     GArray *parts;
+    bool summed;         // the parts are the events that match `name`
     bool by_role;        // the parts were chosen by data/counters.tsv, not named
     const char *formula; // of a metric, as written
     const char *caveat;  // of a metric
     Dimension dimension;
-    int degree;  // 1 if it grows with the length of the run, as an amount does; 0 for a rate or ratio
-    int untimed; // the power in which it depends on a length that the log lacks
-    size_t slot; // a counter's column during evaluation
+    int degree;   // 1 if it grows with the length of the run, as an amount does; 0 for a rate or ratio
+    int untimed;  // the power in which it depends on a length that the log lacks
+    bool per_run; // it is one number for the run, and has no curve
+    bool uses_duration;
+    char *unfilled; // of a built-in formula that stands in for the user's: why that could not be used
+    size_t slot;    // during evaluation, the column of a counter, a minimum or a maximum
 };
 
 // Event names hold '-' and '/', so the parser takes the longest name that this accepts.
@@ -47,5 +56,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Term, term_free)
 static inline bool term_is_operator(const Term *term) {
     return term->kind >= TERM_ADD;
 }
+static inline bool term_is_extreme(const Term *term) {
+    return term->kind == TERM_MIN || term->kind == TERM_MAX;
+}
+
 // Adds every term of this kind under `term` to `found`, left to right.
 void term_collect(Term *term, TermKind kind, GPtrArray *found);

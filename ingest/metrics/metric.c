@@ -1,6 +1,7 @@
 #include "ingest/metrics/metric.h"
 
 #include "ingest/base/text.h"
+#include "ingest/model/percentiles.h"
 
 static const Event *first_event(const Term *counter) {
     return g_array_index(counter->parts, Part, 0).series->event;
@@ -28,7 +29,8 @@ static double *counter_column(const Term *counter) {
             column[i] = NAN;
     }
     // Counts of CPUs add up over scopes; other ratios and levels average.
-    bool averaged = event->unit.kind >= KIND_RATIO && !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
+    bool averaged = event->unit.kind >= KIND_RATIO && !counter->summed &&
+                    !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
     double parts = averaged ? counter->parts->len : 1;
     for (size_t i = 0; i < length; i++)
         column[i] = (column[i] + constant) /
@@ -48,9 +50,20 @@ static double *resample(const Track *track, const double *column, const Curve *g
     return resampled;
 }
 
+static double apply(TermKind kind, double left, double right) {
+    double result = kind == TERM_ADD        ? left + right
+                    : kind == TERM_SUBTRACT ? left - right
+                    : kind == TERM_MULTIPLY ? left * right
+                    : kind == TERM_DIVIDE   ? left / right
+                    : isnan(left + right)   ? NAN
+                    : kind == TERM_MIN      ? fmin(left, right)
+                                            : fmax(left, right);
+    return isfinite(result) ? result : NAN;
+}
+
 // Every amount enters per second, so `time` is 1.
 static void evaluate(const Term *term, double *const *columns, size_t count, double *out) {
-    if (term->kind == TERM_COUNTER) {
+    if (term->kind == TERM_COUNTER || (term_is_extreme(term) && term->slot)) {
         memcpy(out, columns[term->slot], count * sizeof *out);
         return;
     }
@@ -60,20 +73,13 @@ static void evaluate(const Term *term, double *const *columns, size_t count, dou
         return;
     }
     evaluate(term->left, columns, count, out);
-    if (!term->right || (term->right->kind == TERM_TIME && term->kind >= TERM_MULTIPLY))
+    if (!term->right ||
+        (term->right->kind == TERM_TIME && (term->kind == TERM_MULTIPLY || term->kind == TERM_DIVIDE)))
         return;
     g_autofree double *right = g_new(double, count);
     evaluate(term->right, columns, count, right);
-    for (size_t i = 0; i < count; i++) {
-        switch (term->kind) {
-        case TERM_ADD: out[i] += right[i]; break;
-        case TERM_SUBTRACT: out[i] -= right[i]; break;
-        case TERM_MULTIPLY: out[i] *= right[i]; break;
-        default: out[i] /= right[i];
-        }
-        if (!isfinite(out[i]))
-            out[i] = NAN;
-    }
+    for (size_t i = 0; i < count; i++)
+        out[i] = apply(term->kind, out[i], right[i]);
 }
 
 static double window_mean(const Metric *metric, const Term *term, Nanos from, Nanos to, Nanos *measured) {
@@ -82,7 +88,7 @@ static double window_mean(const Metric *metric, const Term *term, Nanos from, Na
     g_autofree double **columns = g_new(double *, count);
     for (size_t slot = 0; slot < count; slot++) {
         Curve column = {metric->curve.edges, metric->columns->pdata[slot], metric->curve.count};
-        means[slot] = curve_mean(&column, from, to, measured);
+        means[slot] = curve_mean(&column, from, to, slot == 0 ? measured : NULL);
         columns[slot] = &means[slot];
     }
     double mean = NAN;
@@ -91,11 +97,59 @@ static double window_mean(const Metric *metric, const Term *term, Nanos from, Na
 }
 
 double metric_mean(const Metric *metric, Nanos from, Nanos to) {
+    if (metric && metric->term->per_run)
+        return metric->mean;
     return metric ? window_mean(metric, metric->term, from, to, NULL) : NAN;
 }
 
 double metric_term_mean(const Metric *metric, const Term *term) {
     return window_mean(metric, term, INT64_MIN, INT64_MAX, NULL);
+}
+
+static double *new_column(const Metric *metric, const Term *term) {
+    double *values = g_new(double, metric->curve.count);
+    evaluate(term, (double **)metric->columns->pdata, metric->curve.count, values);
+    return values;
+}
+
+static double statistic(const Metric *metric, const Term *term) {
+    if (term->left->untimed || (!isnan(term->number) && metric->curve.count < 2))
+        return NAN;
+    if (isnan(term->number))
+        return metric_term_mean(metric, term->left);
+    g_autofree double *values = new_column(metric, term->left);
+    double result = NAN;
+    curve_percentiles(&(Curve){metric->curve.edges, values, metric->curve.count}, INT64_MIN, INT64_MAX,
+                      &term->number, 1, &result);
+    return result;
+}
+
+double metric_term_value(const Metric *metric, const Term *term) {
+    if (!term->per_run && !(term->uses_duration && metric->term->per_run))
+        return !metric->timed && metric->term->per_run && term->untimed != term->degree
+                   ? NAN
+                   : metric_term_mean(metric, term) * pow(metric->timed ? metric->measured : 1, term->degree);
+    switch (term->kind) {
+    case TERM_VALUE: return term->number;
+    case TERM_TIME: return metric->length;
+    case TERM_STATISTIC: return statistic(metric, term);
+    case TERM_METRIC: return metric_term_value(metric, term->left);
+    default:
+        return apply(term->kind, metric_term_value(metric, term->left),
+                     metric_term_value(metric, term->right));
+    }
+}
+
+// The mean of a maximum is not the maximum of the means, so each is worked out sample by sample.
+static void add_extremes(Metric *metric, Term *term) {
+    if (!term || metric->counters->len == 0)
+        return;
+    add_extremes(metric, term->left);
+    add_extremes(metric, term->right);
+    if (!term_is_extreme(term) || term->per_run)
+        return;
+    g_ptr_array_add(metric->columns, new_column(metric, term));
+    term->slot = metric->columns->len - 1;
 }
 
 // The coarsest of its logs, so that no detail is invented.
@@ -132,29 +186,49 @@ static void compute(Metric *metric, const Run *run) {
                         track == grid ? g_steal_pointer(&column) : resample(track, column, &metric->curve));
     }
     share_gaps(metric);
-    double *values = g_new(double, metric->curve.count);
-    evaluate(metric->term, (double **)metric->columns->pdata, metric->curve.count, values);
-    metric->curve.values = values;
+    add_extremes(metric, metric->term);
+    metric->curve.values = new_column(metric, metric->term);
+    metric->length = run_seconds(run);
     Nanos measured = run_end(run) - run_begin(run);
     metric->mean = window_mean(metric, metric->term, INT64_MIN, INT64_MAX, &measured);
     metric->measured = to_seconds(measured);
+    if (!metric->term->per_run)
+        return;
+    metric->mean = metric_term_value(metric, metric->term);
+    for (size_t i = 0; i < metric->curve.count; i++)
+        ((double *)metric->curve.values)[i] = metric->mean;
+}
+
+// A value, or a statistic of a metric, keeps a unit that no dimension tells, such as Mops or a share.
+static const char *own_unit(const Resolver *resolver, const Term *term) {
+    const Definition *definition =
+        term->kind == TERM_METRIC ? catalog_find(resolver_catalog(resolver), term->name) : NULL;
+    if (definition && *definition->unit)
+        return definition->unit;
+    if (term->kind == TERM_METRIC || term->kind == TERM_STATISTIC)
+        return term->per_run ? own_unit(resolver, term->left) : NULL;
+    const char *unit = term->kind == TERM_VALUE ? run_value(resolver_run(resolver), term->name)->unit : "";
+    if (unit_parse(unit).known && !g_str_equal(unit, "%"))
+        return g_str_has_suffix(unit, "Hz") ? "Hz" : NULL;
+    return g_intern_string(unit);
 }
 
 static void set_units(Metric *metric, const Definition *definition) {
     Dimension per_second = metric->term->dimension;
     metric->amount = metric->term->degree == 1;
-    metric->is_duration = metric->amount && metric->counters->len == 0;
+    metric->per_run = metric->term->per_run || (metric->amount && metric->counters->len == 0);
     per_second.seconds -= metric->amount;
     Dimension whole = per_second;
     whole.seconds++;
     metric->unit = definition && *definition->unit ? definition->unit : dimension_name(per_second);
-    bool adds_up = metric->amount || (per_second.seconds == -1 && !g_str_equal(metric->unit, "Hz"));
+    bool adds_up =
+        metric->amount || (!metric->per_run && per_second.seconds == -1 && !g_str_equal(metric->unit, "Hz"));
     metric->total_unit = adds_up ? dimension_name(whole) : NULL;
     metric->total =
         adds_up && (metric->timed || metric->term->untimed == 1) ? metric->mean * metric->measured : NAN;
     if (metric->term->untimed)
         metric->mean = NAN;
-    if (metric->is_duration)
+    if (metric->per_run && metric->amount)
         metric->mean = metric->total;
 }
 
@@ -179,6 +253,8 @@ static char *describe_scope(const Metric *metric, const Run *run) {
     }
     if (scopes->len)
         return g_strdup(scopes->str);
+    if (!metric->term->uses_duration && metric->term->per_run)
+        return g_strdup("run");
     return g_strdup(run->cropped ? "cropped" : run->tracks->len > 1 ? "all logs" : "log");
 }
 
@@ -199,6 +275,10 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
         .term = term,
         .counters = g_ptr_array_new(),
         .columns = g_ptr_array_new_with_free_func(g_free)};
+    if (term->uses_duration && term->degree != 0 && term->degree != 1) {
+        term->per_run = true;
+        term->degree = term->untimed = 0;
+    }
     if (term->degree != 0 && term->degree != 1)
         return FAIL_NULL(error,
                          "%s is neither an amount nor a rate or ratio, so it would depend on the sampling; "
@@ -207,15 +287,18 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
     term_collect(term, TERM_COUNTER, metric->counters);
     compute(metric, resolver_run(resolver));
     set_units(metric, definition);
+    if (term->per_run && own_unit(resolver, term))
+        metric->unit = own_unit(resolver, term);
     metric->scope = whole ? describe_scope(metric, resolver_run(resolver)) : g_strdup(scope);
-    if (metric->is_duration && resolver_run(resolver)->cropped) {
+    if (g_str_equal(metric->name, "duration") && resolver_run(resolver)->cropped) {
         g_free(metric->label);
         metric->label = g_strdup("Cropped duration");
     }
     if (isnan(metric_value(metric)) || (!whole && metric->counters->len == 0)) {
         g_set_error(error, BWLENS_ERROR, FAULT_MISSING_NAME, "%s needs %s, which is lacking", metric->name,
-                    metric->is_duration ? "the run's length (--interval)"
-                                        : "a sample with all its counters and a divisor above 0");
+                    metric->per_run && !metric->timed ? "the run's length (--interval)"
+                    : metric->per_run                 ? "several samples, and a divisor above 0"
+                                      : "a sample with all its counters and a divisor above 0");
         return NULL;
     }
     return g_steal_pointer(&metric);

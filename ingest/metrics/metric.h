@@ -13,13 +13,15 @@ typedef struct {
     const char *total_unit; // NULL if it has no total
     bool amount;            // runs are compared by its total, not its mean
     bool timed;
-    bool is_duration;
+    bool per_run; // one number for the run, such as its duration or a value: the curve says nothing
     Term *term;
     Curve curve;
     GPtrArray *counters; // the TERM_COUNTER terms, by slot
-    GPtrArray *columns;  // per slot: that counter's rate, ratio or level in each sample
-    double mean, total;  // over the whole run; NAN if unknown
-    double measured;     // seconds in which every counter had a value
+    GPtrArray
+        *columns; // per slot: a rate, ratio or level in each sample; minima and maxima follow the counters
+    double mean, total; // over the whole run; NAN if unknown
+    double measured;    // seconds in which every counter had a value
+    double length;      // of the run, in seconds; NAN if unknown
 } Metric;
 
 // `name` may end in "@scope". `track` as for resolve(). The run must outlive the metric, unchanged.
@@ -33,6 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Metric, metric_free)
 double metric_mean(const Metric *metric, Nanos from, Nanos to);
 // The same for any term of the metric's tree, over the whole run.
 double metric_term_mean(const Metric *metric, const Term *term);
+// That term as one number for the run: an amount's total, and else its mean.
+double metric_term_value(const Metric *metric, const Term *term);
 // The figure by which runs are compared, and its unit.
 double metric_value(const Metric *metric);
 const char *metric_value_unit(const Metric *metric);

@@ -14,7 +14,7 @@ static void select_metrics(Resolver *resolver, const Projection *projection, con
     }
 }
 
-void projection_select(const Projection *projection, Track *track) {
+void projection_select(const Projection *projection, Run *run, Track *track) {
     if (projection->everything)
         return;
     FOR_EACH (Event, event, track->events) {
@@ -23,7 +23,8 @@ void projection_select(const Projection *projection, Track *track) {
         FOR_EACH (Series, series, event->series)
             series->wanted = traffic;
     }
-    g_autoptr(Resolver) resolver = resolver_for_selecting(track, projection->catalog);
+    g_autoptr(Resolver) resolver =
+        resolver_for_selecting(run, track, projection->catalog, projection->value_names);
     select_metrics(resolver, projection, "system");
     if (projection->by != LEVEL_SYSTEM) {
         g_autoptr(GPtrArray) scopes = resolver_scopes(resolver, projection->by, false);

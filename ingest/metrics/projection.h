@@ -10,7 +10,8 @@ typedef struct {
     Level by;         // LEVEL_SYSTEM for none
     bool events;      // every event, over all scopes
     bool everything;
+    GPtrArray *value_names; // that formulas may use; may be NULL
 } Projection;
 
 // Sets `wanted` on the series of a track whose headings are known.
-void projection_select(const Projection *projection, Track *track);
+void projection_select(const Projection *projection, Run *run, Track *track);

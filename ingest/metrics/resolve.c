@@ -8,7 +8,8 @@ struct Resolver {
     Run *run;
     const Catalog *catalog;
     double peak;
-    GPtrArray *sources; // per track, best first
+    GPtrArray *sources;           // per track, best first
+    const GPtrArray *value_names; // when selecting: those that the text may give; may be NULL
     bool has_modifiers;
     bool selecting; // mark what any formula could use, and do not stop at the first that fits
 };
@@ -23,7 +24,8 @@ typedef struct {
     unsigned privilege;
     const Definition *open[MAX_FORMULA_DEPTH];
     int depth, terms;
-    bool by_user; // in a user's formula, events go before roles
+    bool by_user;    // in a user's formula, events go before roles
+    bool falls_back; // on a built-in formula, where the log cannot fill the user's
 } Binding;
 
 static bool misses_most(const Track *track, const Run *run) {
@@ -63,8 +65,11 @@ Resolver *resolver_new(Run *run, const Catalog *catalog, double peak) {
     return resolver;
 }
 
-Resolver *resolver_for_selecting(Track *track, const Catalog *catalog) {
+Resolver *resolver_for_selecting(Run *run, Track *track, const Catalog *catalog,
+                                 const GPtrArray *value_names) {
     Resolver *resolver = new_empty(catalog, 1);
+    resolver->run = run;
+    resolver->value_names = value_names;
     resolver->selecting = true;
     add_track(resolver, track);
     return resolver;
@@ -163,13 +168,50 @@ static bool bind_peak(const Binding *binding, Term *term, GError **error) {
     return true;
 }
 
+static bool bind_sum(const Binding *binding, Term *term, GError **error) {
+    FOR_EACH (Sources, sources, binding->resolver->sources) {
+        g_autoptr(GArray) parts = binding->only && binding->only != sources_track(sources)
+                                      ? NULL
+                                      : sources_matching(sources, term->name, binding->scope);
+        if (!parts)
+            continue;
+        const Event *first = g_array_index(parts, Part, 0).series->event;
+        for (size_t i = 1; i < parts->len && !binding->resolver->selecting; i++) {
+            const Event *event = g_array_index(parts, Part, i).series->event;
+            if (event->unit.kind != first->unit.kind ||
+                !dimension_equal(event->unit.dimension, first->unit.dimension))
+                return FAIL(error, "sum(\"%s\") adds %s to %s, which has another unit; narrow the pattern",
+                            term->name, event->name, first->name);
+        }
+        make_counter(binding, term, g_steal_pointer(&parts), NULL);
+        term->summed = true;
+        return true;
+    }
+    g_autofree char *what = g_strdup_printf("an event that matches \"%s\"", term->name);
+    return lack(binding, error, what);
+}
+
+static bool bind_value(const Binding *binding, Term *term, const Value *value, GError **error) {
+    Unit unit = unit_parse(value->unit);
+    term->kind = TERM_VALUE;
+    term->per_run = true;
+    term->number = value->number * (unit.known ? unit.scale : 1);
+    term->dimension = unit.dimension;
+    term->dimension.seconds -= unit.kind == KIND_RATE;
+    return !isnan(value->number) || lack(binding, error, "a value that its text gives without doubt");
+}
+
 static bool is_known_name(const char *name, void *data) {
     const Resolver *resolver = data;
     const char *scope = NULL;
     g_autofree char *plain = strchr(name, '@') ? metric_name_split(name, &scope) : NULL;
     if (plain && !strchr(scope, '/') && is_known_name(plain, data))
         return true;
-    if (text_is_one_of(name, "time|peak") || catalog_find(resolver->catalog, name) || role_exists(name))
+    if (text_is_one_of(name, "time|peak") || catalog_find(resolver->catalog, name) || role_exists(name) ||
+        run_value(resolver->run, name))
+        return true;
+    if (resolver->value_names &&
+        g_ptr_array_find_with_equal_func((GPtrArray *)resolver->value_names, name, g_str_equal, NULL))
         return true;
     FOR_EACH (Sources, sources, resolver->sources)
         if (sources_event(sources, name, false))
@@ -194,7 +236,9 @@ static bool bind_recipe(Binding *binding, Term *term, const Recipe *recipe, GErr
                    .caveat = recipe->caveat,
                    .dimension = tree->dimension,
                    .degree = tree->degree,
-                   .untimed = tree->untimed};
+                   .untimed = tree->untimed,
+                   .per_run = tree->per_run,
+                   .uses_duration = tree->uses_duration};
     tree = NULL;
     return true;
 }
@@ -202,7 +246,7 @@ static bool bind_recipe(Binding *binding, Term *term, const Recipe *recipe, GErr
 // A user's formula for a built-in rate may give the amount, and need not spell out the bytes.
 static bool impose_unit(const Binding *binding, const Definition *definition, Term *term, GError **error) {
     Unit unit = unit_parse(definition->unit);
-    if (!definition->by_user || !*definition->unit)
+    if (!definition->by_user || !*definition->unit || term->unfilled)
         return true;
     bool per_second = term->degree == 1 || term->dimension.seconds == -1;
     if ((unit.kind == KIND_RATE) != per_second)
@@ -221,11 +265,21 @@ static bool bind_metric(Binding *binding, Term *term, const Definition *definiti
     bool outer_by_user = binding->by_user;
     g_autoptr(GError) reason = NULL;
     binding->open[binding->depth++] = definition;
-    binding->by_user = definition->by_user;
+
     for (size_t i = 0; i < definition->recipes->len && (!term->left || binding->resolver->selecting); i++) {
+        const Recipe *recipe = &g_array_index(definition->recipes, Recipe, i);
+        bool stands_in = definition->by_user && !recipe->by_user;
         GError *failure = NULL;
-        if (bind_recipe(binding, term, &g_array_index(definition->recipes, Recipe, i), &failure))
+        // A fault in the user's formula is for them to mend, and no reason to use another.
+        if (reason && !binding->resolver->selecting &&
+            ((definition->by_user && !is_missing(reason)) || (stands_in && !binding->falls_back)))
+            break;
+        binding->by_user = recipe->by_user;
+        if (bind_recipe(binding, term, recipe, &failure)) {
+            if (stands_in && reason && !term->unfilled)
+                term->unfilled = g_strdup(reason->message);
             continue;
+        }
         // The first recipe's lack says most, unless a later one has a fault of its own.
         if (!reason || (is_missing(reason) && !is_missing(failure))) {
             g_clear_error(&reason);
@@ -236,6 +290,8 @@ static bool bind_metric(Binding *binding, Term *term, const Definition *definiti
     }
     binding->depth--;
     binding->by_user = outer_by_user;
+    if (term->left && g_str_equal(definition->name, "duration"))
+        term->uses_duration = term->left->uses_duration = true;
     if (term->left)
         return impose_unit(binding, definition, term, error);
     g_propagate_error(error, g_steal_pointer(&reason));
@@ -278,6 +334,9 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
     if (definition)
         return bind_metric(binding, term, definition, error);
     if (binding->by_user) {
+        const Value *value = run_value(binding->resolver->run, term->name);
+        if (value)
+            return bind_value(binding, term, value, error);
         g_autofree char *lower = g_ascii_strdown(term->name, -1);
         if (bind_counter(binding, term, AS_EXACT_EVENT))
             return true;
@@ -297,10 +356,17 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
 
 static bool combine(Term *term, GError **error) {
     const Term *left = term->left, *right = term->right;
-    if (term->kind == TERM_ADD || term->kind == TERM_SUBTRACT) {
+    term->per_run = left->per_run || right->per_run;
+    term->uses_duration = left->uses_duration || right->uses_duration;
+    if (term->kind != TERM_MULTIPLY && term->kind != TERM_DIVIDE) {
         bool left_plain = dimension_equal(left->dimension, (Dimension){0}),
              right_plain = dimension_equal(right->dimension, (Dimension){0});
-        if (left->degree != right->degree)
+        // Zero is the same in any unit, as in max(a - b, 0).
+        bool left_zero = left->kind == TERM_NUMBER && left->number == 0,
+             right_zero = right->kind == TERM_NUMBER && right->number == 0;
+        bool unlike = left->degree != right->degree && !left_zero && !right_zero;
+        term->per_run |= unlike && term->uses_duration;
+        if (unlike && !term->per_run)
             return FAIL(
                 error,
                 "the formula adds a count to a rate, ratio or constant; divide the count by time first");
@@ -308,7 +374,7 @@ static bool combine(Term *term, GError **error) {
             return FAIL(error, "the formula adds %s to %s; give both sides one unit",
                         dimension_name(left->dimension), dimension_name(right->dimension));
         term->dimension = left_plain ? right->dimension : left->dimension;
-        term->degree = left->degree;
+        term->degree = left_zero ? right->degree : left->degree;
         term->untimed = left->untimed ? left->untimed : right->untimed;
         return true;
     }
@@ -321,20 +387,48 @@ static bool combine(Term *term, GError **error) {
     return true;
 }
 
+static bool bind_statistic(Binding *binding, Term *term, GError **error) {
+    if (!bind(binding, term->left, error))
+        return false;
+    const Term *over = term->left;
+    if (over->per_run || over->degree < 0 || over->degree > 1)
+        return FAIL(error, "%s() takes something that varies over time, such as a rate or a ratio",
+                    term->name);
+    // An amount is taken per second, as it is drawn.
+    term->dimension = over->dimension;
+    term->dimension.seconds -= over->degree;
+    term->per_run = true;
+    return true;
+}
+
+static bool bind_operator(Binding *binding, Term *term, GError **error) {
+    bool left = bind(binding, term->left, error);
+    // What is lacking on the left may yet come, as a value from the text does.
+    if (!left && binding->resolver->selecting && binding->by_user)
+        bind(binding, term->right, NULL);
+    if (!left || !bind(binding, term->right, error) || !combine(term, error))
+        return false;
+    if (term->per_run)
+        term->degree = term->untimed = 0;
+    return true;
+}
+
 static bool bind(Binding *binding, Term *term, GError **error) {
     if (++binding->terms > 4 * MAX_FORMULA_TERMS)
         return FAIL(error,
                     "the formula, with the metrics that it uses, passes the limit on terms; simplify it");
     if (term->kind == TERM_NAME)
         return bind_name(binding, term, error);
-    if (!term_is_operator(term))
-        return true;
-    return bind(binding, term->left, error) && bind(binding, term->right, error) && combine(term, error);
+    if (term->kind == TERM_SUM)
+        return bind_sum(binding, term, error);
+    if (term->kind == TERM_STATISTIC)
+        return bind_statistic(binding, term, error);
+    return !term_is_operator(term) || bind_operator(binding, term, error);
 }
 
 // Tries one privilege level after another, so that instructions:u is paired with cycles:u.
 static Term *resolve_in(Resolver *resolver, const char *name, const char *scope, const Track *track,
-                        GError **error) {
+                        bool falls_back, GError **error) {
     static const unsigned privileges[] = {PRIVILEGE_ALL, PRIVILEGE_USER, PRIVILEGE_KERNEL, 0};
     g_autofree char *wanted = g_strconcat(name, g_str_equal(scope, "system") ? NULL : "@", scope, NULL);
     for (size_t i = resolver->has_modifiers ? 0 : G_N_ELEMENTS(privileges) - 1; i < G_N_ELEMENTS(privileges);
@@ -344,7 +438,8 @@ static Term *resolve_in(Resolver *resolver, const char *name, const char *scope,
                            .scope = scope,
                            .only = track,
                            .privilege = privileges[i],
-                           .by_user = true};
+                           .by_user = true,
+                           .falls_back = falls_back};
         g_autoptr(Term) term = g_new(Term, 1);
         *term = (Term){.kind = TERM_NAME, .name = g_strdup(name)};
         if (bind(&binding, term, privileges[i] ? NULL : error) && !resolver->selecting)
@@ -353,13 +448,27 @@ static Term *resolve_in(Resolver *resolver, const char *name, const char *scope,
     return NULL;
 }
 
-Term *resolve(Resolver *resolver, const char *name, const char *scope, const Track *track, GError **error) {
+static Term *resolve_anywhere(Resolver *resolver, const char *name, const char *scope, const Track *track,
+                              bool falls_back, GError **error) {
     Term *term = NULL;
     if (!track && resolver->sources->len > 1)
         FOR_EACH (Sources, sources, resolver->sources)
-            if ((term = resolve_in(resolver, name, scope, sources_track(sources), NULL)))
+            if ((term = resolve_in(resolver, name, scope, sources_track(sources), falls_back, NULL)))
                 return term;
-    return resolve_in(resolver, name, scope, track, error);
+    return resolve_in(resolver, name, scope, track, falls_back, error);
+}
+
+Term *resolve(Resolver *resolver, const char *name, const char *scope, const Track *track, GError **error) {
+    Term *term = resolve_anywhere(resolver, name, scope, track, false, error);
+    if (term || !resolver->catalog->overrides || resolver->selecting)
+        return term;
+    // One log's figure, or one scope's, must not come from another formula than the run's.
+    g_autoptr(Term) whole = track || !g_str_equal(scope, "system")
+                                ? resolve_anywhere(resolver, name, "system", NULL, false, NULL)
+                                : NULL;
+    if (!whole && (term = resolve_anywhere(resolver, name, scope, track, true, NULL)))
+        g_clear_error(error);
+    return term;
 }
 
 Term *resolve_event(Resolver *resolver, Event *event) {

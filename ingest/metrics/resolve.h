@@ -9,8 +9,9 @@ typedef struct Resolver Resolver;
 // The run must not change while the resolver lives. `peak` is in B/s, or NAN.
 Resolver *resolver_new(Run *run, const Catalog *catalog, double peak);
 // For a track of which only the headings are known. Resolving gives no tree, but marks as wanted every series
-// that the name could use.
-Resolver *resolver_for_selecting(Track *track, const Catalog *catalog);
+// that the name could use. `value_names` are those that the run may yet get, or NULL.
+Resolver *resolver_for_selecting(Run *run, Track *track, const Catalog *catalog,
+                                 const GPtrArray *value_names);
 void resolver_free(Resolver *resolver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
 Run *resolver_run(const Resolver *resolver);

@@ -2,6 +2,8 @@
 
 #include "ingest/base/text.h"
 
+#include <fnmatch.h>
+
 // A series, with the scope that it describes once its event's name is taken into account.
 typedef struct {
     Series *series;
@@ -151,12 +153,28 @@ GArray *sources_of_event(Sources *sources, Event *event, const char *scope) {
     return parts;
 }
 
+GArray *sources_matching(Sources *sources, const char *pattern, const char *scope) {
+    GArray *parts = NULL;
+    FOR_EACH (Event, event, sources->track->events) {
+        g_autoptr(GArray) own = !event->derived && fnmatch(pattern, event->name, FNM_CASEFOLD) == 0
+                                    ? sources_of_event(sources, event, scope)
+                                    : NULL;
+        for (size_t i = 0; own && i < own->len; i++)
+            add_part(&parts, g_array_index(own, Part, i).series, g_array_index(own, Part, i).factor);
+    }
+    return parts;
+}
+
 // Lower is better. Events that name their channel may be a selection, so they come last; then the table's
 // order decides, and then a hybrid CPU's sum goes before its core types.
 static long preference(const Source *source) {
     const Meaning *meaning = &source->series->event->meaning;
     return (meaning->channel >= 0) * (long)G_MAXINT16 + meaning->rule->rank * 2L +
            meaning_is_core_type(meaning);
+}
+
+static int compare_signs(const void *a, const void *b) {
+    return (((const Part *)a)->factor < 0) - (((const Part *)b)->factor < 0);
 }
 
 static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
@@ -181,6 +199,11 @@ static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
                 taken, g_strjoin("/", names_unit ? pmu : "", event->meaning.base, source->scope.name, NULL)))
             add_part(&parts, source->series, event_role_factor(event));
     }
+    // What is taken off a count goes after it, and is nothing on its own.
+    if (parts)
+        g_array_sort(parts, compare_signs);
+    if (parts && g_array_index(parts, Part, 0).factor < 0)
+        g_clear_pointer(&parts, g_array_unref);
     return parts;
 }
 

@@ -15,6 +15,8 @@ Track *sources_track(const Sources *sources);
 Event *sources_event(Sources *sources, const char *name, bool exactly);
 // Each gives a new array of Part, or NULL: the whole where the log has it, else its parts.
 GArray *sources_of_event(Sources *sources, Event *event, const char *scope);
+// All events whose names match a glob, in any letter case.
+GArray *sources_matching(Sources *sources, const char *pattern, const char *scope);
 // `privilege` 0 takes whichever level the log has.
 GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege);
 

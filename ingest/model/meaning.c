@@ -2,6 +2,13 @@
 
 #include "ingest/base/text.h"
 
+Meaning meaning_copy(const Meaning *meaning) {
+    Meaning copy = *meaning;
+    copy.pmu = g_strdup(meaning->pmu);
+    copy.base = g_strdup(meaning->base);
+    return copy;
+}
+
 void meaning_clear(Meaning *meaning) {
     g_free(meaning->pmu);
     g_free(meaning->base);

@@ -14,6 +14,7 @@ typedef struct {
     bool intel_only;
     const char *caveat; // empty if none
     bool size_guessed;
+    bool gross; // the caveat lapses where something is taken off
 } Rule;
 
 enum { PRIVILEGE_USER = 1, PRIVILEGE_KERNEL = 2, PRIVILEGE_ALL = 3 };
@@ -26,6 +27,7 @@ typedef struct {
     int channel, socket; // that the name points to, or -1
 } Meaning;
 
+Meaning meaning_copy(const Meaning *meaning);
 void meaning_clear(Meaning *meaning);
 bool meaning_has_role(const Meaning *meaning, const char *role);
 // Whether the event belongs to one core type of a hybrid CPU.

@@ -37,6 +37,9 @@ static void absorb(Run *into, Run *part) {
     }
     g_array_sort(into->marks, compare_marks);
     warnings_gather(into->warnings, part->warnings, part->name);
+    run_inherit(into, part);
+    into->argument = part->argument;
+    into->batch = part->batch;
     if (!(into->peak > 0)) {
         into->peak = part->peak;
         into->peak_theoretical = part->peak_theoretical;

@@ -33,18 +33,23 @@ GPtrArray *names_shorten(const GPtrArray *paths) {
     return names;
 }
 
-void names_assign(const GPtrArray *runs) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    FOR_EACH (Run, run, runs)
-        FOR_EACH (Track, track, run->tracks)
-            g_ptr_array_add(paths, track->path);
+GHashTable *names_of_paths(const GPtrArray *paths) {
     g_autoptr(GPtrArray) names = names_shorten(paths);
-    size_t next = 0;
+    GHashTable *by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t i = 0; i < paths->len; i++)
+        g_hash_table_insert(by_path, g_strdup(paths->pdata[i]), g_steal_pointer(&names->pdata[i]));
+    return by_path;
+}
+
+void names_assign(const GPtrArray *runs, GHashTable *by_path) {
     FOR_EACH (Run, run, runs) {
         GString *name = g_string_new("");
-        for (size_t i = 0; i < run->tracks->len; i++, next++)
-            if (i == 0 || !g_str_equal(paths->pdata[next], paths->pdata[next - 1]))
-                text_list_add(name, "+", names->pdata[next]);
+        const char *last = "";
+        FOR_EACH (Track, track, run->tracks) {
+            if (!g_str_equal(track->path, last))
+                text_list_add(name, "+", g_hash_table_lookup(by_path, track->path));
+            last = track->path;
+        }
         if (run->number)
             g_string_append_printf(name, "#%zu", run->number);
         g_free(run->name);

@@ -22,6 +22,7 @@ static void track_free(void *data) {
     g_hash_table_unref(track->events_by_name);
     g_ptr_array_unref(track->events);
     g_array_unref(track->edges);
+    g_array_unref(track->sample_lines);
     g_free(track->timing);
     g_free(track->path);
     g_free(track);
@@ -31,12 +32,21 @@ static void mark_clear(void *data) {
     g_free(((Mark *)data)->name);
 }
 
+static void value_free(void *data) {
+    Value *value = data;
+    g_free(value->name);
+    g_free(value->unit);
+    g_free(value);
+}
+
 Run *run_new(void) {
     Run *run = g_new(Run, 1);
     *run = (Run){.peak = NAN,
                  .elapsed_error = NAN,
                  .tracks = g_ptr_array_new_with_free_func(track_free),
                  .marks = g_array_new(false, false, sizeof(Mark)),
+                 .levels = levels_new(),
+                 .values = g_ptr_array_new_with_free_func(value_free),
                  .warnings = warnings_new()};
     g_array_set_clear_func(run->marks, mark_clear);
     return run;
@@ -49,6 +59,8 @@ void run_free(Run *run) {
         g_time_zone_unref(run->zone);
     g_ptr_array_unref(run->tracks);
     g_array_unref(run->marks);
+    g_ptr_array_unref(run->levels);
+    g_ptr_array_unref(run->values);
     g_ptr_array_unref(run->warnings);
     g_free(run->name);
     g_free(run->label);
@@ -66,6 +78,7 @@ Track *run_add_track(Run *run, const char *path, const char *format) {
                      .format = format,
                      .edges = g_array_new(false, true, sizeof(Nanos)),
                      .timed = true,
+                     .sample_lines = g_array_new(false, false, sizeof(size_t)),
                      .events = g_ptr_array_new_with_free_func(event_free),
                      .events_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     g_ptr_array_add(run->tracks, track);
@@ -87,6 +100,42 @@ void run_add_mark(Run *run, Nanos time, const char *name) {
         mark_clear(&mark);
     else
         g_array_append_val(run->marks, mark);
+}
+
+Value *run_value(const Run *run, const char *name) {
+    FOR_EACH (Value, value, run->values)
+        if (g_str_equal(value->name, name))
+            return value;
+    return NULL;
+}
+
+void run_set_value(Run *run, const char *name, const char *unit, double number) {
+    Value value = {text_printable(name), text_printable(unit), number};
+    g_ptr_array_remove(run->values, run_value(run, value.name));
+    g_ptr_array_add(run->values, g_memdup2(&value, sizeof value));
+}
+
+void run_inherit(Run *run, const Run *part) {
+    FOR_EACH (FactorLevel, entry, part->levels) {
+        const char *own = levels_get(run->levels, entry->factor);
+        if (own && !g_str_equal(own, entry->level) && !g_str_equal(entry->factor, FACTOR_GROUP))
+            warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,
+                         "its logs give %s as both %s and %s, and the first is used", entry->factor, own,
+                         entry->level);
+    }
+    levels_fill(run->levels, part->levels);
+    FOR_EACH (Value, value, part->values) {
+        Value *own = run_value(run, value->name);
+        if (!own) {
+            run_set_value(run, value->name, value->unit, value->number);
+        } else if (!isnan(own->number) && own->number != value->number) {
+            warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,
+                         "the logs of one run give different values of %s, which may add up or average, so "
+                         "it is left out",
+                         value->name);
+            own->number = NAN;
+        }
+    }
 }
 
 void run_shift(Run *run, Nanos shift) {
@@ -151,6 +200,12 @@ void track_set_times(Track *track, const Nanos *starts, const Nanos *ends, size_
     }
     if (track_length(track) == rows)
         return;
+    // A gap has the line of the row after it.
+    g_autoptr(GArray) row_lines = track->sample_lines;
+    track->sample_lines = g_array_new(false, false, sizeof(size_t));
+    for (size_t row = 0; row < MIN(rows, row_lines->len); row++)
+        while (track->sample_lines->len <= sample_of_row[row])
+            g_array_append_vals(track->sample_lines, &g_array_index(row_lines, size_t, row), 1);
     FOR_EACH (Event, event, track->events)
         FOR_EACH (Series, series, event->series)
             spread_over_samples(series, sample_of_row, rows);

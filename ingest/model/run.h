@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ingest/base/warnings.h"
+#include "ingest/model/levels.h"
 #include "ingest/model/meaning.h"
 #include "ingest/model/scope.h"
 
@@ -52,12 +53,23 @@ struct Track {
     GHashTable *events_by_name;
     size_t series_count;
     size_t stored; // values held, for the limit on memory
+    // Where its rows stand in the file, so that the text around them can be placed.
+    size_t first_line, last_line;
+    GArray *sample_lines; // size_t: the line on which each sample begins; empty unless marks are sought
 };
 
+// Begins a phase, and ends the one before.
 typedef struct {
     Nanos time;
-    char *name;
+    char *name; // empty if no phase begins
 } Mark;
+
+// A number without a clock, such as the result that the program printed.
+typedef struct {
+    char *name;
+    char *unit;    // as written; may be empty
+    double number; // in that unit; NAN where the text gave none that can be trusted
+} Value;
 
 typedef struct {
     char *name;
@@ -74,6 +86,11 @@ typedef struct {
     double elapsed_error; // and the standard error of their mean length, or NAN
     GPtrArray *tracks;
     GArray *marks;
+    Levels *levels;
+    GPtrArray *values;
+    size_t joined;   // how many more runs were laid after its first
+    size_t argument; // the index of the argument that named it
+    size_t batch;    // runs of different batches are never repeats of each other
     Warnings *warnings;
 } Run;
 
@@ -84,6 +101,12 @@ GPtrArray *run_list_new(void);
 Track *run_add_track(Run *run, const char *path, const char *format);
 void run_set_start(Run *run, Nanos utc, GTimeZone *zone);
 void run_add_mark(Run *run, Nanos time, const char *name);
+// Replaces an earlier value of that name.
+void run_set_value(Run *run, const char *name, const char *unit, double number);
+// NULL if there is none.
+Value *run_value(const Run *run, const char *name);
+// Takes over the levels and values of a log that becomes part of this run. Disagreement is warned of.
+void run_inherit(Run *run, const Run *part);
 // Moves every sample and mark later by `shift`.
 void run_shift(Run *run, Nanos shift);
 static inline Track *run_first_track(const Run *run) {

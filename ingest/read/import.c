@@ -61,7 +61,14 @@ bool import_next(Import *import) {
     import->track->stored += import->format != NULL;
     if (import->track->stored - import->stored_reported > 65536)
         report_use(import);
-    return !import->error && lines_next(import->lines, &import->line, &import->error);
+    if (import->error || !lines_next(import->lines, &import->line, &import->error))
+        return false;
+    // The lines before a format's first come twice.
+    if (import->matches && import->line.number > import->lines_searched) {
+        extract_from_line(import->options->extractors, &import->line, import->matches);
+        import->lines_searched = import->line.number;
+    }
+    return true;
 }
 
 bool import_next_pasted(Import *import) {
@@ -70,6 +77,18 @@ bool import_next_pasted(Import *import) {
     text_clean_pasted(import->line.text);
     import->line.length = strlen(import->line.text);
     return true;
+}
+
+static void note_row(Import *import) {
+    if (import->track->first_line == 0)
+        import->track->first_line = import->line.number;
+    import->track->last_line = import->line.number;
+}
+
+void import_note_sample(Import *import) {
+    note_row(import);
+    if (import->matches)
+        g_array_append_val(import->track->sample_lines, import->line.number);
 }
 
 static void begin_track(Import *import) {
@@ -116,6 +135,7 @@ Series *import_series(Import *import, const char *name, const char *unit, Scope 
     if (!g_utf8_validate(name, -1, NULL))
         import_fail(import, "a counter's name is not UTF-8; name the log's encoding with --encoding");
     g_autofree char *printable = text_printable(name);
+    note_row(import);
     size_t before = import->track->series_count;
     Series *series = event_series(counter_event(import->track, printable, unit), &scope);
     import->track->stored += (import->track->series_count - before) * SERIES_OVERHEAD;
@@ -126,7 +146,10 @@ Series *import_series(Import *import, const char *name, const char *unit, Scope 
 }
 
 Series *import_derived(Import *import, const char *name, const char *unit, Scope scope) {
+    // It is often made once the run is over, on a line that is no longer the run's.
+    size_t last_line = import->track->last_line;
     Series *series = import_series(import, name, unit, scope);
+    import->track->last_line = last_line ? last_line : import->track->last_line;
     series->event->derived = true;
     return series;
 }
@@ -134,7 +157,7 @@ Series *import_derived(Import *import, const char *name, const char *unit, Scope
 void import_select(Import *import) {
     if (import->error)
         return;
-    projection_select(&import->options->projection, import->track);
+    projection_select(&import->options->projection, import->run, import->track);
     FOR_EACH (Event, event, import->track->events)
         FOR_EACH (Series, series, event->series)
             if (!series->wanted)

@@ -4,7 +4,7 @@
 #include "ingest/base/stamp.h"
 #include "ingest/metrics/counters.h"
 #include "ingest/metrics/projection.h"
-#include "ingest/read/lines.h"
+#include "ingest/read/extract.h"
 
 typedef enum { PCM_UNITS_UNSTATED, PCM_UNITS_DECIMAL, PCM_UNITS_BINARY } PcmUnits;
 
@@ -15,6 +15,7 @@ typedef struct {
     Nanos interval;   // 0 if not stated
     double tick_rate; // Hz; 0 if not stated
     PcmUnits pcm_units;
+    const GPtrArray *extractors; // NULL for none
     // How many more values may be held, shared between threads. NULL for no limit.
     gssize *room;
     // Called from any thread, with the bytes read since its last call. May be NULL.
@@ -41,7 +42,9 @@ struct Import {
     Track *track;
     GPtrArray *runs;
     GError *error;
-    bool lost; // a row was dropped, and its time with it; whoever times the next row clears this
+    bool lost;       // a row was dropped, and its time with it; whoever times the next row clears this
+    GArray *matches; // of the extractors; NULL if there are none
+    size_t lines_searched;
     uint64_t bytes_reported;
     size_t stored_reported;
 };
@@ -53,6 +56,8 @@ Import import_begin(const char *path, Lines *lines, const ReadOptions *options, 
 bool import_next(Import *import);
 // The same, for output that people copy from a terminal or a web page: see text_clean_pasted().
 bool import_next_pasted(Import *import);
+// Says that the current line begins a sample, so that a mark can be placed between samples.
+void import_note_sample(Import *import);
 // Finishes the current track, and begins another in the same run.
 void import_end_track(Import *import);
 // Keeps the current run if it has samples, and begins the next.

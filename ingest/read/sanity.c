@@ -8,7 +8,7 @@ typedef struct {
 
 // The most that the event can show per second, or at all for a ratio, in its printed unit.
 static double most_possible(const Event *event, const Limits *limits) {
-    double factor = event_role_factor(event);
+    double factor = fabs(event_role_factor(event));
     Dimension dimension = factor > 0 ? role_dimension(event->meaning.rule->role) : event->unit.dimension;
     if (factor == 0)
         factor = event->unit.scale;

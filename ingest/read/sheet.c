@@ -89,6 +89,7 @@ double sheet_number(Sheet *sheet, int index) {
 }
 
 void sheet_store(Sheet *sheet) {
+    import_note_sample(sheet->import);
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
         double value;

@@ -11,7 +11,7 @@
 Figure *chart_timeline(const GPtrArray *summaries, bool utilisation, const Style *style, GError **error);
 Figure *chart_histogram(const GPtrArray *analyses, const Style *style, GError **error);
 Figure *chart_heatmap(Analysis *analysis, const Style *style, GError **error);
-Figure *chart_runs(Repeats *repeats, Band band, const Style *style, GError **error);
+Figure *chart_runs(Cell *cell, Band band, const Style *style, GError **error);
 Figure *chart_compare(const Comparison *comparison, const Style *style, GError **error);
 Figure *chart_scaling(const Sweep *sweep, const Style *style, GError **error);
 

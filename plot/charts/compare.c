@@ -13,8 +13,8 @@ typedef struct {
 } Chart;
 
 static void choose_metrics(Chart *chart) {
-    Repeats *baseline = chart->comparison->groups->pdata[0];
-    bool chosen = repeats_run(baseline, 0)->query->names->len > 0;
+    Cell *baseline = chart->comparison->groups->pdata[0];
+    bool chosen = cell_analysis(baseline, 0)->query->names->len > 0;
     FOR_EACH (Aggregate, aggregate, baseline->aggregates)
         if (chosen || chart->metrics->len == 0 || (g_str_equal(aggregate->name, "duration") && chart->roomy))
             g_ptr_array_add(chart->metrics, (char *)aggregate->name);
@@ -37,16 +37,16 @@ static GPtrArray *name_rows(const Chart *chart) {
     Figure *figure = chart->figure;
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
     bool keyed = false;
-    FOR_EACH (Repeats, group, chart->comparison->groups) {
-        g_auto(GStrv) lines = scene_wrap(figure->scene, group->name, figure_row_name_width(figure), 3);
+    FOR_EACH (Cell, group, chart->comparison->groups) {
+        g_auto(GStrv) lines = scene_wrap(figure->scene, group->title, figure_row_name_width(figure), 3);
         keyed |= g_strv_length(lines) > (chart->roomy ? 2U : 1U);
     }
-    FOR_EACH (Repeats, group, chart->comparison->groups) {
+    FOR_EACH (Cell, group, chart->comparison->groups) {
         Phrase key = rows->len < 26 ? phrase("%c", 'A' + rows->len) : phrase("%u", rows->len + 1);
-        g_autofree char *entry = g_strdup_printf("%s: %s", key.text, group->name);
+        g_autofree char *entry = g_strdup_printf("%s: %s", key.text, group->title);
         if (keyed)
             legend_add(figure->legend, SWATCH_NONE, (Ink){.width = 0}, entry);
-        g_ptr_array_add(rows, g_strdup(keyed ? key.text : group->name));
+        g_ptr_array_add(rows, g_strdup(keyed ? key.text : group->title));
     }
     return rows;
 }
@@ -57,13 +57,13 @@ static void plan_panel(Chart *chart, const char *metric) {
     panel->row_lines = chart->roomy ? 2.7 : 1.35;
     panel->row_anchor = chart->roomy ? 0.4 : 0.5;
     for (size_t g = 0; g < chart->comparison->groups->len; g++) {
-        Repeats *group = chart->comparison->groups->pdata[g];
-        const Aggregate *aggregate = repeats_aggregate(group, metric);
+        Cell *group = chart->comparison->groups->pdata[g];
+        const Aggregate *aggregate = cell_aggregate(group, metric);
         if (!aggregate)
             continue;
         panel->x.quantity = aggregate->label;
         panel->x.unit = aggregate->unit;
-        for (size_t i = 0; i < group->analyses->len; i++)
+        for (size_t i = 0; i < group->rows->len; i++)
             axis_include(&panel->x, aggregate->values[i]);
         axis_include(&panel->x, aggregate->estimate.low);
         axis_include(&panel->x, aggregate->estimate.high);
@@ -102,13 +102,13 @@ static void label_row(Chart *chart, const Panel *panel, size_t group, const Aggr
 
 static void draw_group(Chart *chart, const Panel *panel, size_t index, const char *metric) {
     Figure *figure = chart->figure;
-    Repeats *group = chart->comparison->groups->pdata[index];
-    const Aggregate *aggregate = repeats_aggregate(group, metric);
+    Cell *group = chart->comparison->groups->pdata[index];
+    const Aggregate *aggregate = cell_aggregate(group, metric);
     if (!aggregate)
         return;
     double height = panel_row_height(panel), y = panel->area.y + ((double)index + panel->row_anchor) * height;
     guint32 colour = figure->style.grey ? BLACK : index == 0 ? BLUE : VERMILION;
-    size_t shape = index > 0, count = group->analyses->len;
+    size_t shape = index > 0, count = group->rows->len;
     for (size_t i = 0; i < count; i++) {
         // Runs fan out above the mean in their order, so that equal values stay countable.
         double lift = height * (chart->roomy ? 0.15 + 0.2 * (double)i / (double)count : 0.3);
@@ -126,11 +126,11 @@ static void draw_group(Chart *chart, const Panel *panel, size_t index, const cha
 }
 
 static void write_caption(const Chart *chart) {
-    const Repeats *baseline = chart->comparison->groups->pdata[0];
+    const Cell *baseline = chart->comparison->groups->pdata[0];
     size_t fewest = SIZE_MAX, most = 0;
-    FOR_EACH (Repeats, group, chart->comparison->groups) {
-        fewest = MIN(fewest, repeats_kept(group));
-        most = MAX(most, repeats_kept(group));
+    FOR_EACH (Cell, group, chart->comparison->groups) {
+        fewest = MIN(fewest, cell_kept(group));
+        most = MAX(most, cell_kept(group));
     }
     g_string_printf(chart->figure->caption,
                     "Open marks are single runs (n = %s per group); filled marks and bars are means with "
@@ -141,7 +141,7 @@ static void write_caption(const Chart *chart) {
             chart->figure->caption,
             " Changes are ratios of geometric means against %s%s; n.s. marks one that is not shown at the "
             "5%% level (Welch's test on logarithms, with Holm's correction).",
-            baseline->name, chart->roomy ? ", with unadjusted 95% intervals" : "");
+            baseline->title, chart->roomy ? ", with unadjusted 95% intervals" : "");
 }
 
 Figure *chart_compare(const Comparison *comparison, const Style *style, GError **error) {

@@ -2,7 +2,7 @@
 #include "plot/charts/charts.h"
 
 bool chart_require_curve(const Analysis *analysis, const Metric *metric, GError **error) {
-    return (metric && metric->timed && !metric->is_duration) ||
+    return (metric && metric->timed && !metric->per_run) ||
            FAIL(error,
                 "%s: there is nothing to draw over time; collect samples, as with perf stat -I 100, or "
                 "choose a --metric that the log gives",
@@ -32,7 +32,7 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
     const Query *query = analysis->query;
     if (query->names->len) {
         FOR_EACH (Metric, metric, analysis->shown)
-            if (!metric->is_duration)
+            if (!metric->per_run)
                 g_ptr_array_add(metrics, metric);
     }
     if (metrics->len || !analysis->shape)

@@ -29,35 +29,34 @@ static Ink window_ink(void) {
     return ink_fill(ORANGE, 0.22);
 }
 
-static void plan_legend(Figure *figure, const Repeats *repeats, const Envelope *envelope, Band band,
-                        Ink band_ink) {
+static void plan_legend(Figure *figure, const Cell *cell, const Envelope *envelope, Band band, Ink band_ink) {
     legend_add(figure->legend, SWATCH_LINE, median_ink(&figure->style),
                phrase("Median of %zu", envelope->runs).text);
-    if (repeats->analyses->len <= MOST_USUAL_DRAWN)
+    if (cell->rows->len <= MOST_USUAL_DRAWN)
         legend_add(figure->legend, SWATCH_LINE, usual_ink(), "Single run");
     if (envelope->runs > 1)
         legend_add(figure->legend, SWATCH_AREA, band_ink, band == BAND_RANGE ? "Min–max" : "95% CI of mean");
     bool departs = false;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH (Analysis, analysis, repeats->analyses)
-        g_ptr_array_add(runs, analysis->run);
+    FOR_EACH (Row, row, cell->rows)
+        g_ptr_array_add(runs, row->analysis->run);
     g_autoptr(GPtrArray) names = names_in_brief(runs);
-    for (size_t i = 0, odd = 0; i < repeats->analyses->len && odd < MOST_ODD_NAMED; i++) {
-        if (!is_odd(&repeats->oddness[i]) || repeats->oddness[i].curve.count == 0)
+    for (size_t i = 0, odd = 0; i < cell->rows->len && odd < MOST_ODD_NAMED; i++) {
+        if (!is_odd(&cell->oddness[i]) || cell->oddness[i].curve.count == 0)
             continue;
         g_autofree char *label = g_strconcat("Odd: ", names->pdata[i], NULL);
         legend_add(figure->legend, SWATCH_LINE, odd_ink(&figure->style, odd++), label);
-        departs |= repeats->oddness[i].shape.found;
+        departs |= cell->oddness[i].shape.found;
     }
     if (departs)
         legend_add(figure->legend, SWATCH_AREA, window_ink(), "Departure");
 }
 
-static void draw_runs(Figure *figure, const Panel *panel, const Repeats *repeats, const Envelope *envelope,
+static void draw_runs(Figure *figure, const Panel *panel, const Cell *cell, const Envelope *envelope,
                       Ink band_ink) {
-    size_t count = repeats->analyses->len;
+    size_t count = cell->rows->len;
     for (size_t i = 0, odd = 0; i < count && odd < MOST_ODD_NAMED; i++) {
-        const Oddness *run = &repeats->oddness[i];
+        const Oddness *run = &cell->oddness[i];
         odd += is_odd(run) && run->curve.count;
         if (run->shape.found)
             draw_span(figure, panel, run->shape.from * run->warp.span / 1e9,
@@ -66,38 +65,37 @@ static void draw_runs(Figure *figure, const Panel *panel, const Repeats *repeats
     draw_band(figure, panel, &(Curve){envelope->edges, envelope->low, envelope->count}, envelope->high,
               band_ink);
     for (size_t i = 0; count <= MOST_USUAL_DRAWN && i < count; i++)
-        if (!is_odd(&repeats->oddness[i]))
-            draw_steps(figure, panel, &repeats->oddness[i].curve, grid_map(&repeats->oddness[i].warp),
-                       usual_ink());
+        if (!is_odd(&cell->oddness[i]))
+            draw_steps(figure, panel, &cell->oddness[i].curve, grid_map(&cell->oddness[i].warp), usual_ink());
     for (size_t i = 0, odd = 0; i < count && odd < MOST_ODD_NAMED; i++)
-        if (is_odd(&repeats->oddness[i]) && repeats->oddness[i].curve.count)
-            draw_steps(figure, panel, &repeats->oddness[i].curve, grid_map(&repeats->oddness[i].warp),
+        if (is_odd(&cell->oddness[i]) && cell->oddness[i].curve.count)
+            draw_steps(figure, panel, &cell->oddness[i].curve, grid_map(&cell->oddness[i].warp),
                        odd_ink(&figure->style, odd++));
     draw_steps(figure, panel, &(Curve){envelope->edges, envelope->median, envelope->count}, SAME_TIME,
                median_ink(&figure->style));
 }
 
-static void write_caption(Figure *figure, const Repeats *repeats, const Metric *metric,
-                          const Envelope *envelope, Band band) {
+static void write_caption(Figure *figure, const Cell *cell, const Metric *metric, const Envelope *envelope,
+                          Band band) {
     g_string_printf(figure->caption,
                     "%s (scope: %s) of n = %u repeated runs, aligned in time. The line is the median of %zu, "
                     "and the band %s.",
-                    metric->label, metric->scope, repeats->analyses->len, envelope->runs,
+                    metric->label, metric->scope, cell->rows->len, envelope->runs,
                     band == BAND_RANGE ? "their range" : "the 95% interval of their mean");
-    for (size_t i = 0, odd = 0; i < repeats->analyses->len && odd < MOST_ODD_NAMED; i++) {
-        if (!is_odd(&repeats->oddness[i]))
+    for (size_t i = 0, odd = 0; i < cell->rows->len && odd < MOST_ODD_NAMED; i++) {
+        if (!is_odd(&cell->oddness[i]))
             continue;
-        g_string_append_printf(figure->caption, " %s is odd%s.", run_title(repeats_run(repeats, i)->run),
-                               repeats->oddness[i].shape.found ? " in the shaded window" : "");
+        g_string_append_printf(figure->caption, " %s is odd%s.", run_title(cell_analysis(cell, i)->run),
+                               cell->oddness[i].shape.found ? " in the shaded window" : "");
         odd++;
     }
-    if (repeats->odd_count > MOST_ODD_NAMED)
+    if (cell->odd_count > MOST_ODD_NAMED)
         g_string_append_printf(figure->caption, " So are %zu more, which are not drawn apart.",
-                               repeats->odd_count - MOST_ODD_NAMED);
+                               cell->odd_count - MOST_ODD_NAMED);
 }
 
-Figure *chart_runs(Repeats *repeats, Band band, const Style *style, GError **error) {
-    g_autoptr(Envelope) envelope = envelope_new(repeats, band);
+Figure *chart_runs(Cell *cell, Band band, const Style *style, GError **error) {
+    g_autoptr(Envelope) envelope = envelope_new(cell, band);
     if (!envelope || envelope->count < 2)
         return FAIL_NULL(error, "these runs are totals, with no curve to line up; collect samples, as with "
                                 "perf stat -I 100, or draw their values with 'plot compare'");
@@ -110,11 +108,11 @@ Figure *chart_runs(Repeats *repeats, Band band, const Style *style, GError **err
                       .exact = true,
                       .is_time = true};
     panel->y.low = panel->y.high = 0;
-    for (size_t i = 0; i < repeats->analyses->len; i++) {
-        const Oddness *run = &repeats->oddness[i];
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        const Oddness *run = &cell->oddness[i];
         if (run->curve.count == 0)
             continue;
-        example = example ? example : repeats_run(repeats, i);
+        example = example ? example : cell_analysis(cell, i);
         axis_include_curve(&panel->y, &run->curve);
         // A run that hangs must not squeeze the rest into a corner.
         if (!run->aligned)
@@ -123,22 +121,22 @@ Figure *chart_runs(Repeats *repeats, Band band, const Style *style, GError **err
     }
     axis_include_curve(&panel->y, &(Curve){envelope->edges, envelope->high, envelope->count});
     g_assert(example); // there is an envelope, so some run has a curve
-    const Metric *metric = analysis_metric(example, repeats->shape);
+    const Metric *metric = analysis_metric(example, cell->shape);
     panel->y.quantity = metric->label;
     panel->y.unit = metric->unit;
     Ink band_ink = ink_fill(SKY, 0.4);
-    plan_legend(figure, repeats, envelope, band, band_ink);
+    plan_legend(figure, cell, envelope, band, band_ink);
     bool has_peak = example->peak.rate > 0 && metric == analysis_traffic(example);
     Guide peak = has_peak ? guide_reserve(figure, panel, example->peak.rate, peak_label(&example->peak).text,
                                           DASH_DASHED)
                           : (Guide){0};
     if (!figure_lay_out(figure, error))
         return NULL;
-    draw_runs(figure, panel, repeats, envelope, band_ink);
+    draw_runs(figure, panel, cell, envelope, band_ink);
     if (has_peak)
         guide_draw(figure, panel, &peak);
     figure_finish(figure);
-    write_caption(figure, repeats, metric, envelope, band);
+    write_caption(figure, cell, metric, envelope, band);
     if (has_peak)
         caption_peak(figure, &example->peak);
     return g_steal_pointer(&figure);

@@ -5,7 +5,9 @@
 typedef enum { SHOW_BANDWIDTH, SHOW_BUS, SHOW_SPEEDUP } Shown;
 
 static double value_of(const SweepPoint *point, Shown shown) {
-    return shown == SHOW_BANDWIDTH ? point->bandwidth.mean : shown == SHOW_BUS ? point->bus : point->speedup;
+    return shown == SHOW_BANDWIDTH ? point->bandwidth.mean
+           : shown == SHOW_BUS     ? point->bus
+                                   : point->speedup.ratio;
 }
 
 static Ink ideal_ink(void) {
@@ -70,16 +72,16 @@ static void draw_panel(Figure *figure, const Panel *panel, const Sweep *sweep, S
 static void write_caption(Figure *figure, const Sweep *sweep, const Shown *shown, size_t panels) {
     size_t fewest = SIZE_MAX, most = 0;
     for (size_t i = 0; i < sweep->points->len; i++) {
-        fewest = MIN(fewest, repeats_kept(sweep_point(sweep, i)->runs));
-        most = MAX(most, repeats_kept(sweep_point(sweep, i)->runs));
+        fewest = MIN(fewest, cell_kept(sweep_point(sweep, i)->cell));
+        most = MAX(most, cell_kept(sweep_point(sweep, i)->cell));
     }
     g_string_printf(figure->caption,
                     "%s%s against the number of threads; each point is the mean of n = %s run%s%s.",
                     ((Panel *)figure->panels->pdata[0])->y.quantity, panels > 1 ? " and speed-up" : "",
                     fewest == most ? phrase("%zu", most).text : phrase("%zu to %zu", fewest, most).text,
                     plural(most), most > 1 && *shown == SHOW_BANDWIDTH ? ", with its 95% t interval" : "");
-    if (!isnan(sweep->saturates_at))
-        g_string_append_printf(figure->caption, " Traffic saturates at %g threads.", sweep->saturates_at);
+    if (sweep->knee)
+        g_string_append_printf(figure->caption, " Traffic saturates at %g threads.", sweep->knee->x);
     if (sweep->fixed_time)
         g_string_append(figure->caption, " The runs last a fixed time, so there is no speed-up.");
     if (*shown == SHOW_BANDWIDTH && sweep->peak.rate > 0)
@@ -92,7 +94,7 @@ Figure *chart_scaling(const Sweep *sweep, const Style *style, GError **error) {
     size_t count = 0;
     if (!isnan(first->bandwidth.mean) || !isnan(first->bus))
         shown[count++] = isnan(first->bandwidth.mean) ? SHOW_BUS : SHOW_BANDWIDTH;
-    if (!sweep->fixed_time && !isnan(first->speedup))
+    if (!sweep->fixed_time && !isnan(first->speedup.ratio))
         shown[count++] = SHOW_SPEEDUP;
     if (count == 0)
         return FAIL_NULL(

@@ -65,9 +65,7 @@ static bool add_run(Chart *chart, const Summary *summary, bool utilisation, Axis
             analysis_metric(analysis, "utilisation") || !analysis_metric(analysis, "bus_utilisation")
                 ? "utilisation"
                 : "bus_utilisation";
-        g_autoptr(GPtrArray) alone = g_ptr_array_new();
-        g_ptr_array_add(alone, analysis);
-        if (!analyses_require(alone, name, error))
+        if (!analysis_require(analysis, name, error))
             return false;
         g_ptr_array_add(metrics, analysis_metric(analysis, name));
         // The verdict judges the busiest socket, which the whole machine's curve would hide.

@@ -3,9 +3,9 @@
 #include "stats/math/spread.h"
 
 // A metric's mean in one run, over the departure's window or else the whole run.
-static double mean_in(const Repeats *repeats, size_t run, const char *name, const Departure *window) {
-    const Metric *metric = analysis_metric(repeats_run(repeats, run), name);
-    const Warp *warp = &repeats->oddness[run].warp;
+static double mean_in(const Cell *cell, size_t run, const char *name, const Departure *window) {
+    const Metric *metric = analysis_metric(cell_analysis(cell, run), name);
+    const Warp *warp = &cell->oddness[run].warp;
     if (!metric)
         return NAN;
     return window ? metric_mean(metric, warp_to_run(warp, window->from), warp_to_run(warp, window->to))
@@ -13,14 +13,14 @@ static double mean_in(const Repeats *repeats, size_t run, const char *name, cons
 }
 
 // The median of the others, and in `spread` the width of their range.
-static double usual_in(const Repeats *repeats, size_t run, const char *name, const Departure *window,
+static double usual_in(const Cell *cell, size_t run, const char *name, const Departure *window,
                        double *spread) {
-    size_t panel[PANEL_SIZE], size = align_panel(repeats->analyses->len, panel);
+    size_t panel[PANEL_SIZE], size = align_panel(cell->rows->len, panel);
     double means[PANEL_SIZE], low = NAN, high = NAN;
     for (size_t m = 0; m < size; m++) {
-        means[m] = panel[m] == run || (window && !repeats->oddness[panel[m]].aligned)
+        means[m] = panel[m] == run || (window && !cell->oddness[panel[m]].aligned)
                        ? NAN
-                       : mean_in(repeats, panel[m], name, window);
+                       : mean_in(cell, panel[m], name, window);
         low = fmin(low, means[m]);
         high = fmax(high, means[m]);
     }
@@ -28,7 +28,7 @@ static double usual_in(const Repeats *repeats, size_t run, const char *name, con
     return median_of(means, size);
 }
 
-static void find_companions(const Repeats *repeats, size_t run, const Departure *window, GArray *companions) {
+static void find_companions(const Cell *cell, size_t run, const Departure *window, GArray *companions) {
     static const struct {
         const char *name;
         double least;
@@ -46,11 +46,11 @@ static void find_companions(const Repeats *repeats, size_t run, const Departure 
                     {"power.dram", 0.05}};
     for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++) {
         const char *name = suspects[i].name;
-        double spread = NAN, own = mean_in(repeats, run, name, window),
-               usual = usual_in(repeats, run, name, window, &spread);
-        if (isnan(own - usual) || g_str_equal(name, window ? repeats->shape : repeats->lead))
+        double spread = NAN, own = mean_in(cell, run, name, window),
+               usual = usual_in(cell, run, name, window, &spread);
+        if (isnan(own - usual) || g_str_equal(name, window ? cell->shape : cell->lead))
             continue;
-        Companion companion = {analysis_metric(repeats_run(repeats, run), name), own, usual,
+        Companion companion = {analysis_metric(cell_analysis(cell, run), name), own, usual,
                                fabs(own - usual) > fmax(suspects[i].least * fabs(usual), spread),
                                suspects[i].cause};
         g_array_append_val(companions, companion);
@@ -61,49 +61,49 @@ static void anomaly_clear(void *data) {
     g_array_unref(((Anomaly *)data)->companions);
 }
 
-static void add_anomaly(GArray *anomalies, const Repeats *repeats, size_t run, Anomaly anomaly) {
-    const Departure *window = anomaly.kind == ANOMALY_SHAPE ? &repeats->oddness[run].shape : NULL;
+static void add_anomaly(GArray *anomalies, const Cell *cell, size_t run, Anomaly anomaly) {
+    const Departure *window = anomaly.kind == ANOMALY_SHAPE ? &cell->oddness[run].shape : NULL;
     anomaly.companions = g_array_new(false, false, sizeof(Companion));
     if (window || anomalies->len == 0)
-        find_companions(repeats, run, window, anomaly.companions);
+        find_companions(cell, run, window, anomaly.companions);
     g_array_append_val(anomalies, anomaly);
 }
 
-GArray *anomalies_of(const Repeats *repeats, size_t run) {
+GArray *anomalies_of(const Cell *cell, size_t run) {
     GArray *anomalies = g_array_new(false, false, sizeof(Anomaly));
     g_array_set_clear_func(anomalies, anomaly_clear);
-    const Oddness *oddness = &repeats->oddness[run];
-    Analysis *analysis = repeats_run(repeats, run);
+    const Oddness *oddness = &cell->oddness[run];
+    Analysis *analysis = cell_analysis(cell, run);
     double begin = isnan(oddness->seconds) ? NAN : to_seconds(run_begin(analysis->run)),
            end = begin + oddness->seconds, spread = NAN;
     if (oddness->level == OUTLIER_YES)
-        add_anomaly(anomalies, repeats, run,
-                    (Anomaly){ANOMALY_LEVEL, repeats->lead, repeats->lead_unit, begin, end, oddness->value,
+        add_anomaly(anomalies, cell, run,
+                    (Anomaly){ANOMALY_LEVEL, cell->lead, cell->lead_unit, begin, end, oddness->value,
                               oddness->usual_value});
     if (oddness->duration == OUTLIER_YES)
-        add_anomaly(anomalies, repeats, run,
+        add_anomaly(anomalies, cell, run,
                     (Anomaly){ANOMALY_DURATION, "duration", "s", begin, end, oddness->seconds,
                               oddness->usual_seconds});
     if (oddness->shape.found)
-        add_anomaly(anomalies, repeats, run,
-                    (Anomaly){ANOMALY_SHAPE, repeats->shape, analysis_metric(analysis, repeats->shape)->unit,
+        add_anomaly(anomalies, cell, run,
+                    (Anomaly){ANOMALY_SHAPE, cell->shape, analysis_metric(analysis, cell->shape)->unit,
                               to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
                               to_seconds(warp_to_run(&oddness->warp, oddness->shape.to)),
-                              mean_in(repeats, run, repeats->shape, &oddness->shape),
-                              usual_in(repeats, run, repeats->shape, &oddness->shape, &spread)});
+                              mean_in(cell, run, cell->shape, &oddness->shape),
+                              usual_in(cell, run, cell->shape, &oddness->shape, &spread)});
     return anomalies;
 }
 
-OrderEffects order_effects_of(const Repeats *repeats) {
-    size_t count = repeats->analyses->len;
+OrderEffects order_effects_of(const Cell *cell) {
+    size_t count = cell->rows->len;
     g_autofree double *values = g_new(double, count);
     double longest_other = 0, shortest_other = INFINITY;
     for (size_t i = 0; i < count; i++) {
-        values[i] = is_odd(&repeats->oddness[i]) ? NAN : repeats->oddness[i].value;
-        longest_other = fmax(longest_other, i ? repeats->oddness[i].seconds : NAN);
-        shortest_other = fmin(shortest_other, i ? repeats->oddness[i].seconds : NAN);
+        values[i] = is_odd(&cell->oddness[i]) ? NAN : cell->oddness[i].value;
+        longest_other = fmax(longest_other, i ? cell->oddness[i].seconds : NAN);
+        shortest_other = fmin(shortest_other, i ? cell->oddness[i].seconds : NAN);
     }
-    const Oddness *first = &repeats->oddness[0];
+    const Oddness *first = &cell->oddness[0];
     OrderEffects effects = {NAN, NAN, NAN};
     if (first->seconds > 1.05 * first->usual_seconds &&
         first->seconds - longest_other > (longest_other - shortest_other) / 2)

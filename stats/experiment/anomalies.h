@@ -1,7 +1,7 @@
 // How an odd run differs from the others, and what the order of the runs shows.
 #pragma once
 
-#include "stats/experiment/repeats.h"
+#include "stats/experiment/cell.h"
 
 typedef enum { ANOMALY_LEVEL, ANOMALY_DURATION, ANOMALY_SHAPE } AnomalyKind;
 
@@ -22,7 +22,7 @@ typedef struct {
 } Anomaly;
 
 // A new array of Anomaly, empty for a usual run.
-GArray *anomalies_of(const Repeats *repeats, size_t run);
+GArray *anomalies_of(const Cell *cell, size_t run);
 
 // Ratios; NAN where there is no such effect.
 typedef struct {
@@ -30,6 +30,6 @@ typedef struct {
     double drift, drift_p; // of the last run to the first
 } OrderEffects;
 
-OrderEffects order_effects_of(const Repeats *repeats);
+OrderEffects order_effects_of(const Cell *cell);
 // Five equal stretches of one run show its own noise, but nothing of how runs vary. `metric` may be NULL.
 Estimate batch_means_of(const Metric *metric);

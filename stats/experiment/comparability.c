@@ -2,27 +2,20 @@
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
-#include "stats/run/counter_checks.h"
-
-// 0 unless the metric is traffic that the log counts channel by channel.
-static size_t channels_behind(const Metric *metric) {
-    const Term *counter = metric->counters->len ? metric->counters->pdata[0] : NULL;
-    return counter && counter->dimension.bytes ? (size_t)__builtin_popcountll(channels_named(counter)) : 0;
-}
 
 // "unstated" could be either, and a process's name changes from run to run.
 static bool is_definite(const char *scope) {
     return text_is_one_of(scope, "system|process|simulated");
 }
 
-static bool note_unlike_metric(const Metric *one, const char *one_run, const Metric *other,
+static bool note_unlike_metric(const Measure *one, const char *one_run, const Measure *other,
                                const char *other_run, Warnings *warnings) {
-    size_t channels = channels_behind(one), other_channels = channels_behind(other);
-    if (!g_str_equal(metric_value_unit(one), metric_value_unit(other)))
+    size_t channels = one->channels, other_channels = other->channels;
+    if (!g_str_equal(one->unit, other->unit))
         warnings_add(
             warnings, WARN_UNLIKE_RUNS,
             "%s has the unit %s in %s, but %s in %s, so their figures cannot be joined; give it one unit",
-            one->name, metric_value_unit(one), one_run, metric_value_unit(other), other_run);
+            one->name, one->unit, one_run, other->unit, other_run);
     else if (is_definite(one->scope) && is_definite(other->scope) && !g_str_equal(one->scope, other->scope))
         warnings_add(warnings, WARN_UNLIKE_RUNS,
                      "%s has the scope %s in %s, but %s in %s, so they measure different things; collect "
@@ -38,34 +31,36 @@ static bool note_unlike_metric(const Metric *one, const char *one_run, const Met
     return true;
 }
 
-static void note_unlike_metrics(const GPtrArray *analyses, Warnings *warnings) {
+static void note_unlike_metrics(const GPtrArray *rows, Warnings *warnings) {
     g_autoptr(GHashTable) first_with = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (Analysis, analysis, analyses) {
-        FOR_EACH (Metric, metric, analysis->used) {
-            Analysis *first = g_hash_table_lookup(first_with, metric->name);
-            const Metric *model = first ? analysis_metric(first, metric->name) : NULL;
+    FOR_EACH (Row, row, rows) {
+        FOR_EACH (Measure, measure, row->measures) {
+            if (!measure->used)
+                continue;
+            const Row *first = g_hash_table_lookup(first_with, measure->name);
             if (!first)
-                g_hash_table_insert(first_with, metric->name, analysis);
+                g_hash_table_insert(first_with, (char *)measure->name, row);
             // One example names the fault, which the other metrics and runs mostly share.
-            if (model && note_unlike_metric(model, first->run->name, metric, analysis->run->name, warnings))
+            else if (note_unlike_metric(row_measure(first, measure->name), first->name, measure, row->name,
+                                        warnings))
                 return;
         }
     }
 }
 
-void check_comparable(const GPtrArray *analyses, Warnings *warnings) {
-    const Analysis *first = NULL;
-    note_unlike_metrics(analyses, warnings);
-    FOR_EACH (Analysis, analysis, analyses) {
-        if (!first && analysis->peak.rate > 0)
-            first = analysis;
-        if (!first || !(fabs(analysis->peak.rate / first->peak.rate - 1) > 0.005))
+void check_comparable(const GPtrArray *rows, Warnings *warnings) {
+    const Row *first = NULL;
+    note_unlike_metrics(rows, warnings);
+    FOR_EACH (Row, row, rows) {
+        if (!first && row->peak.rate > 0)
+            first = row;
+        if (!first || !(fabs(row->peak.rate / first->peak.rate - 1) > 0.005))
             continue;
         warnings_add(warnings, WARN_UNLIKE_RUNS,
                      "%s states a peak of %s, but %s one of %s. Each run's utilisation is against its own, "
                      "and only one is shown; give --peak for all",
-                     first->run->name, quantity(first->peak.rate, "B/s").text, analysis->run->name,
-                     quantity(analysis->peak.rate, "B/s").text);
+                     first->name, quantity(first->peak.rate, "B/s").text, row->name,
+                     quantity(row->peak.rate, "B/s").text);
         return;
     }
 }

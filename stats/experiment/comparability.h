@@ -1,6 +1,6 @@
 // Whether runs that are pooled, compared or drawn together measure the same thing.
 #pragma once
 
-#include "stats/run/analysis.h"
+#include "stats/experiment/row.h"
 
-void check_comparable(const GPtrArray *analyses, Warnings *warnings);
+void check_comparable(const GPtrArray *rows, Warnings *warnings);

@@ -18,13 +18,13 @@ static void fill_bin(Envelope *envelope, size_t bin, const double *values, size_
     envelope->high[bin] = known ? high : NAN;
 }
 
-Envelope *envelope_new(const Repeats *repeats, Band band) {
-    size_t count = repeats->analyses->len, runs = 0;
+Envelope *envelope_new(const Cell *cell, Band band) {
+    size_t count = cell->rows->len, runs = 0;
     g_autofree double *values = g_new(double, count);
     double span = NAN;
     for (size_t i = 0; i < count; i++) {
-        const Oddness *run = &repeats->oddness[i];
-        bool counts = run->curve.count > 0 && !(repeats->drops_odd && is_odd(run));
+        const Oddness *run = &cell->oddness[i];
+        bool counts = run->curve.count > 0 && !(cell->drops_odd && is_odd(run));
         values[i] = counts ? (double)run->curve.count : NAN;
         span = counts ? run->warp.span : span;
         runs += counts;
@@ -39,9 +39,9 @@ Envelope *envelope_new(const Repeats *repeats, Band band) {
         envelope->edges[bin] = llround(span * (double)bin / (double)bins);
     for (size_t bin = 0; bin < bins; bin++) {
         for (size_t i = 0; i < count; i++) {
-            const Oddness *run = &repeats->oddness[i];
+            const Oddness *run = &cell->oddness[i];
             values[i] = NAN;
-            if (run->curve.count > 0 && !(repeats->drops_odd && is_odd(run)))
+            if (run->curve.count > 0 && !(cell->drops_odd && is_odd(run)))
                 values[i] = curve_mean(&run->curve, warp_to_run(&run->warp, (double)bin / (double)bins),
                                        warp_to_run(&run->warp, (double)(bin + 1) / (double)bins), NULL);
         }

@@ -1,7 +1,7 @@
 // The median of aligned runs over time, with a band around it.
 #pragma once
 
-#include "stats/experiment/repeats.h"
+#include "stats/experiment/cell.h"
 
 typedef enum { BAND_RANGE, BAND_INTERVAL } Band;
 
@@ -12,6 +12,6 @@ typedef struct {
 } Envelope;
 
 // The band is the runs' range, or the 95% interval of their mean. NULL if no run has a curve.
-Envelope *envelope_new(const Repeats *repeats, Band band);
+Envelope *envelope_new(const Cell *cell, Band band);
 void envelope_free(Envelope *envelope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Envelope, envelope_free)

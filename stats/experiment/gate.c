@@ -1,7 +1,6 @@
 #include "stats/experiment/gate.h"
 
 #include "ingest/base/number.h"
-#include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
 
 bool gate_parse(const char *text, Gate *gate, GError **error) {
@@ -22,28 +21,7 @@ bool gate_parse(const char *text, Gate *gate, GError **error) {
     return true;
 }
 
-bool gate_check(const Gate *gate, const Comparison *comparison, GPtrArray *trips, GError **error) {
-    Repeats *baseline = comparison->groups->pdata[0];
-    const Aggregate *subject = repeats_aggregate(baseline, gate->metric);
-    for (size_t i = 1; i < comparison->groups->len; i++) {
-        const Repeats *group = comparison->groups->pdata[i];
-        const Change *change = subject ? comparison_find(comparison, i, subject->name) : NULL;
-        if (g_str_equal(gate->metric, "duration") && (group->cut_short || baseline->cut_short))
-            return FAIL(
-                error,
-                "the gate on duration cannot be judged, since --to sets the runs' end; leave that out");
-        if (!change || !change_is_tested(change))
-            return FAIL(error, "the gate on %s cannot be judged for %s: %s; %s", gate->metric, group->name,
-                        change ? change_obstacle(change) : "one side lacks the metric",
-                        change && isnan(change->contrast.ratio)
-                            ? "gate on a metric that is never 0"
-                            : "collect five or more runs a side that give it");
-        if (change_is_significant(change) &&
-            (gate->below ? change->contrast.ratio < gate->limit : change->contrast.ratio > gate->limit))
-            g_ptr_array_add(trips,
-                            g_strdup_printf("%s of %s changed by %s, past the limit of %s", subject->name,
-                                            group->name, quantity_change(change->contrast.ratio).text,
-                                            quantity_change(gate->limit).text));
-    }
-    return true;
+bool gate_trips(const Gate *gate, const Change *change) {
+    return change_is_significant(change) &&
+           (gate->below ? change->contrast.ratio < gate->limit : change->contrast.ratio > gate->limit);
 }

@@ -11,5 +11,4 @@ typedef struct {
 } Gate;
 
 bool gate_parse(const char *text, Gate *gate, GError **error);
-// Adds a sentence to `trips` for each group that trips it. Fails if a group cannot be judged.
-bool gate_check(const Gate *gate, const Comparison *comparison, GPtrArray *trips, GError **error);
+bool gate_trips(const Gate *gate, const Change *change);

@@ -1,67 +1,152 @@
 #include "stats/experiment/sweep.h"
 
 #include "ingest/base/builtin.h"
-#include "ingest/base/number.h"
 #include "ingest/base/quantity.h"
-
-static Estimate estimate_for(Repeats *runs, const char *metric) {
-    const Aggregate *aggregate = repeats_aggregate(runs, metric);
-    return aggregate ? aggregate->estimate : estimate_of(NULL, 0);
-}
+#include "ingest/base/text.h"
 
 static int compare_points(const void *a, const void *b) {
     return (((const SweepPoint *)a)->x > ((const SweepPoint *)b)->x) -
            (((const SweepPoint *)a)->x < ((const SweepPoint *)b)->x);
 }
 
-static bool add_points(Sweep *sweep, GPtrArray *groups, GError **error) {
-    FOR_EACH (Repeats, runs, groups) {
-        SweepPoint point = {.runs = runs,
-                            .seconds = estimate_for(runs, "duration").mean,
-                            .bandwidth =
-                                estimate_for(runs, sweep->reads_only ? "bandwidth.read" : "bandwidth"),
-                            .utilisation = estimate_for(runs, "utilisation").mean,
-                            .bus = estimate_for(runs, "bus_utilisation").mean};
-        if (!number_parse(runs->name, '.', &point.x) || point.x <= 0 || point.x > 1e9)
-            return FAIL(error,
-                        "%s: a point of the sweep needs its thread count; write N=LOG, as in 4=t4.csv, or "
-                        "one pattern such as 't{N}-*.csv'",
-                        runs->name);
-        if (sweep->cut_short)
-            point.seconds = NAN;
-        if (runs->cropped)
-            warnings_add(sweep->warnings, WARN_CROPPED,
-                         sweep->cut_short
-                             ? "--to sets the runs' end, so they have no duration and no speed-up"
-                             : "duration and speed-up are of the part that is kept, not of the whole runs");
+static bool names_workers(const char *factor) {
+    return text_is_one_of(factor, "t|n|p|j|np|nt") ||
+           g_regex_match_simple("thread|core|cpu|proc|rank|worker|job|client|node", factor, G_REGEX_CASELESS,
+                                0);
+}
+
+static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
+    bool labels = !factor || text_is_one_of(factor->name, FACTOR_GROUP) || g_str_equal(factor->name, "N");
+    sweep->factor = labels ? "threads" : factor->name;
+    sweep->counts_workers = names_workers(sweep->factor);
+    FOR_EACH (Cell, cell, sweep->results->cells) {
+        SweepPoint point = {.cell = cell, .level = factor ? levels_get(cell->levels, factor->name) : NULL};
+        if (factor && !point.level) {
+            warnings_add(sweep->warnings, WARN_MISSING_CELL,
+                         "%u run%s no level of %s, and no place in the sweep", cell->rows->len,
+                         cell->rows->len == 1 ? " has" : "s have", factor->name);
+            continue;
+        }
+        if (point.level &&
+            (!level_number(point.level, &point.x) || (labels && (point.x <= 0 || point.x > 1e9))))
+            return labels ? FAIL(error,
+                                 "%s: a point of the sweep needs its thread count; write N=LOG, as in "
+                                 "4=t4.csv, or one pattern such as 't{N}-*.csv'",
+                                 point.level)
+                          : FAIL(error,
+                                 "%s has the level %s, which is no number; sweep another factor with --x, or "
+                                 "use 'bwlens table'",
+                                 factor->name, point.level);
+        sweep->counts_workers &= point.x > 0;
+        sweep->cut_short |= cell->cut_short;
         g_array_append_val(sweep->points, point);
-        warnings_gather(sweep->warnings, runs->warnings, phrase("%g threads", point.x).text);
-        repeats_note_odd(runs, phrase("the point at %g", point.x).text, sweep->warnings);
     }
     g_array_sort(sweep->points, compare_points);
-    const SweepPoint *first = sweep_point(sweep, 0);
-    for (size_t i = 0; i < sweep->points->len; i++) {
-        SweepPoint *point = sweep_point(sweep, i);
-        if (i && point->x == point[-1].x)
+    for (size_t i = 1; i < sweep->points->len; i++)
+        if (sweep_point(sweep, i)->x == sweep_point(sweep, i - 1)->x)
             return FAIL(error, "%g stands twice in the sweep; give its repeats as one glob or folder",
-                        point->x);
-        point->speedup = first->seconds / point->seconds;
-        point->efficiency = point->speedup * first->x / point->x;
-    }
+                        sweep_point(sweep, i)->x);
     return sweep->points->len >= 2 ||
            FAIL(error, "a sweep needs two points or more, as in: scaling 1=t1.csv 2=t2.csv");
 }
 
-static const SweepPoint *find_saturation(const Sweep *sweep) {
-    const SweepPoint *least = NULL;
+static const Aggregate *any_aggregate(const Sweep *sweep, const char *metric) {
+    const Aggregate *found = NULL;
+    for (size_t i = 0; !found && i < sweep->points->len; i++)
+        found = cell_aggregate(sweep_point(sweep, i)->cell, metric);
+    return found;
+}
+
+static void choose_metrics(Sweep *sweep, const char *speed) {
+    const Results *results = sweep->results;
+    Cell *first = sweep_point(sweep, 0)->cell;
+    sweep->peak = cell_row(first, 0)->peak;
+    sweep->reads_only = !cell_aggregate(first, "bandwidth") && cell_aggregate(first, "bandwidth.read");
+    sweep->judged = any_aggregate(sweep, results->query->names->len ? results->lead
+                                         : sweep->reads_only        ? "bandwidth.read"
+                                                                    : "bandwidth");
+    if (!sweep->judged)
+        sweep->judged = any_aggregate(sweep, "bus_utilisation");
+    sweep->judges_traffic =
+        sweep->judged &&
+        text_is_one_of(sweep->judged->name, "bandwidth|bandwidth.read|utilisation|bus_utilisation");
+    FOR_EACH (Row, row, results->rows)
+        if (!speed && row_measure(row, results->lead) && row_measure(row, results->lead)->is_value)
+            speed = results->lead;
+    sweep->speed = speed && !g_str_equal(speed, "duration") ? any_aggregate(sweep, speed) : NULL;
+}
+
+// The ratio is of the means that the table shows. The interval is Welch's, moved to lie around that.
+static Contrast speedup_of(const Sweep *sweep, Cell *cell) {
+    Cell *first = sweep_point(sweep, 0)->cell;
+    const char *metric = sweep->speed ? sweep->speed->name : "duration";
+    bool inverse = !sweep->speed || is_time(sweep->speed);
+    Change change = change_between(inverse ? cell : first, inverse ? first : cell, metric);
+    if (!change.baseline || !change.other || (!sweep->speed && sweep->cut_short))
+        return contrast_of(NULL, 0, NULL, 0);
+    double ratio = change.other->estimate.mean / change.baseline->estimate.mean,
+           shift = cell == first ? NAN : ratio / change.contrast.ratio;
+    change.contrast.low *= shift;
+    change.contrast.high *= shift;
+    change.contrast.ratio = ratio;
+    return change.contrast;
+}
+
+static void measure_point(Sweep *sweep, SweepPoint *point) {
+    Cell *cell = point->cell;
+    point->value = sweep->judged ? cell_estimate(cell, sweep->judged->name) : estimate_of(NULL, 0);
+    point->bandwidth = cell_estimate(cell, sweep->reads_only ? "bandwidth.read" : "bandwidth");
+    point->seconds = sweep->cut_short ? NAN : cell_estimate(cell, "duration").mean;
+    point->utilisation = cell_estimate(cell, "utilisation").mean;
+    point->bus = cell_estimate(cell, "bus_utilisation").mean;
+    point->speedup = speedup_of(sweep, cell);
+    point->efficiency = point->speedup.ratio * sweep_point(sweep, 0)->x / point->x;
+    if (cell->cropped && !sweep->speed)
+        warnings_add(sweep->warnings, WARN_CROPPED,
+                     sweep->cut_short
+                         ? "--to sets the runs' end, so they have no duration and no speed-up"
+                         : "duration and speed-up are of the part that is kept, not of the whole runs");
+    g_autofree char *origin = g_strdup_printf("%s %s", point->level, sweep->factor);
+    g_autofree char *subject = g_strdup_printf("the point at %s", point->level);
+    warnings_gather(sweep->warnings, cell->warnings,
+                    g_str_equal(sweep->factor, "threads") ? origin : cell->title);
+    cell_note_odd(cell, subject, sweep->warnings);
+}
+
+double sweep_merit(const Sweep *sweep, const SweepPoint *point) {
+    return sweep->judged && is_time(sweep->judged) ? 1 / point->value.mean : point->value.mean;
+}
+
+// A small gain over a small step is no saturation, and a short way to the last point shows nothing.
+static void find_saturation(Sweep *sweep) {
     double best_later = NAN;
     for (size_t i = sweep->points->len; i-- > 0;) {
         const SweepPoint *point = sweep_point(sweep, i);
-        if (best_later < (1 + threshold("scaling.gain")) * sweep_load(point))
-            least = point;
-        best_later = fmax(best_later, sweep_load(point));
+        double step = point->x > 0 ? sweep_last(sweep)->x / point->x - 1 : INFINITY,
+               gain = best_later / sweep_merit(sweep, point) - 1;
+        if (gain < fmin(threshold("scaling.gain"), threshold("scaling.share") * step) &&
+            (step >= threshold("scaling.step") - 1e-9 || point == sweep->top))
+            sweep->knee = point;
+        best_later = fmax(best_later, sweep_merit(sweep, point));
     }
-    return least;
+}
+
+// Where there are repeats, the two intervals must lie apart.
+static void find_fall(Sweep *sweep) {
+    const SweepPoint *best = NULL;
+    double deepest = 1 - threshold("scaling.gain");
+    for (size_t i = 0; i < sweep->points->len; i++) {
+        const SweepPoint *point = sweep_point(sweep, i);
+        double share = best ? sweep_merit(sweep, point) / sweep_merit(sweep, best) : NAN;
+        if (share < deepest &&
+            !(point->value.high >= best->value.low && point->value.low <= best->value.high)) {
+            deepest = share;
+            sweep->top = best;
+            sweep->trough = point;
+        }
+        if (share > 1 || (!best && sweep_merit(sweep, point) > 0))
+            best = point;
+    }
 }
 
 // Equal lengths with unequal traffic mean that the runs were stopped by a timer, not by finishing.
@@ -69,62 +154,70 @@ static void check_fixed_time(Sweep *sweep) {
     double shortest = NAN, longest = NAN, least = NAN, most = NAN;
     for (size_t i = 0; i < sweep->points->len; i++) {
         const SweepPoint *point = sweep_point(sweep, i);
+        double traffic = point->seconds * (isnan(point->bandwidth.mean) ? point->bus : point->bandwidth.mean);
         shortest = fmin(shortest, point->seconds);
         longest = fmax(longest, point->seconds);
-        least = fmin(least, point->seconds * sweep_load(point));
-        most = fmax(most, point->seconds * sweep_load(point));
+        least = fmin(least, traffic);
+        most = fmax(most, traffic);
     }
+    sweep->fixed_time = longest < 1.1 * shortest && most > 1.2 * least;
+    if (sweep->speed)
+        return;
     if (isnan(longest) && !sweep->cut_short)
         warnings_add(sweep->warnings, WARN_NO_TIME,
                      "the logs do not say how long the runs took, so there is no speed-up");
-    if (!(longest < 1.1 * shortest))
-        return;
-    sweep->fixed_time = most > 1.2 * least;
-    warnings_add(sweep->warnings, WARN_FIXED_TIME,
-                 sweep->fixed_time
-                     ? "every run lasts about %s while the traffic differs, so these are fixed-time runs and "
-                       "speed-up means nothing; judge by bandwidth"
-                     : "every run lasts about %s; if they are fixed-time runs, speed-up means nothing",
-                 quantity(shortest, "s").text);
+    if (longest < 1.1 * shortest)
+        warnings_add(
+            sweep->warnings, WARN_FIXED_TIME,
+            sweep->fixed_time
+                ? "every run lasts about %s while the traffic differs, so these are fixed-time runs and "
+                  "speed-up means nothing; take it from the program's result, with --value and --speedup"
+                : "every run lasts about %s; if they are fixed-time runs, speed-up means nothing",
+            quantity(shortest, "s").text);
 }
 
-static void note_missing_traffic(Sweep *sweep) {
+static void check_missing(Sweep *sweep) {
     size_t lacking = 0;
     for (size_t i = 0; i < sweep->points->len; i++)
-        lacking += isnan(sweep_load(sweep_point(sweep, i))) != 0;
-    if (lacking && lacking < sweep->points->len)
+        lacking += isnan(sweep_point(sweep, i)->value.mean) != 0;
+    if (lacking && sweep->judged)
         warnings_add(sweep->warnings, WARN_MISSING_METRIC,
-                     "%zu of %u points lack memory traffic, so saturation is judged on the rest", lacking,
-                     sweep->points->len);
-}
-
-Sweep *sweep_new(GPtrArray *groups, GError **error) {
-    Repeats *first = groups->pdata[0];
-    g_autoptr(Sweep) sweep = g_new(Sweep, 1);
-    *sweep = (Sweep){.points = g_array_new(false, false, sizeof(SweepPoint)),
-                     .peak = repeats_run(first, 0)->peak,
-                     .reads_only =
-                         !repeats_aggregate(first, "bandwidth") && repeats_aggregate(first, "bandwidth.read"),
-
-                     .warnings = warnings_new()};
-    FOR_EACH (Repeats, runs, groups)
-        sweep->cut_short |= runs->cut_short;
-    if (!add_points(sweep, groups, error))
-        return NULL;
-    note_missing_traffic(sweep);
+                     "%zu of %u points lack %s, so saturation is judged on the rest", lacking,
+                     sweep->points->len, sweep->judges_traffic ? "memory traffic" : sweep->judged->name);
     if (sweep->reads_only)
         warnings_add(sweep->warnings, WARN_MISSING_METRIC,
                      "the logs count no writes, so bandwidth here is reads alone");
-    const SweepPoint *knee = find_saturation(sweep);
-    sweep->saturates_at = knee ? knee->x : NAN;
+}
+
+// Of several factors that vary, a numeric one is the likeliest to be meant.
+static const char *likely_factor(const Results *results) {
+    FOR_EACH (Factor, factor, results->factors)
+        if (factor->varies && factor->numeric && !results->selection->arguments[1])
+            return factor->name;
+    return NULL;
+}
+
+Sweep *sweep_new(const Results *results, const char *factor, const char *speed, GError **error) {
+    Factor *along = NULL;
+    g_autoptr(Sweep) sweep = g_new(Sweep, 1);
+    *sweep = (Sweep){.results = results,
+                     .points = g_array_new(false, false, sizeof(SweepPoint)),
+                     .warnings = warnings_new()};
+    if (!results_along(results, "--x", factor ? factor : likely_factor(results), &along, error) ||
+        !add_points(sweep, along, error))
+        return NULL;
+    choose_metrics(sweep, speed);
+    for (size_t i = 0; i < sweep->points->len; i++)
+        measure_point(sweep, sweep_point(sweep, i));
+    check_missing(sweep);
+    find_fall(sweep);
+    find_saturation(sweep);
     check_fixed_time(sweep);
-    sweep->knee = knee;
     return g_steal_pointer(&sweep);
 }
 
 void sweep_free(Sweep *sweep) {
     g_array_unref(sweep->points);
-
     g_ptr_array_unref(sweep->warnings);
     g_free(sweep);
 }

@@ -1,35 +1,58 @@
-// A thread sweep: how speed and bandwidth grow, and where they stop.
+// The view along one numeric factor, such as threads: how speed and bandwidth grow, and where they stop.
 #pragma once
 
-#include "stats/experiment/repeats.h"
+#include "stats/experiment/change.h"
+#include "stats/experiment/results.h"
 
 typedef struct {
     double x;
-    Repeats *runs;
-    double seconds, speedup, efficiency; // speed-up is against the least x
+    const char *level;
+    Cell *cell;
+    Estimate value; // of the metric that is judged
     Estimate bandwidth;
-    double utilisation, bus;
+    double seconds, utilisation, bus;
+    Contrast speedup; // against the least x
+    double efficiency;
 } SweepPoint;
 
 typedef struct {
-    GArray *points;      // by ascending x
-    bool reads_only;     // the logs count no writes, so reads stand for bandwidth
-    double saturates_at; // NAN if it does not
-    bool fixed_time;     // the runs last as long whatever they do, so speed-up means nothing
-    bool cut_short;      // --to ended some, so there are no durations
-    Peak peak;           // borrowed
-    const SweepPoint *knee;
+    const Results *results;
+    const char *factor;      // its name; "threads" for {N} and for labels
+    bool counts_workers;     // so that growth in proportion is the ideal
+    GArray *points;          // by ascending x
+    const Aggregate *judged; // stands for the metric chosen, or else the traffic; NULL if the logs have none
+    bool judges_traffic;
+    const Aggregate *speed;         // gives the speed-up; NULL if that is the duration
+    bool reads_only;                // the logs count no writes, so reads stand for bandwidth
+    const SweepPoint *knee;         // where it saturates, or NULL
+    const SweepPoint *top, *trough; // of its largest fall, or NULL
+    bool fixed_time; // the runs last as long whatever they do, so their length gives no speed-up
+    bool cut_short;  // --to ended some, so there are no durations
+    Peak peak;       // borrowed
     Warnings *warnings;
 } Sweep;
 
-// Each group's name is its x.
-Sweep *sweep_new(GPtrArray *groups, GError **error);
+// `factor` may be NULL, as for results_along(). So may `speed`, the metric that gives the speed-up.
+Sweep *sweep_new(const Results *results, const char *factor, const char *speed, GError **error);
 void sweep_free(Sweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
+
 static inline SweepPoint *sweep_point(const Sweep *sweep, size_t index) {
     return &g_array_index(sweep->points, SweepPoint, index);
 }
-// Bandwidth, or else the busy share of the bus.
-static inline double sweep_load(const SweepPoint *point) {
-    return isnan(point->bandwidth.mean) ? point->bus : point->bandwidth.mean;
+
+static inline SweepPoint *sweep_last(const Sweep *sweep) {
+    return sweep_point(sweep, sweep->points->len - 1);
 }
+
+static inline bool sweep_has_speedup(const Sweep *sweep) {
+    return (sweep->speed || !sweep->fixed_time) && !isnan(sweep_point(sweep, 0)->speedup.ratio);
+}
+
+// A time is better when it is lower, and anything else when it is higher.
+static inline bool is_time(const Aggregate *aggregate) {
+    return g_str_equal(aggregate->unit, "s");
+}
+
+// The judged metric, turned so that more is better.
+double sweep_merit(const Sweep *sweep, const SweepPoint *point);

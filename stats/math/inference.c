@@ -10,7 +10,7 @@
 
 Estimate estimate_of(const double *values, size_t count) {
     g_autofree double *known = g_new(double, count);
-    Estimate estimate = {0, NAN, NAN, NAN, NAN, NAN};
+    Estimate estimate = {0, NAN, NAN, NAN, NAN, NAN, NAN};
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i]))
             known[estimate.n++] = values[i];
@@ -24,6 +24,7 @@ Estimate estimate_of(const double *values, size_t count) {
         estimate.low = estimate.mean - half;
         estimate.high = estimate.mean + half;
     }
+    estimate.least = gsl_stats_min(known, 1, estimate.n);
     estimate.median = gsl_stats_median(known, 1, estimate.n);
     return estimate;
 }
@@ -38,22 +39,41 @@ static Estimate estimate_of_logs(const double *values, size_t count) {
     return estimate_of(logs, count);
 }
 
-Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count) {
-    Estimate first = estimate_of_logs(a, a_count), second = estimate_of_logs(b, b_count);
-    double difference = second.mean - first.mean;
-    Contrast contrast = {exp(difference), NAN, NAN, NAN, NAN, NAN, NAN};
-    if (first.n < 2 || second.n < 2 || fmax(first.sd, second.sd) < NO_SPREAD)
+// `error` and `df` may be NAN.
+static Contrast test_difference(double difference, double error, double df) {
+    Contrast contrast = {exp(difference), NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (!(error > 0 && df > 0))
         return contrast;
-    double u = first.sd * first.sd / (double)first.n, v = second.sd * second.sd / (double)second.n,
-           error = sqrt(u + v);
-    contrast.df = (u + v) * (u + v) / (u * u / (double)(first.n - 1) + v * v / (double)(second.n - 1));
-    double critical = gsl_cdf_tdist_Qinv(0.025, contrast.df);
+    double critical = gsl_cdf_tdist_Qinv(0.025, df);
+    contrast.df = df;
+    contrast.error = error;
     contrast.t = difference / error;
-    contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), contrast.df);
+    contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), df);
     contrast.low = exp(difference - critical * error);
     contrast.high = exp(difference + critical * error);
-    contrast.detectable = exp((critical + gsl_cdf_tdist_Qinv(0.2, contrast.df)) * error);
+    contrast.detectable = exp((critical + gsl_cdf_tdist_Qinv(0.2, df)) * error);
     return contrast;
+}
+
+Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count) {
+    Estimate first = estimate_of_logs(a, a_count), second = estimate_of_logs(b, b_count);
+    if (first.n < 2 || second.n < 2 || fmax(first.sd, second.sd) < NO_SPREAD)
+        return test_difference(second.mean - first.mean, NAN, NAN);
+    double u = first.sd * first.sd / (double)first.n, v = second.sd * second.sd / (double)second.n;
+    return test_difference(second.mean - first.mean, sqrt(u + v),
+                           (u + v) * (u + v) /
+                               (u * u / (double)(first.n - 1) + v * v / (double)(second.n - 1)));
+}
+
+Contrast geometric_mean_of(const Contrast *contrasts, size_t count) {
+    double sum = 0, variance = 0, weights = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += log(contrasts[i].ratio);
+        variance += pow(contrasts[i].error, 2);
+        weights += pow(contrasts[i].error, 4) / contrasts[i].df;
+    }
+    return test_difference(sum / (double)count, sqrt(variance) / (double)count,
+                           variance * variance / weights);
 }
 
 void holm_adjust(const double *p, size_t count, double *adjusted) {

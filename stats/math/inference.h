@@ -7,7 +7,13 @@ typedef struct {
     size_t n;
     double mean, sd, median;
     double low, high; // 95% t interval of the mean
+    double least;     // of the values
 } Estimate;
+
+// The interval's lower end as people are shown it: that of a quantity which is never negative stops at 0.
+static inline double estimate_floor(const Estimate *estimate) {
+    return estimate->low < 0 && estimate->least >= 0 ? 0 : estimate->low;
+}
 
 // NAN values are left out, here and below.
 Estimate estimate_of(const double *values, size_t count);
@@ -15,6 +21,7 @@ Estimate estimate_of(const double *values, size_t count);
 typedef struct {
     double ratio; // of geometric means, b / a
     double low, high, t, df, p;
+    double error;      // the standard error of the ratio's logarithm
     double detectable; // the least ratio above 1 that these runs would show 80% of the time
 } Contrast;
 
@@ -26,3 +33,6 @@ void holm_adjust(const double *p, size_t count, double *adjusted);
 void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure);
 // The ratio from the first run to the last along a line through the logarithms, and its p-value.
 double drift_of(const double *values, size_t count, double *p);
+
+// The geometric mean of the ratios. Its interval is that of these very items, from the spread of their runs.
+Contrast geometric_mean_of(const Contrast *contrasts, size_t count);

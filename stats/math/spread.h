@@ -7,7 +7,6 @@ typedef struct {
     double min, p5, p25, p50, p75, p95, max;
 } Spread;
 
-// Percentiles are weighted by time: p95 is the least value that the curve stays at or under for 95% of it.
 // All NAN if nothing in [from, to) was measured.
 Spread spread_within(const Curve *curve, Nanos from, Nanos to);
 Spread spread_of(const Curve *curve);

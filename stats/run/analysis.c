@@ -7,11 +7,21 @@
 
 #define MOST_EVENTS_LISTED 12
 
+const char *query_label(const Query *query, const char *text) {
+    const char *label = query->labels ? g_hash_table_lookup(query->labels, text) : NULL;
+    return label ? label : text;
+}
+
 Metric *analysis_metric(Analysis *analysis, const char *name) {
-    void *metric = NULL;
-    if (!g_hash_table_lookup_extended(analysis->metrics, name, NULL, &metric))
-        g_hash_table_insert(analysis->metrics, g_strdup(name),
-                            metric = metric_new(analysis->resolver, name, NULL, NULL));
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(analysis->metrics, name, NULL, &known))
+        return known;
+    Metric *metric = metric_new(analysis->resolver, name, NULL, NULL);
+    g_hash_table_insert(analysis->metrics, g_strdup(name), metric);
+    if (metric && query_label(analysis->query, metric->name) != metric->name) {
+        g_free(metric->label);
+        metric->label = g_strdup(query_label(analysis->query, metric->name));
+    }
     return metric;
 }
 
@@ -40,10 +50,13 @@ static void choose_shown(Analysis *analysis) {
     const Query *query = analysis->query;
     g_autoptr(GPtrArray) names = g_ptr_array_copy(query->names, NULL, NULL);
     g_ptr_array_set_free_func(names, NULL);
-    if (names->len == 0)
+    if (names->len == 0) {
         FOR_EACH (Definition, definition, query->catalog->definitions)
             if (definition->listed)
                 g_ptr_array_add(names, definition->name);
+        FOR_EACH (Value, value, analysis->run->values)
+            g_ptr_array_add(names, value->name);
+    }
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH (char, name, names) {
         Metric *metric = analysis_metric(analysis, name);
@@ -51,7 +64,7 @@ static void choose_shown(Analysis *analysis) {
             continue;
         g_ptr_array_add(analysis->shown, metric);
         check_counters(metric, analysis->warnings);
-        if (!strchr(name, '@') && !metric->is_duration)
+        if (!strchr(name, '@') && metric->counters->len)
             g_ptr_array_add(found, name);
     }
     if (query->by == LEVEL_SYSTEM)
@@ -85,9 +98,12 @@ static void choose_used(Analysis *analysis) {
 }
 
 static Metric *choose_shape(Analysis *analysis) {
-    if (analysis->lead && !analysis->lead->is_duration)
+    if (analysis->lead && !analysis->lead->per_run)
         return analysis->lead;
-    Metric *metric = analysis_metric(analysis, "ipc");
+    // A value has no curve, but the traffic behind it has.
+    Metric *metric = analysis->lead && analysis->lead->term->per_run ? analysis_traffic(analysis) : NULL;
+    if (!metric)
+        metric = analysis_metric(analysis, "ipc");
     if (!metric)
         metric = analysis_metric(analysis, "cpu");
     return metric
@@ -137,6 +153,9 @@ static char *list_offer(Analysis *analysis) {
     FOR_EACH (Definition, definition, analysis->query->catalog->definitions)
         if (definition->listed && analysis_metric(analysis, definition->name))
             text_list_add(offer, ", ", definition->name);
+    FOR_EACH (Value, value, analysis->run->values)
+        if (!isnan(value->number))
+            text_list_add(offer, ", ", value->name);
     FOR_EACH (Track, track, analysis->run->tracks)
         FOR_EACH (Event, event, track->events)
             if (!event->derived && !event->unsupported &&
@@ -148,15 +167,20 @@ static char *list_offer(Analysis *analysis) {
     return g_string_free(offer, false);
 }
 
-bool analyses_require(const GPtrArray *analyses, const char *name, GError **error) {
-    FOR_EACH (Analysis, analysis, analyses)
-        if (analysis_metric(analysis, name))
-            return true;
-    Analysis *first = analyses->pdata[0];
+bool analysis_require(Analysis *analysis, const char *name, GError **error) {
+    const Metric *metric = analysis_metric(analysis, name);
+    if (metric && !metric->term->unfilled)
+        return true;
     g_autoptr(GError) reason = NULL;
-    metric_free(metric_new(first->resolver, name, NULL, &reason));
-    if (reason->code != FAULT_MISSING_NAME)
-        return FAIL(error, "%s: %s", first->run->name, reason->message);
-    g_autofree char *offer = list_offer(first);
-    return FAIL(error, "%s: %s; this log offers %s", first->run->name, reason->message, offer);
+    if (!metric)
+        metric_free(metric_new(analysis->resolver, name, NULL, &reason));
+    if (reason && reason->code != FAULT_MISSING_NAME)
+        return FAIL(error, "%s: %s", analysis->run->name, reason->message);
+    g_autofree char *offer = list_offer(analysis);
+    FOR_EACH (Warning, warning, analysis->run->warnings)
+        if (warning_is(warning, WARN_NO_MATCH) || warning_is(warning, WARN_AMBIGUOUS_MATCH))
+            return FAIL(error, "%s: %s (%s); this log offers %s", analysis->run->name,
+                        reason ? reason->message : metric->term->unfilled, warning->text, offer);
+    return FAIL(error, "%s: %s; this log offers %s", analysis->run->name,
+                reason ? reason->message : metric->term->unfilled, offer);
 }

@@ -7,10 +7,12 @@
 // What the user asks of every run.
 typedef struct {
     const Catalog *catalog;
-    GPtrArray *names; // the metrics chosen; empty for all that a log gives
-    Level by;         // LEVEL_SYSTEM for none
-    Peak peak;        // overrides a log's own
-    bool judges;      // the command gives a verdict, which rests on metrics that may not be chosen
+    GPtrArray *names;   // the metrics chosen; empty for all that a log gives
+    Level by;           // LEVEL_SYSTEM for none
+    Peak peak;          // overrides a log's own
+    GPtrArray *extra;   // metrics that are needed but not shown, such as a gate's; may be NULL
+    GHashTable *labels; // the user's names for levels, factors and metrics; may be NULL
+    bool judges;        // the command gives a verdict, which rests on metrics that may not be chosen
 } Query;
 
 typedef struct {
@@ -39,5 +41,7 @@ GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level)
 Metric *analysis_traffic(Analysis *analysis);
 // The utilisation from which the memory counts as saturated.
 double analysis_saturation(const Analysis *analysis);
-// Fails, saying why and what the log offers, if none of the runs gives this metric.
-bool analyses_require(const GPtrArray *analyses, const char *name, GError **error);
+// Fails, saying why and what the log offers, unless the run gives this metric as the user defined it.
+bool analysis_require(Analysis *analysis, const char *name, GError **error);
+// The user's name for a level, factor or metric, or else `text` itself.
+const char *query_label(const Query *query, const char *text);

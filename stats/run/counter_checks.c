@@ -69,7 +69,10 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
         return;
     }
     bool size_is_printed = rule->size_guessed && !dimension_equal(event->unit.dimension, (Dimension){0});
-    if (*rule->caveat && !size_is_printed &&
+    size_t taken_off = 0;
+    for (size_t i = 0; i < counter->parts->len; i++)
+        taken_off += g_array_index(counter->parts, Part, i).factor < 0;
+    if (*rule->caveat && !size_is_printed && !(rule->gross && 2 * taken_off == counter->parts->len) &&
         !(rule->intel_only && track_vendor(event->track) == VENDOR_INTEL))
         warnings_add(warnings, rule->size_guessed ? WARN_ASSUMED_UNIT : WARN_COUNTER_MEANING, "%s %s",
                      event->name, rule->caveat);
@@ -103,7 +106,12 @@ void check_counters(const Metric *metric, Warnings *warnings) {
             metric->name);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     term_collect(metric->term, TERM_METRIC, steps);
-    FOR_EACH (Term, step, steps)
+    FOR_EACH (Term, step, steps) {
         if (*step->caveat)
             warnings_add(warnings, WARN_COUNTER_MEANING, "%s", step->caveat);
+        if (step->unfilled)
+            warnings_add(warnings, WARN_COUNTER_MEANING,
+                         "the log cannot fill your formula for %s, so the built-in one is used: %s",
+                         step->name, step->formula);
+    }
 }

@@ -125,7 +125,7 @@ void check_two_sources(Analysis *analysis) {
     FOR_EACH (Metric, metric, analysis->used) {
         bool part_of_another = strchr(metric->name, '@') || g_str_equal(metric->name, "utilisation") ||
                                (g_str_has_prefix(metric->name, "bandwidth.") && metric != analysis->lead);
-        if (metric->is_duration || part_of_another)
+        if (metric->per_run || part_of_another)
             continue;
         FOR_EACH (Track, track, analysis->run->tracks)
             if (metric_track(metric) && track != metric_track(metric))

@@ -63,16 +63,18 @@ GArray *find_phases(Analysis *analysis) {
     const GArray *marks = analysis->run->marks;
     Nanos start = run_begin(analysis->run), end = run_end(analysis->run);
     const char *name = NULL;
+    bool named = false;
     for (size_t i = 0; i < marks->len && g_array_index(marks, Mark, i).time < end; i++) {
         const Mark *mark = &g_array_index(marks, Mark, i);
         add_phase(analysis, phases, start, mark->time, name);
         start = MAX(start, mark->time);
-        name = mark->name;
+        name = *mark->name ? mark->name : NULL;
+        named |= name != NULL;
     }
-    if (name)
+    if (named)
         add_phase(analysis, phases, start, end, name);
     else
-        split_by_level(analysis, phases);
+        split_by_level(analysis, g_array_set_size(phases, 0));
     return phases;
 }
 

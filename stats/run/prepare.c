@@ -1,6 +1,7 @@
 #include "stats/run/prepare.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/model/splice.h"
 #include "stats/math/spread.h"
 #include "stats/run/offset.h"
 #include "stats/run/sampling.h"
@@ -107,11 +108,29 @@ static bool rebin(Run *run, Nanos bin, GError **error) {
     return true;
 }
 
+static bool trim(Run *run, const Window *window, GError **error) {
+    if (run->tracks->len == 1 && track_length(run_first_track(run)) == 1)
+        return FAIL(error, "%s: a log of totals cannot be trimmed; collect samples, as with perf stat -I 100",
+                    run->name);
+    if (window->by_marks && run->marks->len) {
+        run_trim_spans(run, window->trim);
+        return true;
+    }
+    double seconds = run_seconds(run);
+    return run_crop(run, run_begin(run) + window->trim, run_end(run) - window->trim) ||
+           FAIL(error, "%s: --trim %s at both ends leaves nothing of its %s; trim less", run->name,
+                quantity_time(window->trim).text, quantity(seconds, "s").text);
+}
+
 bool prepare_run(Run *run, const Query *query, const Window *window, GError **error) {
     if (run->tracks->len > 1)
         refine_offsets(run, query->catalog);
     if ((window->from || window->to) && !crop(run, window, error))
         return false;
+    return window->trim == 0 || trim(run, window, error);
+}
+
+bool prepare_part(Run *run, const Query *query, const Window *window, GError **error) {
     if (window->steady)
         crop_to_steady(run, query);
     return window->bin == 0 || rebin(run, window->bin, error);

@@ -7,10 +7,13 @@
 typedef struct {
     const char *from, *to; // as the user wrote them, or NULL
     bool steady;
-    Nanos bin; // 0 for none
+    Nanos trim, bin; // 0 for none
+    bool by_marks;   // the marks' phases are what is trimmed
 
 } Window;
 
+// What is done to the whole run, and then to each part of it that is analysed: itself, or its phases.
 bool prepare_run(Run *run, const Query *query, const Window *window, GError **error);
+bool prepare_part(Run *run, const Query *query, const Window *window, GError **error);
 // The part of the curve without set-up and tail. False if it has none.
 bool steady_part(const Curve *curve, Nanos *from, Nanos *to);

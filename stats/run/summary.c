@@ -56,7 +56,7 @@ static void describe_traffic(Summary *summary) {
 static void urge_steady(Analysis *analysis) {
     const Metric *lead = analysis->lead;
     Nanos from = 0, to = 0;
-    if (!lead || lead->is_duration || lead->amount || lead->curve.count < 5 ||
+    if (!lead || lead->per_run || lead->amount || lead->curve.count < 5 ||
         !steady_part(&lead->curve, &from, &to))
         return;
     double steady = metric_mean(lead, from, to);

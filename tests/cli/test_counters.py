@@ -24,7 +24,9 @@ FAMILIES = [
     ),
     ("amd_df/event=0x1f,umask=0x7fe/ amd_df/event=0x2df,umask=0xbfe/ amd_df/event=0x5f,umask=0x7ff/", 128, 64, 192),
     ("amd_umc_0/event=0x0a,rdwrmask=1/ amd_umc_1/event=0x0a,rdwrmask=2/", 64, 64, 128),
-    ("arm_cmn_0/hnf_mc_reqs/ arm_cmn_1/hnf_mc_reqs/ arm_cmn_0/hnf_mc_retries/", None, None, 128),
+    ("arm_cmn_0/hnf_mc_retries/ arm_cmn_0/hnf_mc_reqs/ arm_cmn_1/hnf_mc_reqs/", None, None, 64),
+    ("arm_cmn_0/hnf_mc_retries/", None, None, None),
+    ("arm_dmc620_10008c000/clkdiv2_rdwr,mask=1,match=0/ arm_dmc620_10008c400/clkdiv2_rdwr/", None, None, 128),
     ("nvidia_scf_pmu_0/cmem_rd_data/ nvidia_scf_pmu_0/cmem_wr_total_bytes/", 32, 1, 33),
     ("hisi_sccl1_ddrc0/flux_rd/ hisi_sccl3_ddrc0/flux_rd/ hisi_sccl1_ddrc0/flux_wr/", 64, 32, 96),
     ("ali_drw_21000/hif_rd/ ali_drw_21000/hif_wr/ ali_drw_21000/hif_rmw/", 64, 128, 192),
@@ -64,7 +66,7 @@ class Traffic(Case):
             self.warned(run, "unused-counter", "--metric")
 
     def test_the_verdict_keeps_its_warnings_whichever_metric_is_shown(self):
-        log = counts(cycles=10, instructions=5, **{"arm_cmn_0/hnf_mc_reqs/": 5})
+        log = counts(cycles=10, instructions=5, unc_m_cas_count_rd=5)
         self.warned(self.summary(log, "--metric", "ipc"), "assumed-unit")
         self.refused("--strict", "summary", "log", "--metric", "ipc", "--strict")
 

@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ReadOptions options = {
         .projection = {.catalog = catalog, .everything = size % 2}, .zone = zone, .room = &room};
     Phrase path = phrase("/proc/self/fd/%d", file);
-    g_autoptr(GPtrArray) runs = import_file(path.text, &options, NULL);
+    g_autoptr(GPtrArray) runs = import_file(path.text, &options, NULL, NULL);
     if (!runs)
         return 0;
     if (runs->len > 3)

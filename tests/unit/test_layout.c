@@ -9,9 +9,9 @@ typedef struct {
     size_t groups, runs, samples;
     double level;
     int channels;
-} Input;
+} Case;
 
-static const Input inputs[] = {
+static const Case inputs[] = {
     {"run", 2, 5, 200, 4e10, 4},
     {"a label of sixty characters, as people really write them #", 12, 3, 40, 3.3e11, 2},
     {"Пропускная способность Ελληνικά עברית ", 3, 2, 3000, 7e5, 48},
@@ -84,68 +84,63 @@ static void check(Figure *figure, const Style *style, GError **error) {
     }
 }
 
-static void check_charts(const Input *input, GPtrArray *groups, const Style *style) {
+static void check_charts(const Case *input, const Results *results, const Style *style) {
     GError *error = NULL;
-    Repeats *first = groups->pdata[0];
+    Cell *first = results->cells->pdata[0];
     g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func((GDestroyNotify)summary_free);
-    FOR_EACH (Repeats, group, groups) {
-        g_ptr_array_add(summaries, summary_new(repeats_run(group, 0), false));
-        if (summaries->len > 1 && summaries->len < groups->len)
+    FOR_EACH (Cell, group, results->cells) {
+        g_ptr_array_add(summaries, summary_new(cell_analysis(group, 0), false));
+        if (summaries->len > 1 && summaries->len < results->cells->len)
             continue;
         check(chart_timeline(summaries, false, style, &error), style, &error);
         check(chart_timeline(summaries, true, style, &error), style, &error);
     }
-    check(chart_histogram(first->analyses, style, &error), style, &error);
-    check(chart_heatmap(repeats_run(first, 0), style, &error), style, &error);
+    check(chart_histogram(&(GPtrArray){(void *[]){cell_analysis(first, 0)}, 1}, style, &error), style,
+          &error);
+    check(chart_heatmap(cell_analysis(first, 0), style, &error), style, &error);
     if (input->samples > 1)
         check(chart_runs(first, style->grey ? BAND_INTERVAL : BAND_RANGE, style, &error), style, &error);
-    g_autoptr(Comparison) comparison = comparison_new(groups);
+    g_autoptr(Comparison) comparison = comparison_new(results, NULL, NULL);
     check(chart_compare(comparison, style, &error), style, &error);
-}
-
-static void check_sweep(GPtrArray *groups, const Style *style) {
-    static const char *const counts[] = {"1", "2", "4", "6", "8", "12", "16", "24", "32", "48", "64", "128"};
-    g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func((GDestroyNotify)repeats_free);
-    GError *error = NULL;
-    FOR_EACH (Repeats, group, groups)
-        g_ptr_array_add(points, repeats_new(counts[points->len], group->analyses, NULL, false));
-    g_autoptr(Sweep) sweep = sweep_new(points, NULL);
+    g_autoptr(Sweep) sweep = sweep_new(results, "threads", NULL, NULL);
     check(chart_scaling(sweep, style, &error), style, &error);
 }
 
 static void test_input(const void *data) {
     static const char *const presets[] = {"ieee", "acm", "usenix", "nature", "slide"};
-    const Input *input = data;
+    static const char *const counts[] = {"1", "2", "4", "6", "8", "12", "16", "24", "32", "48", "64", "128"};
+    const Case *input = data;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     g_autoptr(Catalog) catalog = catalog_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     Query query = {
         catalog, names, LEVEL_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
+    Selection selection = {(char *[]){"logs", NULL}, GROUPS_AS_NEEDED};
     g_autoptr(GPtrArray) runs = run_list_new();
-    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)repeats_free);
-    for (size_t group = 0; group < input->groups; group++) {
-        GPtrArray *analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
-        for (size_t i = 0; i < input->runs; i++) {
-            g_autofree char *name = g_strdup_printf("%s%u", input->label, runs->len);
-            Run *run = sample_run((RunSketch){name, input->samples, input->level * (1 + 0.02 * (double)group),
-                                              input->channels, .odd = i == 2},
-                                  random);
-            run->label = g_strdup(name);
-            g_ptr_array_add(runs, run);
-            g_ptr_array_add(analyses, analysis_new(run, &query));
-        }
-        g_ptr_array_add(members, analyses);
-        g_ptr_array_add(groups,
-                        repeats_new(((Analysis *)analyses->pdata[0])->run->name, analyses, NULL, false));
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
+    g_autoptr(Results) results = results_new(&query, &selection, ODD_KEPT);
+    for (size_t i = 0; i < input->groups * input->runs; i++) {
+        size_t group = i / input->runs;
+        g_autofree char *name = g_strdup_printf("%s%zu", input->label, i);
+        g_autofree char *level = g_strdup_printf("%s%zu", input->label, group);
+        Run *run = sample_run((RunSketch){name, input->samples, input->level * (1 + 0.02 * (double)group),
+                                          input->channels, .odd = i % input->runs == 2},
+                              random);
+        run->label = g_strdup(name);
+        levels_set(run->levels, "system", level);
+        levels_set(run->levels, "threads", counts[group]);
+        g_ptr_array_add(runs, run);
+        g_ptr_array_add(analyses, analysis_new(run, &query));
+        g_ptr_array_add(results->rows, row_new(analyses->pdata[i]));
     }
+    results_group(results, SIZE_MAX);
+    results_finish(results, NULL);
     for (size_t variant = 0; variant < 2 * G_N_ELEMENTS(presets); variant++) {
         Style style;
         g_assert_true(style_init(&style, presets[variant / 2], variant % 2, NULL, NULL));
         style.grey = style.clock = variant % 3 == 1;
         style.title = variant % 4 == 2 ? input->label : NULL;
-        check_charts(input, groups, &style);
-        check_sweep(groups, &style);
+        check_charts(input, results, &style);
     }
 }
 

@@ -3,7 +3,9 @@
 void visit_metrics(FILE *out, Analysis *analysis, bool events, Visitor visit, const void *data) {
     g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Metric, metric, analysis->shown)
-        if ((!metric->is_duration || analysis->shown->len == 1) && g_hash_table_add(visited, metric->name))
+        if ((!g_str_equal(metric->name, "duration") || analysis->shown->len == 1 ||
+             analysis->query->names->len) &&
+            g_hash_table_add(visited, metric->name))
             visit(out, analysis, metric, data);
     FOR_EACH (Track, track, analysis->run->tracks) {
         FOR_EACH (Event, event, track->events) {

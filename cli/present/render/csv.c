@@ -30,7 +30,8 @@ void render_csv(FILE *out, const Document *document) {
     const Table *first = NULL;
     FOR_EACH (Element, element, document) {
         const Table *table = &element->table;
-        if (element->kind != ELEMENT_TABLE || (first && !g_str_equal(table->name, first->name)))
+        if (element->kind != ELEMENT_TABLE || table->audience == FOR_PEOPLE ||
+            (first && !g_str_equal(table->name, first->name)))
             continue;
         for (long row = first ? 0 : -1; row < (long)table_rows(table); row++)
             write_row(out, table, row);

@@ -8,8 +8,10 @@ static void cell_clear(void *data) {
 
 static void element_free(void *data) {
     Element *element = data;
-    if (element->table.cells)
+    if (element->table.cells) {
         g_array_unref(element->table.cells);
+        g_string_chunk_free(element->table.texts);
+    }
     g_free(element->table.columns);
     g_free(element->text);
     g_free(element);
@@ -35,6 +37,15 @@ void document_items(Document *document, const GPtrArray *sentences) {
         document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
 }
 
+static const char *keep(Table *table, const char *text) {
+    g_autofree char *printable = text ? text_printable(text) : NULL;
+    return text ? g_string_chunk_insert_const(table->texts, printable) : NULL;
+}
+
+void table_set_key(Table *table, const char *key) {
+    table->key = keep(table, key);
+}
+
 Table *document_table(Document *document, const char *name, const Column *columns) {
     Element *element = g_new(Element, 1);
     *element = (Element){.kind = ELEMENT_TABLE,
@@ -43,6 +54,11 @@ Table *document_table(Document *document, const char *name, const Column *column
         element->table.width++;
     element->table.columns = g_memdup2(columns, element->table.width * sizeof *columns);
     g_array_set_clear_func(element->table.cells, cell_clear);
+    element->table.texts = g_string_chunk_new(256);
+    for (size_t i = 0; i < element->table.width; i++) {
+        element->table.columns[i].name = keep(&element->table, columns[i].name);
+        element->table.columns[i].over = keep(&element->table, columns[i].over);
+    }
     g_ptr_array_add(document, element);
     return &element->table;
 }
@@ -80,4 +96,76 @@ bool table_shows(const Table *table, size_t column, bool on_screen) {
             return true;
     }
     return false;
+}
+
+size_t table_span(const Table *table, const bool *shown, size_t column) {
+    const char *over = table->columns[column].over;
+    size_t span = 0, before = column;
+    while (before > 0 && !shown[before - 1])
+        before--;
+    if (!over)
+        return 1;
+    if (before > 0 && table->columns[before - 1].over == over)
+        return 0;
+    for (; column < table->width && (!shown[column] || table->columns[column].over == over); column++)
+        span += shown[column];
+    return span;
+}
+
+bool table_has_spans(const Table *table) {
+    for (size_t column = 0; column < table->width; column++)
+        if (table->columns[column].over)
+            return true;
+    return false;
+}
+
+char *cell_text(const TableCell *cell, const char *blank) {
+    GString *text = g_string_new(cell->text);
+    if (cell->is_number) {
+        g_string_replace(text, DIGIT_BLANK, blank, 0);
+        g_string_replace(text, POINT_BLANK, blank, 0);
+    }
+    return g_string_free(text, false);
+}
+
+Document *document_of_joined_tables(const Document *document, const char *name) {
+    Document *result = document_new();
+    Table *joined = NULL;
+    FOR_EACH (Element, element, document) {
+        const Table *table = &element->table;
+        if (element->kind != ELEMENT_TABLE || !text_equal(table->name, name))
+            continue;
+        if (!joined) {
+            g_autofree Column *columns = g_new0(Column, table->width + 1);
+            memcpy(columns, table->columns, table->width * sizeof *columns);
+            columns[0].audience = FOR_ALL;
+            joined = document_table(result, table->name, columns);
+        }
+        for (size_t i = 0; i < table->cells->len; i++) {
+            TableCell cell = g_array_index(table->cells, TableCell, i);
+            cell.text = g_strdup(cell.text);
+            g_array_append_val(joined->cells, cell);
+        }
+    }
+    return result;
+}
+
+void document_relabel(Document *document, GHashTable *labels) {
+    FOR_EACH (Element, element, document) {
+        Table *table = &element->table;
+        // A table for people alone is laid out with its labels.
+        if (!labels || element->kind != ELEMENT_TABLE || table->audience == FOR_PEOPLE)
+            continue;
+        for (size_t i = 0; i < table->width; i++)
+            if (g_hash_table_contains(labels, table->columns[i].name))
+                table->columns[i].name = keep(table, g_hash_table_lookup(labels, table->columns[i].name));
+        for (size_t i = 0; i < table->cells->len; i++) {
+            TableCell *cell = &g_array_index(table->cells, TableCell, i);
+            const char *label = cell->is_number ? NULL : g_hash_table_lookup(labels, cell->text);
+            if (!label)
+                continue;
+            g_free(cell->text);
+            cell->text = text_printable(label);
+        }
+    }
 }

@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     bool numeric;
     Audience audience;
+    const char *over; // a heading that it shares with its neighbours; may be NULL
 } Column;
 
 typedef struct {
@@ -29,6 +30,10 @@ typedef struct {
     Column *columns;
     size_t width;
     GArray *cells; // row by row
+    Audience audience;
+    size_t closing_rows; // the last ones, which sum up the rest
+    const char *key;     // a line that explains its marks, and is printed with it; may be NULL
+    GStringChunk *texts;
 } Table;
 
 typedef enum { TONE_PLAIN, TONE_ANSWER, TONE_ALERT } Tone;
@@ -57,8 +62,20 @@ Document *document_new(void);
 void document_add(Document *document, ElementKind kind, Tone tone, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void document_items(Document *document, const GPtrArray *sentences);
-// `columns` ends with one that has no name. Their names are borrowed.
+// `columns` ends with one that has no name.
 Table *document_table(Document *document, const char *name, const Column *columns);
+
+void table_set_key(Table *table, const char *key);
+// Joins the tables of one name, each of one run, and shows whose each row is. Drops all else.
+Document *document_of_joined_tables(const Document *document, const char *name);
+// Renames each heading and cell that is exactly a key of `labels`, which may be NULL.
+void document_relabel(Document *document, GHashTable *labels);
+
+// A blank as wide as a digit, and one as wide as a decimal point. They end a number, to line it up.
+#define DIGIT_BLANK "\u2007"
+#define POINT_BLANK "\u2008"
+// A copy with those blanks replaced by `blank`.
+char *cell_text(const TableCell *cell, const char *blank);
 
 // Each adds the next cell.
 void table_text(Table *table, const char *text);
@@ -75,6 +92,14 @@ static inline const TableCell *table_cell(const Table *table, size_t row, size_t
 }
 // Whether people are shown the column: it is meant for them, and some row has a value in it.
 bool table_shows(const Table *table, size_t column, bool on_screen);
+
+// How many of the shown columns from this one on share its `over`; 0 if it continues an earlier one's.
+size_t table_span(const Table *table, const bool *shown, size_t column);
+bool table_has_spans(const Table *table);
+
+static inline bool element_is_for_people(const Element *element) {
+    return element->kind != ELEMENT_TABLE || element->table.audience != FOR_PROGRAMS;
+}
 
 void render_text(FILE *out, const Document *document, bool colour);
 void render_markdown(FILE *out, const Document *document);

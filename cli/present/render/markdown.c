@@ -26,20 +26,31 @@ static void write_table(FILE *out, const Table *table) {
             if (!shown[column])
                 continue;
             fputs("| ", out);
+            const Column *heading = &table->columns[column];
+            g_autofree char *text =
+                line > 1        ? cell_text(table_cell(table, line - 2, column), "")
+                : heading->over ? g_strconcat(heading->over, *heading->name ? ": " : "", heading->name, NULL)
+                                : g_strdup(heading->name);
             if (line == 1)
-                fputs(table->columns[column].numeric ? "---:" : "---", out);
+                fputs(heading->numeric ? "---:" : "---", out);
             else
-                write_escaped(out,
-                              line ? table_cell(table, line - 2, column)->text : table->columns[column].name);
+                write_escaped(out, text);
             fputc(' ', out);
         }
         fputs("|\n", out);
+    }
+    if (table->key) {
+        fputc('\n', out);
+        write_escaped(out, table->key);
+        fputc('\n', out);
     }
 }
 
 void render_markdown(FILE *out, const Document *document) {
     const Element *last = NULL;
     FOR_EACH (Element, element, document) {
+        if (!element_is_for_people(element))
+            continue;
         if (last && !(last->kind == element->kind &&
                       (element->kind == ELEMENT_ITEM || element->kind == ELEMENT_CODE)))
             fputc('\n', out);

@@ -42,14 +42,34 @@ static void write_row(FILE *out, const Table *table, const size_t *widths, long 
     for (size_t column = 0; column < table->width; column++) {
         if (widths[column] == 0)
             continue;
-        const char *text =
-            row < 0 ? table->columns[column].name : table_cell(table, (size_t)row, column)->text;
+        g_autofree char *text = row < 0 ? g_strdup(table->columns[column].name)
+                                        : cell_text(table_cell(table, (size_t)row, column), " ");
         int padding = (int)(widths[column] - display_width(text, NULL));
         bool numeric = table->columns[column].numeric;
         g_string_append_printf(line, "  %*s%s%*s", numeric ? padding : 0, "", text, numeric ? 0 : padding,
                                "");
     }
     fputs(g_strchomp(line->str), out);
+}
+
+// Widens the first of the columns under a heading until that fits.
+static void write_spans(FILE *out, const Table *table, size_t *widths) {
+    g_autofree bool *shown = g_new(bool, table->width);
+    g_autoptr(GString) line = g_string_new("");
+    for (size_t column = 0; column < table->width; column++)
+        shown[column] = widths[column] > 0;
+    for (size_t column = 0; column < table->width; column++) {
+        size_t span = shown[column] ? table_span(table, shown, column) : 0, room = 0;
+        const char *over = table->columns[column].over ? table->columns[column].over : "";
+        if (span == 0)
+            continue;
+        for (size_t next = column, left = span; left > 0; left -= shown[next++])
+            room += shown[next] ? widths[next] + 2 : 0;
+        size_t needed = display_width(over, NULL) + 2;
+        widths[column] += MAX(needed, room) - room;
+        g_string_append_printf(line, "  %*s%s", (int)(MAX(needed, room) - needed), "", over);
+    }
+    fprintf(out, "%s\n", g_strchomp(line->str));
 }
 
 static void write_table(FILE *out, const Table *table, bool colour) {
@@ -62,17 +82,25 @@ static void write_table(FILE *out, const Table *table, bool colour) {
             widths[column] = MAX(widths[column], display_width(table_cell(table, row, column)->text, NULL));
     }
     fputs(colour ? "\033[2m" : "", out);
+    if (table_has_spans(table))
+        write_spans(out, table, widths);
     write_row(out, table, widths, -1);
     fputs(colour ? "\033[0m" : "", out);
     for (size_t row = 0; row < table_rows(table); row++) {
         fputc('\n', out);
         write_row(out, table, widths, (long)row);
     }
+    if (table->key) {
+        fputs("\n\n", out);
+        write_wrapped(out, table->key, "", "");
+    }
 }
 
 void render_text(FILE *out, const Document *document, bool colour) {
     const Element *last = NULL;
     FOR_EACH (Element, element, document) {
+        if (!element_is_for_people(element))
+            continue;
         bool continues = last && (last->kind == ELEMENT_HEADING ||
                                   (last->kind != ELEMENT_TABLE &&
                                    (element->kind == ELEMENT_ITEM || element->kind == ELEMENT_CODE)));

@@ -96,6 +96,7 @@ static void take_row(Reader *reader, const double *row) {
         likwid_add(import, labels[metric], counts, figures, sample);
     }
     derive_counts(reader, labels, row + LEADING, cpus, sample);
+    import_note_sample(import);
     track_add_sample(import->track, MAX(to_nanos(row[3]), 1));
 }
 

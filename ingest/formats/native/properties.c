@@ -57,3 +57,44 @@ void native_take_property(Import *import, const char *line) {
         take_event_note(import, value);
     }
 }
+
+static void take_mark(Import *import, const char *time, const char *name) {
+    const GArray *marks = import->run->marks;
+    Nanos at = 0;
+    if (!duration_parse(time, &at) || (marks->len && at < g_array_index(marks, Mark, marks->len - 1).time))
+        import_fail(import,
+                    "the mark's time '%.40s' cannot be read, or goes back; write it like '# mark: 1.5=solve'",
+                    time);
+    else
+        run_add_mark(import->run, at, name);
+}
+
+static void take_value(Import *import, const char *label, const char *digits) {
+    g_autofree char *unit = NULL;
+    g_autofree char *name = unit_split(label, &unit);
+    double number = NAN;
+    if (*name && (!*digits || number_parse(digits, '.', &number)))
+        run_set_value(import->run, name, unit, number);
+    else
+        import_fail(import,
+                    "the value '%.40s' cannot be read; write it like '# value: requests [1/s]=5300.5'",
+                    label);
+}
+
+bool native_take_experiment(Import *import, const char *line) {
+    const char *factor = text_after(line, "factor:"), *value = text_after(line, "value:"),
+               *mark = text_after(line, "mark:");
+    if (!factor && !value && !mark)
+        return false;
+    g_auto(GStrv) sides = g_strsplit(factor ? factor : value ? value : mark, "=", 2);
+    if (g_strv_length(sides) < 2 || !*g_strstrip(sides[0]))
+        import_fail(import,
+                    "the line needs a name or time, '=' and what follows, as in '# factor: threads=8'");
+    else if (factor)
+        levels_set(import->run->levels, sides[0], g_strstrip(sides[1]));
+    else if (value)
+        take_value(import, sides[0], g_strstrip(sides[1]));
+    else
+        take_mark(import, sides[0], g_strstrip(sides[1]));
+    return true;
+}

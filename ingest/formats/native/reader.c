@@ -20,6 +20,7 @@ typedef struct {
     GArray *marks;         // Mark, with a row's number for its time
     RowClock clock;
     size_t last_cell_length;
+    int version; // in format 1, the lines that format 2 adds are comments
 } Reader;
 
 static bool is_heading(const char *line) {
@@ -158,14 +159,19 @@ static void end_run(Reader *reader) {
     import_end_run(reader->import);
 }
 
-static void take_comment(Reader *reader, char *line) {
-    const char *value = NULL;
-    int version = 0;
-    // A spreadsheet pads the line with separators.
+// A spreadsheet pads the line with separators.
+static char *unpad(char *line) {
     for (size_t length = strlen(line); length && strchr(",; \t", line[length - 1]); length--)
         line[length - 1] = '\0';
+    return line;
+}
+
+static void take_comment(Reader *reader, const char *line) {
+    const char *value = NULL;
+    int version = 0;
     if (text_index(line, "bwlens log", &version)) {
         end_run(reader);
+        reader->version = version;
         if (version > NATIVE_VERSION)
             import_fail(reader->import, "this log is of format %d, from a later bwlens; upgrade to read it",
                         version);
@@ -181,7 +187,7 @@ static void take_comment(Reader *reader, char *line) {
             reader->import->track->blind_spot = format_named(value)->blind_spot;
     } else if (text_after(line, "length: unknown")) {
         reader->untimed = true;
-    } else {
+    } else if (reader->version < 2 || !native_take_experiment(reader->import, line)) {
         if (reader->sheet.rows && text_after(line, "start:"))
             end_run(reader);
         native_take_property(reader->import, line);
@@ -307,7 +313,7 @@ static void read_native(Import *import) {
         char *line = import->line.text;
         // A spreadsheet's #DIV/0! or #N/A is a damaged row, not a comment.
         if (*line == '#' && !(g_ascii_isupper(line[1]) && sheet_is_open(&reader.sheet))) {
-            take_comment(&reader, line + 1);
+            take_comment(&reader, unpad(line + 1));
         } else if (g_str_has_prefix(line, "\"#")) {
             g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
             if (*cells)

@@ -4,6 +4,7 @@
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/native/label.h"
+#include "ingest/model/splice.h"
 #include "ingest/read/cells.h"
 
 // A spreadsheet would start a new cell at a separator, so such a line is written as one quoted cell.
@@ -94,9 +95,30 @@ static const Track *track_for_marks(const Run *run) {
     return run_first_track(run);
 }
 
+static void write_experiment(FILE *out, const Run *run) {
+    FOR_EACH (FactorLevel, entry, run->levels) {
+        g_autofree char *line = g_strconcat(entry->factor, "=", entry->level, NULL);
+        write_comment(out, "factor", line);
+    }
+    FOR_EACH (Value, value, run->values) {
+        g_autofree char *line =
+            g_strdup_printf("%s [%s]=%s", value->name, value->unit, number_exact(value->number).text);
+        write_comment(out, "value", line);
+    }
+    // The column of marks cannot end a phase, or begin one within a row.
+    for (size_t i = 0, count = run_ends_phases(run) ? run->marks->len : 0; i < count; i++) {
+        const Mark *mark = &g_array_index(run->marks, Mark, i);
+        g_autofree char *line =
+            g_strdup_printf("%s=%s", number_exact(to_seconds(mark->time)).text, mark->name);
+        write_comment(out, "mark", line);
+    }
+}
+
 static void write_run(FILE *out, const Run *run) {
-    fprintf(out, "# bwlens log %d\n", NATIVE_VERSION);
+    bool ends = run_ends_phases(run);
+    fprintf(out, "# bwlens log %d\n", run->levels->len || run->values->len || ends ? NATIVE_VERSION : 1);
     write_comment(out, "run", run_title(run));
+    write_experiment(out, run);
     if (run->zone)
         write_comment(out, "start", stamp_iso(run->start, run->zone).text);
     if (run->peak > 0)
@@ -115,7 +137,7 @@ static void write_run(FILE *out, const Run *run) {
         g_autofree char *line = g_strconcat(warning->code, ": ", message, NULL);
         write_comment(out, "warning", line);
     }
-    const Track *marked = run->marks->len ? track_for_marks(run) : NULL;
+    const Track *marked = run->marks->len && !ends ? track_for_marks(run) : NULL;
     FOR_EACH (Track, track, run->tracks) {
         write_comment(out, "clock", track->format);
         write_track(out, track, track == marked ? run->marks : NULL);

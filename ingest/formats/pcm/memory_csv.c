@@ -88,6 +88,7 @@ static void store(PcmTable *table, G_GNUC_UNUSED void *state) {
         series_set(column.series, sheet->rows,
                    total ? sheet_number(sheet, (int)(column.index + surplus)) : NAN);
     }
+    import_note_sample(table->import);
     sheet->rows++;
 }
 

@@ -31,6 +31,8 @@ static void set(Reader *reader, const char *name, const char *unit, Scope scope,
         import_drop_row(reader->import, "a sample lacks its closing System lines");
     if (series->wanted)
         series_set(series, sample, value);
+    if (!reader->open)
+        import_note_sample(reader->import);
     reader->open = true;
 }
 

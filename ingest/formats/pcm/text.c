@@ -127,6 +127,7 @@ static void take_heading(Reader *reader, const char *line) {
         if (reader->ticks->len == 1)
             import_select(reader->import);
         g_array_append_val(reader->ticks, ((double){NAN}));
+        import_note_sample(reader->import);
         reader->ipc = NAN;
         reader->binary |= strstr(line, "L3CLK") != NULL;
     }

@@ -36,6 +36,7 @@ void block_begin_interval(Block *block, Nanos stamp, double enabled) {
     if (block->intervals->len == 1)
         import_select(block->import);
     g_array_append_val(block->intervals, ((Interval){stamp, enabled, block->import->lost}));
+    import_note_sample(block->import);
     block->import->track->stored += 6;
     block->import->lost = false;
 }

@@ -1,0 +1,56 @@
+#include "cli/commands/commands.h"
+#include "cli/present/pivot_json.h"
+#include "cli/present/pivot_table.h"
+
+// `keys` gets the rows' factors, and then `across`.
+static bool choose_factors(const Results *results, const Flags *flags, GPtrArray *keys, Factor **across,
+                           GError **error) {
+    for (char **name = flags->rows; name && *name; name++) {
+        Factor *factor = results_factor(results, "--rows", *name, error);
+        if (!factor)
+            return false;
+        if (g_ptr_array_find(keys, factor, NULL) || g_strcmp0(*name, flags->columns) == 0)
+            return FAIL(error, "%s stands twice in --rows and --cols; give it one place", *name);
+        g_ptr_array_add(keys, factor);
+    }
+    for (Factor *next = NULL;
+         !flags->rows && !flags->columns && (next = results_next_varying(results, keys));)
+        g_ptr_array_add(keys, next);
+    if (flags->columns && !(*across = results_factor(results, "--cols", flags->columns, error)))
+        return false;
+    if (*across)
+        g_ptr_array_add(keys, *across);
+    return results_check_apart(results, keys, "add it to --rows", error);
+}
+
+static int run_table(Options *options, GError **error) {
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_CELLS, error);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    Factor *across = NULL;
+    if (!study || !choose_factors(study->results, &options->flags, keys, &across, error))
+        return EXIT_FAULT;
+    g_autoptr(Pivot) pivot =
+        pivot_new(study->results, &(PivotPlan){keys, across, NULL, options->flags.baseline}, error);
+    if (!pivot)
+        return EXIT_FAULT;
+    g_autoptr(Warnings) warnings = study_warnings(study, pivot->warnings);
+    if (options->format == FORMAT_JSON) {
+        present_json(json_of_pivot(pivot, NULL), warnings);
+    } else {
+        g_autoptr(Document) document = document_new();
+        lay_out_pivot(document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
+        if (!present_document(options, document, warnings, error))
+            return EXIT_FAULT;
+    }
+    return options->flags.fail_on_odd ? check_odd_gate(study->results->cells, error) : EXIT_DONE;
+}
+
+const Command table_command = {
+    "table",
+    "LOG...",
+    "A whole experiment as one table: rows by columns, with intervals and ratios",
+    "  bwlens table '{system}/t{threads}-*.csv' --rows threads --cols system\n"
+    "  bwlens table out/ --value 'score=score (\\d+)' --cols system --rows size --baseline system=old\n"
+    "  bwlens table @table2.args --format latex\n",
+    TAKES_FORMAT | TAKES_ODD | TAKES_ODD_GATE | TAKES_ROWS | TAKES_BASELINE,
+    run_table};

@@ -1,0 +1,65 @@
+#include "cli/present/pivot_json.h"
+
+static json_t *json_of_factors(const Results *results) {
+    json_t *factors = json_array();
+    FOR_EACH (Factor, factor, results->factors)
+        json_array_append_new(factors,
+                              json_pack("{so sb so}", "name", json_of_text(factor->name), "numeric",
+                                        factor->numeric, "levels", json_of_sentences(factor->levels)));
+    return factors;
+}
+
+static json_t *json_of_figure(const Change *change) {
+    json_t *figure = json_of_aggregate(change->other);
+    const Contrast *contrast = &change->contrast;
+    json_object_update_new(
+        figure,
+        json_pack("{so so so so so}", "ratio", json_of_number(contrast->ratio), "ratio_ci95",
+                  json_of_range(contrast->low, contrast->high), "p", json_of_number(contrast->p),
+                  "p_adjusted", json_of_number(change->p_adjusted), "significant",
+                  change_is_tested(change) ? json_boolean(change_is_significant(change)) : json_null()));
+    return figure;
+}
+
+static json_t *json_of_cells(const Pivot *pivot) {
+    json_t *cells = json_array();
+    for (size_t c = 0; c < pivot->results->cells->len; c++) {
+        const Cell *cell = pivot->results->cells->pdata[c];
+        json_t *metrics = json_object(), *odd = json_array();
+        for (size_t m = 0; m < pivot->metrics->len; m++)
+            if (pivot_change(pivot, c, m)->other)
+                json_object_set_new(metrics, pivot_metric(pivot, m)->name,
+                                    json_of_figure(pivot_change(pivot, c, m)));
+        for (size_t i = 0; i < cell->rows->len; i++)
+            if (is_odd(&cell->oddness[i]))
+                json_array_append_new(odd, json_of_text(cell_row(cell, i)->name));
+        json_array_append_new(cells, json_pack("{so so so}", "levels", json_of_levels(cell->levels),
+                                               "metrics", metrics, "odd_runs", odd));
+    }
+    return cells;
+}
+
+static json_t *json_of_means(const Pivot *pivot, const Factor *panel) {
+    json_t *means = json_array(), *metrics = NULL;
+    for (size_t i = 0; i < pivot->means->len; i++) {
+        const GeometricMean *mean = &g_array_index(pivot->means, GeometricMean, i);
+        if (i == 0 || mean->level != mean[-1].level || mean->panel != mean[-1].panel) {
+            g_autoptr(Levels) levels = levels_new();
+            levels_set(levels, pivot->baseline->name, mean->level);
+            if (panel)
+                levels_set(levels, panel->name, mean->panel);
+            json_array_append_new(means, json_pack("{so so}", "levels", json_of_levels(levels), "metrics",
+                                                   metrics = json_object()));
+        }
+        json_object_set_new(metrics, pivot_metric(pivot, mean->metric)->name,
+                            json_pack("{sI so so}", "n", (json_int_t)mean->n, "ratio",
+                                      json_of_number(mean->contrast.ratio), "ratio_ci95",
+                                      json_of_range(mean->contrast.low, mean->contrast.high)));
+    }
+    return means;
+}
+
+json_t *json_of_pivot(const Pivot *pivot, const Factor *panel) {
+    return json_pack("{so so so}", "factors", json_of_factors(pivot->results), "cells", json_of_cells(pivot),
+                     "geomeans", json_of_means(pivot, panel));
+}

@@ -1,0 +1,196 @@
+#include "ingest/model/splice.h"
+
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "ingest/model/regrid.h"
+
+GArray *run_spans(const Run *run) {
+    GArray *spans = g_array_new(false, false, sizeof(Span));
+    Nanos begin = run_begin(run), end = run_end(run);
+    for (size_t i = 0; i < run->marks->len; i++) {
+        const Mark *mark = &g_array_index(run->marks, Mark, i);
+        Span span = {MAX(mark->time, begin), i + 1 < run->marks->len ? MIN(mark[1].time, end) : end,
+                     mark->name};
+        if (*mark->name && span.start < span.end)
+            g_array_append_val(spans, span);
+    }
+    return spans;
+}
+
+void run_trim_spans(Run *run, Nanos trim) {
+    g_autoptr(GArray) spans = run_spans(run);
+    // The new marks follow the old, whose names they borrow; an end between keeps a first name from being a
+    // repeat.
+    run_add_mark(run, run_end(run), "");
+    guint untrimmed = run->marks->len;
+    for (size_t i = 0; i < spans->len; i++) {
+        Span span = g_array_index(spans, Span, i);
+        if (span.end - span.start <= 2 * trim) {
+            warnings_add(run->warnings, WARN_SHORT_PHASE,
+                         "the phase %s is too short for --trim %s, and is left out; trim less", span.name,
+                         quantity_time(trim).text);
+            continue;
+        }
+        run_add_mark(run, span.start + trim, span.name);
+        run_add_mark(run, span.end - trim, "");
+    }
+    g_array_remove_range(run->marks, 0, untrimmed);
+}
+
+static Event *event_like(Track *track, const Event *model) {
+    Event *event = g_hash_table_lookup(track->events_by_name, model->name);
+    if (!event) {
+        event = track_add_event(track, model->name, model->unit_name, meaning_copy(&model->meaning));
+        event->derived = model->derived;
+        event->unsupported = model->unsupported;
+    }
+    event->unsupported &= model->unsupported;
+    event->step = fmax(event->step, model->step);
+    event->running = fmin(event->running, model->running);
+    return event;
+}
+
+static Series *series_like(Event *event, const Series *model) {
+    guint known = event->series->len;
+    Series *series = event_series(event, &model->scope);
+    if (event->series->len > known) {
+        series->wanted = model->wanted;
+        series->absent = model->absent;
+    }
+    return series;
+}
+
+// Copies [from, to) of `source`, `shift` later, to the end of `track`. A sample that is cut keeps its share.
+static void append_samples(Track *track, const Track *source, Nanos from, Nanos to, Nanos shift) {
+    Curve rows = {track_edges(source), NULL, track_length(source)};
+    from = MAX(from, rows.edges[0]);
+    to = MIN(to, track_end(source));
+    if (from >= to)
+        return;
+    if (track->edges->len == 0 || from + shift > track_end(track))
+        g_array_append_val(track->edges, ((Nanos){from + shift}));
+    size_t first = curve_index(&rows, from), end = curve_index(&rows, to - 1) + 1,
+           place = track_length(track);
+    for (size_t i = first; i < end; i++)
+        track_add_sample(track, MIN(rows.edges[i + 1], to) + shift);
+    const Nanos *edges = track_edges(track) + place;
+    FOR_EACH (Event, model, source->events) {
+        Event *event = event_like(track, model);
+        FOR_EACH (Series, old, model->series) {
+            Series *series = series_like(event, old);
+            for (size_t i = MAX(first, old->first); i < MIN(end, series_end(old)); i++) {
+                double share = (double)(edges[i - first + 1] - edges[i - first]) /
+                               (double)(rows.edges[i + 1] - rows.edges[i]);
+                series_set(series, place + i - first,
+                           series_at(old, i) * (model->unit.kind == KIND_AMOUNT ? share : 1));
+            }
+        }
+    }
+}
+
+// The run's facts and tracks, without samples.
+static Run *empty_like(const Run *model, const char *phase) {
+    Run *run = run_new();
+    run->name = g_strdup_printf("%s (%s)", model->name, phase);
+    run->command = g_strdup(model->command);
+    run->peak = model->peak;
+    run->peak_theoretical = model->peak_theoretical;
+    run->cropped = model->cropped;
+    run->cut_short = model->cut_short;
+    run->argument = model->argument;
+    run->batch = model->batch;
+    if (model->zone)
+        run_set_start(run, model->start, model->zone);
+    run_inherit(run, model);
+    levels_set(run->levels, FACTOR_PHASE, phase);
+    warnings_copy(run->warnings, model->warnings);
+    FOR_EACH (Track, source, model->tracks) {
+        Track *track = run_add_track(run, source->path, source->format);
+        track->timed = source->timed;
+        track->timing = g_strdup(source->timing);
+        track->blind_spot = source->blind_spot;
+        track->coverage = source->coverage;
+    }
+    return run;
+}
+
+GPtrArray *run_split_phases(const Run *run) {
+    g_autoptr(GArray) spans = run_spans(run);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *parts = run_list_new();
+    for (size_t i = 0; i < spans->len; i++) {
+        Span span = g_array_index(spans, Span, i);
+        Run *part = g_hash_table_lookup(by_name, span.name);
+        Nanos shift = part ? run_end(part) - span.start : 0;
+        if (!part) {
+            g_ptr_array_add(parts, part = empty_like(run, span.name));
+            g_hash_table_insert(by_name, (char *)span.name, part);
+        }
+        for (size_t t = 0; t < run->tracks->len; t++)
+            append_samples(part->tracks->pdata[t], run->tracks->pdata[t], span.start, span.end, shift);
+    }
+    for (guint p = parts->len; p-- > 0;) {
+        GPtrArray *tracks = ((Run *)parts->pdata[p])->tracks;
+        for (guint t = tracks->len; t-- > 0;)
+            if (track_length(tracks->pdata[t]) == 0)
+                g_ptr_array_remove_index(tracks, t);
+        if (tracks->len == 0)
+            g_ptr_array_remove_index(parts, p);
+    }
+    return parts;
+}
+
+static bool check_alike(Run *run, const Track *own, const Track *other, GError **error) {
+    bool same = own->events->len == other->events->len;
+    FOR_EACH (Event, event, other->events) {
+        const Event *match = g_hash_table_lookup(own->events_by_name, event->name);
+        same &= match != NULL;
+        if (match && !text_equal(match->unit_name, event->unit_name) && !match->unsupported &&
+            !event->unsupported)
+            return FAIL(error, "--join: %s has the unit '%s' in %s, but '%s' in %s; join logs of one kind",
+                        event->name, match->unit_name, own->path, event->unit_name, other->path);
+    }
+    if (!same)
+        warnings_add(
+            run->warnings, WARN_UNLIKE_RUNS,
+            "%s and %s are joined but count different events, so a metric may be of only a part of the run",
+            own->path, other->path);
+    return true;
+}
+
+bool run_append(Run *run, const Run *part, GError **error) {
+    if (!run_is_timed(run) || !run_is_timed(part))
+        return FAIL(error,
+                    "%s: totals without a time cannot be laid end to end by --join; give their length with "
+                    "--interval",
+                    run_is_timed(run) ? part->name : run->name);
+    if (run->tracks->len != part->tracks->len)
+        return FAIL(error, "--join: %s has %u logs, but %s has %u; join runs that were recorded the same way",
+                    run->name, run->tracks->len, part->name, part->tracks->len);
+    Nanos seam = run_end(run), shift = seam - run_begin(part);
+    if (to_seconds(run_end(part) + shift) > MAX_RUN_SECONDS)
+        return FAIL(error, "%s: the joined run passes the limit of 3 years; join fewer", run->name);
+    for (size_t t = 0; t < run->tracks->len; t++) {
+        if (!check_alike(run, run->tracks->pdata[t], part->tracks->pdata[t], error))
+            return false;
+        append_samples(run->tracks->pdata[t], part->tracks->pdata[t], INT64_MIN, INT64_MAX, shift);
+    }
+    if (run->marks->len)
+        run_add_mark(run, seam, "");
+    for (size_t i = 0; i < part->marks->len; i++) {
+        const Mark *mark = &g_array_index(part->marks, Mark, i);
+        run_add_mark(run, MAX(mark->time + shift, seam), mark->name);
+    }
+    run->cropped |= part->cropped;
+    run->elapsed_error = NAN;
+    run_inherit(run, part);
+    warnings_gather(run->warnings, part->warnings, part->name);
+    return true;
+}
+
+bool run_ends_phases(const Run *run) {
+    for (size_t i = 0; i < run->marks->len; i++)
+        if (!*g_array_index(run->marks, Mark, i).name)
+            return true;
+    return false;
+}

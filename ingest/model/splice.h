@@ -1,0 +1,21 @@
+// Cutting a run into its phases, and laying runs end to end.
+#pragma once
+
+#include "ingest/model/run.h"
+
+typedef struct {
+    Nanos start, end;
+    const char *name; // borrowed from a mark
+} Span;
+
+// The phases that the marks name, within the run and in order of time. A new array of Span.
+GArray *run_spans(const Run *run);
+// Whether some mark only ends a phase, as those of --mark do.
+bool run_ends_phases(const Run *run);
+// Shortens each of them at both ends. One that is too short for that is dropped, with a warning.
+void run_trim_spans(Run *run, Nanos trim);
+// A new run for each name among the marks, with that as its level of `phase`. The stretches of a phase that
+// recurs are laid end to end.
+GPtrArray *run_split_phases(const Run *run);
+// Adds the samples of `part` after the run's own.
+bool run_append(Run *run, const Run *part, GError **error);

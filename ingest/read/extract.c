@@ -1,0 +1,89 @@
+#include "ingest/read/extract.h"
+
+#include "ingest/base/text.h"
+#include "ingest/base/units.h"
+
+const char *extractor_flag(ExtractKind kind) {
+    static const char *const flags[] = {"--factor", "--value", "--mark"};
+    return flags[kind];
+}
+
+Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
+    static const char *const examples[] = {"threads=--threads (\\d+)",
+                                           "requests [1/s]=Requests/sec: +([\\d.]+)", "solve=solver starts"};
+    const char *sign = strchr(text, '='), *flag = extractor_flag(kind);
+    g_autofree char *head = g_strndup(text, sign ? (size_t)(sign - text) : 0);
+    if (!sign || !sign[1] || (kind != EXTRACT_MARK && strchr("[", *text_skip_blanks(head))))
+        return FAIL_NULL(error, "%s '%s' needs a name and an expression; write it like '%s'", flag, text,
+                         examples[kind]);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GRegex) expression = g_regex_new(sign + 1, G_REGEX_RAW, 0, &failure);
+    if (!expression)
+        return FAIL_NULL(error, "%s '%s': %s; put a \\ before a bracket or sign that is meant as it stands",
+                         flag, text, failure->message);
+    if (kind != EXTRACT_MARK && g_regex_get_capture_count(expression) == 0)
+        return FAIL_NULL(error, "%s '%s' has no group; put parentheses around the part to take, as in '%s'",
+                         flag, text, examples[kind]);
+    g_autofree char *printable = text_printable(head);
+    Extractor extractor = {.kind = kind, .expression = g_steal_pointer(&expression)};
+    extractor.name =
+        kind == EXTRACT_VALUE ? unit_split(printable, &extractor.unit) : g_strdup(g_strstrip(printable));
+    return g_memdup2(&extractor, sizeof extractor);
+}
+
+void extractor_free(Extractor *extractor) {
+    g_regex_unref(extractor->expression);
+    g_free(extractor->name);
+    g_free(extractor->unit);
+    g_free(extractor);
+}
+
+static void match_clear(void *data) {
+    g_free(((Match *)data)->text);
+}
+
+GArray *matches_new(void) {
+    GArray *matches = g_array_new(false, false, sizeof(Match));
+    g_array_set_clear_func(matches, match_clear);
+    return matches;
+}
+
+// Of alternatives, only one has its group.
+static char *first_group(const GMatchInfo *found) {
+    for (int group = 1, start = -1; group < g_match_info_get_match_count(found); group++)
+        if (g_match_info_fetch_pos(found, group, &start, NULL) && start >= 0)
+            return g_strstrip(g_match_info_fetch(found, group));
+    return g_strdup("");
+}
+
+static void extract(const Extractor *extractor, const char *text, size_t line, GArray *matches) {
+    g_autoptr(GMatchInfo) found = NULL;
+    const char *last = NULL;
+    for (g_regex_match(extractor->expression, text, 0, &found); g_match_info_matches(found);
+         g_match_info_next(found, NULL)) {
+        g_autofree char *group = extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found);
+        if (g_strcmp0(group, last) == 0 || (!*group && extractor->kind != EXTRACT_MARK))
+            continue;
+        last = group;
+        g_array_append_val(matches, ((Match){extractor, line, g_steal_pointer(&group)}));
+    }
+}
+
+void extract_from_line(const GPtrArray *extractors, const Line *line, GArray *matches) {
+    g_autofree char *plain = strchr(line->text, '\033') ? g_strdup(line->text) : NULL;
+    if (plain)
+        text_clean_pasted(plain);
+    FOR_EACH (Extractor, extractor, extractors)
+        extract(extractor, plain ? plain : line->text, line->number, matches);
+}
+
+bool extract_from_file(const GPtrArray *extractors, const char *path, const char *encoding, GArray *matches,
+                       GError **error) {
+    g_autoptr(Lines) lines = lines_open(path, encoding, error);
+    GError *failure = NULL;
+    for (Line line = {0}; lines && lines_next(lines, &line, &failure);)
+        extract_from_line(extractors, &line, matches);
+    if (failure)
+        g_propagate_error(error, failure);
+    return lines && !failure;
+}

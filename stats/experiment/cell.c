@@ -1,0 +1,162 @@
+#include "stats/experiment/cell.h"
+
+#include "ingest/base/quantity.h"
+
+static void aggregate_free(void *data) {
+    g_free(((Aggregate *)data)->values);
+    g_free(data);
+}
+
+static Aggregate *aggregate_new(Cell *cell, const Measure *example) {
+    size_t count = cell->rows->len, lacking = 0;
+    Aggregate aggregate = {example->name,  example->label,       example->unit,
+                           example->scope, g_new(double, count), count};
+    for (size_t i = 0; i < count; i++) {
+        const Measure *measure = row_measure(cell_row(cell, i), example->name);
+        lacking += measure == NULL;
+        aggregate.values[i] =
+            measure && !(cell->drops_odd && is_odd(&cell->oddness[i])) ? measure->value : NAN;
+    }
+    aggregate.estimate = estimate_of(aggregate.values, count);
+    if (aggregate.estimate.n == 0) {
+        g_free(aggregate.values);
+        return NULL;
+    }
+    if (lacking)
+        warnings_add(cell->warnings, WARN_MISSING_METRIC,
+                     "%s is missing from %zu of %zu runs, and is aggregated over the rest", aggregate.name,
+                     lacking, count);
+    return g_memdup2(&aggregate, sizeof aggregate);
+}
+
+static const Measure *first_measure(const Cell *cell, const char *name) {
+    FOR_EACH (Row, row, cell->rows)
+        if (row_measure(row, name))
+            return row_measure(row, name);
+    return NULL;
+}
+
+const Aggregate *cell_aggregate(Cell *cell, const char *name) {
+    const Measure *example = first_measure(cell, name);
+    Aggregate *aggregate = example ? g_hash_table_lookup(cell->by_name, example->name) : NULL;
+    if (example && !aggregate && (aggregate = aggregate_new(cell, example)))
+        g_hash_table_insert(cell->by_name, (char *)example->name, aggregate);
+    return aggregate;
+}
+
+Estimate cell_estimate(Cell *cell, const char *name) {
+    const Aggregate *aggregate = cell_aggregate(cell, name);
+    return aggregate ? aggregate->estimate : estimate_of(NULL, 0);
+}
+
+static void judge(Cell *cell) {
+    const Measure *lead = first_measure(cell, cell->lead);
+    bool by_duration = g_str_equal(cell->lead, "duration");
+    cell->lead_unit = lead ? lead->unit : "1";
+    FOR_EACH (Row, row, cell->rows)
+        if (!cell->shape)
+            cell->shape = by_duration || (lead && lead->per_run) ? row->shape : cell->lead;
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        const Row *row = cell_row(cell, i);
+        const Measure *own = row_measure(row, cell->lead);
+        cell->oddness[i] = (Oddness){own ? own->value : NAN, row->seconds,
+                                     cell->shape ? row_curve(row, cell->shape) : (Curve){0}};
+    }
+    judge_oddness(cell->oddness, cell->rows->len, by_duration);
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        cell->odd_count += is_odd(&cell->oddness[i]);
+        if (!cell_analysis(cell, i))
+            cell->oddness[i].curve = (Curve){0};
+        row_drop_curve(cell_row(cell, i));
+    }
+}
+
+static void check_kinship(Cell *cell) {
+    const Row *first = cell_row(cell, 0);
+    bool commands = false, events = false;
+    FOR_EACH (Row, row, cell->rows) {
+        if (!commands && row->command && first->command &&
+            (commands = !g_str_equal(row->command, first->command)))
+            warnings_add(cell->warnings, WARN_NOT_REPEATS,
+                         "these may not be repeats: %s measured '%.80s', but %s '%.80s'; use compare or "
+                         "scaling for different configurations",
+                         first->name, first->command, row->name, row->command);
+        if (!events && (events = row->events != first->events))
+            warnings_add(cell->warnings, WARN_NOT_REPEATS,
+                         "these may not be repeats: %s and %s count different events", first->name,
+                         row->name);
+        if (row->repeats)
+            warnings_add(
+                cell->warnings, WARN_PERF_REPEAT,
+                "a perf stat -r block counts as one run: it hides its runs' values, and its counts are their "
+                "mean in most releases, but the last run's in 6.1 and their sum in 6.3. "
+                "Its elapsed time is always their mean. For a test, repeat with separate invocations");
+    }
+}
+
+static void aggregate_shown(Cell *cell) {
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (char *)cell->lead);
+    FOR_EACH (Row, row, cell->rows)
+        FOR_EACH (Measure, measure, row->measures)
+            if (measure->shown)
+                g_ptr_array_add(names, (char *)measure->name);
+    FOR_EACH (char, metric, names) {
+        const Aggregate *aggregate = g_hash_table_add(listed, metric) ? cell_aggregate(cell, metric) : NULL;
+        if (aggregate)
+            g_ptr_array_add(cell->aggregates, (Aggregate *)aggregate);
+    }
+}
+
+Cell *cell_new(Levels *levels) {
+    Cell *cell = g_new(Cell, 1);
+    *cell = (Cell){.levels = levels,
+                   .rows = g_ptr_array_new(),
+                   .aggregates = g_ptr_array_new(),
+                   .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, aggregate_free),
+                   .warnings = warnings_new()};
+    return cell;
+}
+
+void cell_finish(Cell *cell, const char *lead, OddRuns odd_runs) {
+    cell->lead = lead;
+    cell->oddness = g_new0(Oddness, cell->rows->len);
+    FOR_EACH (Row, row, cell->rows) {
+        cell->cropped |= row->cropped;
+        cell->cut_short |= row->cut_short;
+        warnings_gather(cell->warnings, row->warnings, row->name);
+    }
+    if (odd_runs == ODD_UNSOUGHT)
+        return;
+    check_kinship(cell);
+    judge(cell);
+    cell->drops_odd = odd_runs == ODD_DROPPED && cell->odd_count > 0 && cell->odd_count < cell->rows->len;
+    if (odd_runs == ODD_DROPPED && cell->odd_count)
+        warnings_add(cell->warnings, WARN_DROPPED_ODD,
+                     cell->drops_odd
+                         ? "--drop-odd leaves out %zu of %u runs; say so where you report the result"
+                         : "--drop-odd leaves out nothing, since %zu of %u runs are odd",
+                     cell->odd_count, cell->rows->len);
+    aggregate_shown(cell);
+}
+
+void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings) {
+    if (cell->odd_count && !cell->drops_odd)
+        warnings_add(
+            warnings, WARN_ODD_RUNS,
+            "%s has %zu odd run%s, which stay%s in; 'bwlens runs' says why, and --drop-odd leaves them out",
+            subject, cell->odd_count, plural(cell->odd_count), cell->odd_count == 1 ? "s" : "");
+}
+
+void cell_free(Cell *cell) {
+    g_ptr_array_unref(cell->levels);
+    g_ptr_array_unref(cell->rows);
+    g_ptr_array_unref(cell->aggregates);
+    g_hash_table_unref(cell->by_name);
+    g_ptr_array_unref(cell->warnings);
+    g_free(cell->oddness);
+    g_free(cell->name);
+    g_free(cell->title);
+    g_free(cell);
+}

@@ -1,0 +1,57 @@
+// The rows that share their levels, and so are repeats: their aggregate, and which of them are odd.
+#pragma once
+
+#include "stats/experiment/row.h"
+#include "stats/math/inference.h"
+#include "stats/math/oddness.h"
+
+typedef struct {
+    const char *name, *label, *unit, *scope;
+    double *values; // per row; NAN where it lacks the metric or is left out
+    size_t count;
+    Estimate estimate;
+} Aggregate;
+
+typedef struct {
+    Levels *levels;
+    char *name, *title; // the levels that tell it from the others: as written, and as labelled
+    GPtrArray *rows;    // borrowed
+    const char *lead;   // the metric that decides odd runs
+    const char *lead_unit;
+    const char *shape; // the metric whose curves are compared; may be NULL
+    Oddness *oddness;  // per row
+    size_t odd_count;
+    bool drops_odd;
+    bool cropped, cut_short; // as in Run, of any of them
+    GPtrArray *aggregates;   // of the metrics shown, the lead first
+    GHashTable *by_name;     // owns every aggregate
+    Warnings *warnings;      // the runs' own too
+} Cell;
+
+typedef enum { ODD_UNSOUGHT, ODD_KEPT, ODD_DROPPED } OddRuns;
+
+// Takes `levels`. Once it has its rows, finish it.
+Cell *cell_new(Levels *levels);
+void cell_finish(Cell *cell, const char *lead, OddRuns odd_runs);
+void cell_free(Cell *cell);
+
+static inline Row *cell_row(const Cell *cell, size_t index) {
+    return cell->rows->pdata[index];
+}
+
+// NULL if the study has let its samples go.
+static inline Analysis *cell_analysis(const Cell *cell, size_t index) {
+    return cell_row(cell, index)->analysis;
+}
+
+// How many runs the aggregates are of.
+static inline size_t cell_kept(const Cell *cell) {
+    return cell->rows->len - (cell->drops_odd ? cell->odd_count : 0);
+}
+
+// For a result that does not itself name the odd runs. `subject` is what to call the cell.
+void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings);
+// Aggregates the metric if that has not been done. NULL if no run that counts gives it.
+const Aggregate *cell_aggregate(Cell *cell, const char *name);
+// Of no runs if none gives it.
+Estimate cell_estimate(Cell *cell, const char *name);

@@ -1,0 +1,30 @@
+// One cell held against another, in one metric.
+#pragma once
+
+#include "stats/experiment/cell.h"
+
+#define SIGNIFICANCE 0.05
+
+typedef struct {
+    const Aggregate *baseline, *other; // NULL where a cell lacks the metric
+    Contrast contrast;
+    double p_adjusted;
+    bool context; // not asked for, so outside Holm's correction
+} Change;
+
+typedef enum { OBSTACLE_NONE, OBSTACLE_NOT_POSITIVE, OBSTACLE_TOO_FEW, OBSTACLE_NO_SPREAD } Obstacle;
+
+// Not adjusted yet. `baseline` may be NULL.
+Change change_between(Cell *baseline, Cell *other, const char *metric);
+// Holm's correction, over an array of pointers to Change.
+void changes_adjust(const GPtrArray *family);
+// Why it has no test.
+Obstacle change_obstacle(const Change *change);
+
+static inline bool change_is_tested(const Change *change) {
+    return !isnan(change->p_adjusted);
+}
+
+static inline bool change_is_significant(const Change *change) {
+    return change->p_adjusted < SIGNIFICANCE;
+}

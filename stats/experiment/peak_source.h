@@ -1,0 +1,8 @@
+// The peak that the user names: a rate, a memory type, a benchmark's report or a counter log.
+#pragma once
+
+#include "ingest/formats/peak.h"
+#include "ingest/read/import.h"
+
+// Adds a copy of each path that it reads to `files`.
+bool peak_read(const char *text, const ReadOptions *options, Peak *peak, GPtrArray *files, GError **error);

@@ -1,0 +1,114 @@
+#include "stats/experiment/row.h"
+
+#include "stats/run/counter_checks.h"
+
+const Measure *row_measure(const Row *row, const char *name) {
+    return g_hash_table_lookup(row->by_name, name);
+}
+
+static size_t channels_behind(const Metric *metric) {
+    const Term *counter = metric->counters->len ? metric->counters->pdata[0] : NULL;
+    return counter && counter->dimension.bytes ? (size_t)__builtin_popcountll(channels_named(counter)) : 0;
+}
+
+// NULL for NULL.
+static Measure *add_measure(Row *row, const Metric *metric) {
+    Measure *measure = metric ? g_hash_table_lookup(row->by_name, metric->name) : NULL;
+    if (measure || !metric)
+        return measure;
+    measure = g_new(Measure, 1);
+    *measure = (Measure){g_intern_string(metric->name),
+                         g_intern_string(metric->label),
+                         g_intern_string(metric_value_unit(metric)),
+                         g_intern_string(metric->scope),
+                         metric_value(metric),
+                         channels_behind(metric),
+                         .per_run = metric->per_run,
+                         .is_value = metric->term->kind == TERM_VALUE};
+    g_ptr_array_add(row->measures, measure);
+    g_hash_table_insert(row->by_name, (char *)measure->name, measure);
+    return measure;
+}
+
+// A metric may be asked for in another spelling than its own.
+static void add_measures(Row *row, const GPtrArray *names) {
+    FOR_EACH (char, name, names) {
+        Measure *measure = add_measure(row, analysis_metric(row->analysis, name));
+        if (measure)
+            g_hash_table_insert(row->by_name, (char *)g_intern_string(name), measure);
+    }
+}
+
+static void measure(Row *row) {
+    static const char *const always[] = {"duration", "bandwidth", "bandwidth.read", "utilisation",
+                                         "bus_utilisation"};
+    Analysis *analysis = row->analysis;
+    FOR_EACH (Metric, metric, analysis->shown)
+        add_measure(row, metric)->shown = true;
+    FOR_EACH (Metric, metric, analysis->used)
+        add_measure(row, metric)->used = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+        add_measure(row, analysis_metric(analysis, always[i]));
+    add_measures(row, analysis->query->names);
+    if (analysis->query->extra)
+        add_measures(row, analysis->query->extra);
+    row->lead = analysis->lead ? add_measure(row, analysis->lead)->name : NULL;
+    row->shape = analysis->shape ? add_measure(row, analysis->shape)->name : NULL;
+}
+
+Row *row_new(Analysis *analysis) {
+    const Run *run = analysis->run;
+    Row *row = g_new(Row, 1);
+    *row = (Row){.name = g_strdup(run->name),
+                 .command = g_strdup(run->command),
+                 .levels = g_ptr_array_ref(run->levels),
+                 .argument = run->argument,
+                 .batch = run->batch,
+                 .measures = g_ptr_array_new_with_free_func(g_free),
+                 .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                 .seconds = run_seconds(run),
+                 .start = run->zone ? to_seconds(run->start + run_begin(run)) : NAN,
+                 .cropped = run->cropped,
+                 .cut_short = run->cut_short,
+                 .repeats = run->repeats,
+                 .elapsed_error = run->elapsed_error,
+                 .peak = analysis->peak,
+                 .warnings = g_ptr_array_ref(analysis->warnings),
+                 .analysis = analysis};
+    FOR_EACH (Event, event, run_first_track(run)->events)
+        row->events += g_str_hash(event->name);
+    measure(row);
+    return row;
+}
+
+void row_detach(Row *row) {
+    Curve curve = row->shape ? row_curve(row, row->shape) : (Curve){0};
+    if (curve.count)
+        row->curve = (Curve){g_memdup2(curve.edges, (curve.count + 1) * sizeof(Nanos)),
+                             g_memdup2(curve.values, curve.count * sizeof(double)), curve.count};
+    row->analysis = NULL;
+}
+
+void row_drop_curve(Row *row) {
+    g_free((Nanos *)row->curve.edges);
+    g_free((double *)row->curve.values);
+    row->curve = (Curve){0};
+}
+
+Curve row_curve(const Row *row, const char *name) {
+    if (!row->analysis)
+        return g_strcmp0(name, row->shape) == 0 ? row->curve : (Curve){0};
+    const Metric *metric = analysis_metric(row->analysis, name);
+    return metric && metric->timed ? metric->curve : (Curve){0};
+}
+
+void row_free(Row *row) {
+    row_drop_curve(row);
+    g_ptr_array_unref(row->levels);
+    g_ptr_array_unref(row->warnings);
+    g_hash_table_unref(row->by_name);
+    g_ptr_array_unref(row->measures);
+    g_free(row->command);
+    g_free(row->name);
+    g_free(row);
+}

@@ -1,0 +1,41 @@
+// A row of the results: one run, or one phase of a run, as a number per metric.
+#pragma once
+
+#include "stats/run/analysis.h"
+
+// Its texts are interned.
+typedef struct {
+    const char *name, *label, *unit, *scope;
+    double value;
+    size_t channels;  // behind traffic that the log counts channel by channel; else 0
+    bool shown, used; // as in Analysis
+    bool per_run, is_value;
+} Measure;
+
+typedef struct {
+    char *name, *command; // as in Run
+    Levels *levels;
+    size_t argument, batch;
+    GPtrArray *measures;
+    GHashTable *by_name;
+    const char *lead, *shape; // as in Analysis; may be NULL
+    double seconds, start;    // its length and its Unix time; NAN if unknown
+    bool cropped, cut_short;
+    int repeats;
+    double elapsed_error;
+    guint events; // equal for runs that count the same ones
+    Peak peak;    // its texts are borrowed from the query
+    Warnings *warnings;
+    Analysis *analysis; // borrowed; NULL once the samples are let go
+    Curve curve;        // from then until its cell is judged: a copy of the shape metric's
+} Row;
+
+Row *row_new(Analysis *analysis);
+void row_free(Row *row);
+// Lets the analysis be freed.
+void row_detach(Row *row);
+void row_drop_curve(Row *row);
+// NULL if the run lacks it.
+const Measure *row_measure(const Row *row, const char *name);
+// One of no samples if the run lacks it.
+Curve row_curve(const Row *row, const char *name);

@@ -1,0 +1,40 @@
+// The logs of a command, read and analysed into results: what every command starts with.
+#pragma once
+
+#include "ingest/load.h"
+#include "stats/experiment/results.h"
+#include "stats/run/prepare.h"
+#include "stats/run/summary.h"
+
+typedef struct {
+    LoadOptions load; // with `in_waves`, samples are let go, and only the results remain
+    char **where;     // may be NULL
+    const char *peak; // as the user wrote it, or NULL
+    Query query;
+    Window window;
+    bool by_phase; // each phase that marks name is a row of its own
+    OddRuns odd_runs;
+    bool strict;
+    // May be NULL.
+    void (*progress)(const char *stage, size_t done, size_t count);
+} StudyPlan;
+
+typedef struct {
+    StudyPlan plan; // its query has the peak
+    Results *results;
+    GPtrArray *analyses;  // of every run, in order; empty if the samples are let go
+    GPtrArray *summaries; // NULL until asked for
+    GPtrArray *files;     // every path that is an input
+    Warnings *warnings;   // that are of no one run
+} Study;
+
+// What the plan points to must outlive the study.
+Study *study_open(const StudyPlan *plan, GError **error);
+void study_free(Study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+// A Summary per run. The study owns them.
+GPtrArray *study_summaries(Study *study);
+// The one cell, for a view with no factor. Fails if there are several.
+Cell *study_only_cell(const Study *study, GError **error);
+// Its own warnings, and `own` or else every run's. A new list.
+Warnings *study_warnings(const Study *study, const Warnings *own);
