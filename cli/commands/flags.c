@@ -3,6 +3,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "ingest/base/text.h"
+
 // Values are taken as file names are, byte for byte, since GLib would refuse "µs" in the C locale.
 #define ONE G_OPTION_ARG_FILENAME
 #define MANY G_OPTION_ARG_FILENAME_ARRAY
@@ -21,7 +23,9 @@ static const struct {
     {TAKES_FORMAT, ONE, AT(table), "table", "NAME", "Print only this table"},
     {TAKES_ROWS, MANY, AT(rows), "rows", "F,F", "Factors of the rows (default: all that vary)"},
     {TAKES_ROWS, ONE, AT(columns), "cols", "F", "Factor of the columns"},
-    {TAKES_X, ONE, AT(x), "x", "F", "Factor along the x axis"},
+    {TAKES_X, ONE, AT(x), "x", "F", "Factor along the x axis; in a scatter plot, a metric"},
+    {TAKES_PANELS, ONE, AT(series), "series", "F", "A line, marker or bar for each level"},
+    {TAKES_PANELS, ONE, AT(panel), "panel", "F", "A panel for each level"},
     {TAKES_BASELINE, ONE, AT(baseline), "baseline", "F=LEVEL", "Give ratios against this level"},
     {TAKES_SPEEDUP, ONE, AT(speedup), "speedup", "METRIC",
      "Take the speed-up from this, not from the duration"},
@@ -38,7 +42,7 @@ static const struct {
     {0, MANY, AT(labels), "label", "OLD=NEW", "Rename a level, factor or metric"},
     {0, ONE, AT(by), "by", "PART", "Add each metric per socket, channel, core or process"},
     {TAKES_EVENTS, SWITCH, AT(events), "events", NULL, "Also give every raw event"},
-    {0, ONE, AT(peak), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a STREAM, MLC or counter log"},
+    {0, MANY, AT(peaks), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a STREAM, MLC or counter log"},
     {0, ONE, AT(from), "from", "TIME", "Crop: 1.5 or 200ms from the start, or a wall-clock time"},
     {0, ONE, AT(to), "to", "TIME", "Crop, likewise"},
     {0, ONE, AT(trim), "trim", "TIME", "Leave this out at both ends of each phase, or run"},
@@ -64,6 +68,14 @@ static const struct {
     {TAKES_FIGURE, ONE, AT(xlabel), "xlabel", "TEXT", "Title of the x axis"},
     {TAKES_FIGURE, ONE, AT(ylabel), "ylabel", "TEXT", "Title of the first y axis"},
     {TAKES_FIGURE, ONE, AT(ylim), "ylim", "LOW:HIGH", "Range of the first value axis"},
+    {TAKES_PANELS, ONE, AT(xlim), "xlim", "LOW:HIGH", "Range of the x axis"},
+    {TAKES_PANELS, SWITCH, AT(log_x), "logx", NULL, "Logarithmic x axis"},
+    {TAKES_PANELS, SWITCH, AT(log_y), "logy", NULL, "Logarithmic y axis"},
+    {TAKES_PANELS, MANY, AT(hlines), "hline", "[LABEL=]VALUE",
+     "A labelled line, as in 'MLC=250GB/s'; repeatable"},
+    {TAKES_PANELS, ONE, AT(grid), "grid", "N", "Panels across"},
+    {TAKES_PANELS, SWITCH, AT(free_x), "free-x", NULL, "Each panel has its own x axis"},
+    {TAKES_PANELS, SWITCH, AT(free_y), "free-y", NULL, "Each panel has its own y axis"},
     {TAKES_FIGURE, ONE, AT(font), "font", "FAMILY", "Font (default: Liberation Sans)"},
     {TAKES_FIGURE, ONE, AT(dpi), "dpi", "N", "Resolution of a PNG (default: 300)"},
     {TAKES_FIGURE, SWITCH, AT(grey), "grey", NULL, "Greys only"},
@@ -128,4 +140,14 @@ bool flag_takes_value(const char *argument) {
         if (table[i].value && g_str_has_prefix(argument, "--") && g_str_equal(argument + 2, table[i].name))
             return true;
     return g_str_equal(argument, "-o");
+}
+
+const char *flags_given_beyond(const Flags *flags, const char *names, const char *allowed) {
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+        const void *field = (const char *)flags + table[i].offset;
+        bool given = table[i].kind == SWITCH ? *(const gboolean *)field : *(void *const *)field != NULL;
+        if (given && text_is_one_of(table[i].name, names) && !text_is_one_of(table[i].name, allowed))
+            return table[i].name;
+    }
+    return NULL;
 }

@@ -17,6 +17,7 @@ enum {
     TAKES_BASELINE = 512,
     TAKES_X = 1024,
     TAKES_SPEEDUP = 2048,
+    TAKES_PANELS = 4096,
 };
 
 typedef struct Options Options;
@@ -30,12 +31,13 @@ typedef struct {
 
 // As typed.
 typedef struct {
-    char *format, *table, *by, *peak, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
+    char *format, *table, *by, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
-    char *trim, *columns, *baseline, *x, *speedup;
-    char **factors, **values, **marks, **where, **pool, **labels, **rows;
+    char *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim;
+    char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
     char **metrics, **definitions, **starts, **gates, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
+    gboolean log_x, log_y, free_x, free_y;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);
@@ -43,3 +45,6 @@ void flags_clear(Flags *flags);
 
 // Whether the argument is a flag whose value is the next one.
 bool flag_takes_value(const char *argument);
+
+// The first of `names`, which are parted by '|', that was given and is not among `allowed`; or NULL.
+const char *flags_given_beyond(const Flags *flags, const char *names, const char *allowed);

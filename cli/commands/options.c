@@ -137,7 +137,7 @@ static bool read_input_options(Options *options, GError **error) {
         .progress = progress_advance};
     options->plan.load.starts = flags->starts;
     options->plan.load.merge = flags->merge;
-    options->plan.peak = flags->peak;
+    options->plan.peak = flags->peaks ? flags->peaks[g_strv_length(flags->peaks) - 1] : NULL;
     options->plan.strict = flags->strict;
     options->plan.progress = progress_stage;
     options->plan.window = (Window){flags->from, flags->to, flags->steady, 0};
@@ -179,6 +179,16 @@ static bool read_output_options(Options *options, GError **error) {
     style->xlabel = flags->xlabel;
     style->ylabel = flags->ylabel;
     style->ylim = flags->ylim;
+    style->xlim = flags->xlim;
+    style->hlines = flags->hlines;
+    style->log_x = flags->log_x;
+    style->log_y = flags->log_y;
+    style->free_x = flags->free_x;
+    style->free_y = flags->free_y;
+    guint64 columns = 0;
+    if (flags->grid && !g_ascii_string_to_unsigned(flags->grid, 10, 1, 100, &columns, NULL))
+        return FAIL(error, "--grid %s is no number of panels across; give one from 1 to 100", flags->grid);
+    style->columns = columns;
     quantity_use_binary(flags->binary);
     return !flags->dpi ||
            (number_parse(flags->dpi, '.', &style->dpi) && style->dpi >= 30 && style->dpi <= 4800) ||
@@ -208,6 +218,7 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
                                   LEVEL_SYSTEM,
                                   {.rate = NAN},
                                   g_ptr_array_new_with_free_func(g_free),
+                                  NULL,
                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     if (!flags_parse(command, argv, &options->flags, error) || !read_input_options(options, error) ||
         !read_experiment_options(options, error) || !read_output_options(options, error))
@@ -237,6 +248,7 @@ void options_free(Options *options) {
 static bool names_phase(const Flags *flags) {
     return (flags->rows && g_strv_contains((const char *const *)flags->rows, FACTOR_PHASE)) ||
            g_strcmp0(flags->columns, FACTOR_PHASE) == 0 || g_strcmp0(flags->x, FACTOR_PHASE) == 0 ||
+           g_strcmp0(flags->series, FACTOR_PHASE) == 0 || g_strcmp0(flags->panel, FACTOR_PHASE) == 0 ||
            (flags->baseline && g_str_has_prefix(flags->baseline, FACTOR_PHASE "="));
 }
 
@@ -248,8 +260,11 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     selection->arguments = logs;
     selection->grouping = groupings[view];
     // "runs out/threads=*/run.csv" pools its logs, unless a flag shows that factors are meant.
-    selection->typed_folders =
-        view == VIEW_CELLS || flags->where || flags->pool || flags->join || flags->x || flags->baseline;
+    selection->typed_folders = view == VIEW_CELLS || flags->where || flags->pool || flags->join || flags->x ||
+                               flags->baseline || flags->panel || flags->series;
+    // Labelled logs are drawn together, unless their groups are asked for.
+    if (g_strcmp0(flags->panel, FACTOR_GROUP) == 0 || g_strcmp0(flags->series, FACTOR_GROUP) == 0)
+        selection->grouping = GROUPS_AS_NEEDED;
     selection->pairs_by_name = options->extractors->len > 0;
     plan->load.in_waves = view == VIEW_CELLS;
     plan->by_phase = names_phase(flags) || (view != VIEW_EACH && flags->marks);
@@ -258,6 +273,15 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
         g_ptr_array_add(plan->query.extra, g_strdup(flags->speedup));
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.names, NULL, NULL);
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.extra, NULL, NULL);
+    if (view == VIEW_CELLS && flags->x) {
+        plan->query.along = flags->x;
+        g_ptr_array_add(plan->load.read.projection.names, flags->x);
+    }
     progress_advance(0);
-    return study_open(plan, error);
+    Study *study = study_open(plan, error);
+    if (study && flags->peaks && flags->peaks[1])
+        warnings_add(study->warnings, WARN_DOUBTFUL_PEAK,
+                     "--peak is given %u times, and only the last, %s, is used; --hline draws further lines",
+                     g_strv_length(flags->peaks), plan->peak);
+    return study;
 }

@@ -33,13 +33,5 @@ void options_choose_metric(Options *options, const char *name);
 // The index of `text` among `choices` ("a|b"), or -1 with `error` set. NULL is the first.
 int options_pick(const char *flag, const char *text, const char *choices, GError **error);
 
-// What a command does with the runs.
-typedef enum {
-    VIEW_EACH,    // shows each by itself
-    VIEW_REPEATS, // aggregates them all
-    VIEW_GROUPS,  // aggregates those of each argument
-    VIEW_CELLS,   // aggregates by factors, and needs no samples
-} View;
-
 // Completes the plan, and opens the study of these logs.
 Study *options_open_study(Options *options, char **logs, View view, GError **error);

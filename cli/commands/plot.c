@@ -1,20 +1,14 @@
 #include "cli/commands/commands.h"
-
 #include "cli/commands/output.h"
+#include "cli/present/pivot_json.h"
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
-#include "plot/charts/charts.h"
-#include "stats/experiment/comparability.h"
+#include "plot/charts/registry.h"
 
-typedef enum {
-    KIND_TIMELINE,
-    KIND_UTILISATION,
-    KIND_HISTOGRAM,
-    KIND_HEATMAP,
-    KIND_RUNS,
-    KIND_COMPARE,
-    KIND_SCALING
-} ChartKind;
+// The flags that only some charts honour.
+#define CHART_FLAGS                                                                                          \
+    "x|series|panel|baseline|speedup|grid|free-x|free-y|hline|logx|logy|xlim|clock|band|drop-odd|by|paired"
+
 typedef enum { FILE_PDF, FILE_SVG, FILE_PNG } FileType;
 
 static void write_bytes(FILE *out, void *bytes) {
@@ -31,21 +25,22 @@ static GBytes *render(Figure *figure, FileType type, GError **error) {
     return g_bytes_new_take(svg, strlen(svg));
 }
 
-// Takes `figure`. `own` holds the warnings of what was drawn, or is NULL for the runs' own.
-static bool deliver(const Options *options, Study *study, Figure *figure, FileType type, const Warnings *own,
+static bool deliver(const Options *options, Study *study, const Drawing *drawing, FileType type,
                     GError **error) {
-    g_autoptr(Figure) owned = figure;
-    g_autoptr(GBytes) bytes = owned ? render(owned, type, error) : NULL;
+    Figure *figure = drawing->figure;
+    g_autoptr(GBytes) bytes = render(figure, type, error);
     if (!bytes || !output_write(options, study, write_bytes, bytes, error))
         return false;
-    g_autoptr(Warnings) warnings = study_warnings(study, own);
+    g_autoptr(Warnings) warnings = study_warnings(study, drawing->warnings);
     g_autofree char *caption = text_printable(figure->caption->str);
     warnings_copy(warnings, figure->scene->warnings);
     if (options->format == FORMAT_JSON) {
-        present_json(json_pack("{so so sf sf}", "path", json_of_text(options->flags.output), "caption",
-                               json_of_text(caption), "width_pt", figure->scene->width, "height_pt",
-                               figure->scene->height),
-                     warnings);
+        json_t *result = json_pack("{so so sf sf}", "path", json_of_text(options->flags.output), "caption",
+                                   json_of_text(caption), "width_pt", figure->scene->width, "height_pt",
+                                   figure->scene->height);
+        if (drawing->pivot)
+            json_object_update_new(result, json_of_pivot(drawing->pivot, drawing->panel));
+        present_json(result, warnings);
         return true;
     }
     g_autoptr(Document) document = document_new();
@@ -53,79 +48,66 @@ static bool deliver(const Options *options, Study *study, Figure *figure, FileTy
     return present_document(options, document, warnings, error);
 }
 
-static bool draw(const Options *options, Study *study, ChartKind kind, FileType type, GError **error) {
-    const Style *style = &options->style;
-    if (kind < KIND_HEATMAP)
-        check_comparable(study->results->rows, study->warnings);
-    if (kind == KIND_TIMELINE || kind == KIND_UTILISATION)
-        return deliver(options, study,
-                       chart_timeline(study_summaries(study), kind == KIND_UTILISATION, style, error), type,
-                       NULL, error);
-    if (kind == KIND_HISTOGRAM)
-        return deliver(options, study, chart_histogram(study->analyses, style, error), type, NULL, error);
-    if (kind == KIND_HEATMAP) {
-        if (study->analyses->len > 1)
-            return FAIL(error, "a heat map shows one run, and there are %u; pick one, as in LOG#1",
-                        study->analyses->len);
-        return deliver(options, study, chart_heatmap(study->analyses->pdata[0], style, error), type, NULL,
-                       error);
-    }
-
-    if (kind == KIND_RUNS) {
-        Cell *cell = study_only_cell(study, error);
-        return cell && deliver(options, study, chart_runs(cell, options->band, style, error), type,
-                               cell->warnings, error);
-    }
-    if (kind == KIND_COMPARE) {
-        g_autoptr(Comparison) comparison = comparison_new(study->results, NULL, error);
-        return comparison && deliver(options, study, chart_compare(comparison, style, error), type,
-                                     comparison->warnings, error);
-    }
-    g_autoptr(Sweep) sweep = sweep_new(study->results, NULL, NULL, error);
-    return sweep && deliver(options, study, chart_scaling(sweep, style, error), type, sweep->warnings, error);
+static const Chart *choose_chart(const Options *options, GError **error) {
+    g_autoptr(GString) names = g_string_new("");
+    for (const Chart *const *chart = charts; *chart; chart++)
+        text_list_add(names, "|", (*chart)->name);
+    int index = options_pick(
+        "the chart", text_equal(options->arguments[0], "utilization") ? "utilisation" : options->arguments[0],
+        names->str, error);
+    const char *flag =
+        index < 0 ? NULL : flags_given_beyond(&options->flags, CHART_FLAGS, charts[index]->flags);
+    if (!flag)
+        return index < 0 ? NULL : charts[index];
+    g_string_truncate(names, 0);
+    for (const Chart *const *chart = charts; *chart; chart++)
+        if (text_is_one_of(flag, (*chart)->flags))
+            text_list_add(names, ", ", (*chart)->name);
+    return FAIL_NULL(error, "plot %s cannot honour --%s%s; it is for %s", charts[index]->name, flag,
+                     g_str_equal(flag, "clock") ? ", having no wall-clock axis" : "", names->str);
 }
 
 static int run_plot(Options *options, GError **error) {
-    const char *name =
-                   text_equal(options->arguments[0], "utilization") ? "utilisation" : options->arguments[0],
-               *path = options->flags.output;
-    int kind =
-        options_pick("the chart", name, "timeline|utilisation|histogram|heatmap|runs|compare|scaling", error);
-    if (kind < 0)
+    const Flags *flags = &options->flags;
+    const Chart *chart = choose_chart(options, error);
+    if (!chart)
         return EXIT_FAULT;
-    if (!path || !strchr(path, '.')) {
+    if (!flags->output || !strchr(flags->output, '.')) {
         (void)FAIL(error, "plot needs a file to write; add -o FILE.pdf, .svg or .png");
         return EXIT_FAULT;
     }
-    int type = options_pick("the file type", strrchr(path, '.'), ".pdf|.svg|.png", error);
-    if (type < 0)
-        return EXIT_FAULT;
-    if (options->style.clock && (kind == KIND_HISTOGRAM || kind > KIND_HEATMAP)) {
-        (void)FAIL(error,
-                   "this chart has no wall-clock axis; --clock is for timeline, utilisation and heatmap");
+    if (!flags->panel && (flags->grid || flags->free_x || flags->free_y)) {
+        (void)FAIL(error, "--grid, --free-x and --free-y are for a grid of panels; add --panel FACTOR");
         return EXIT_FAULT;
     }
-    options->plan.query.judges = kind == KIND_UTILISATION || kind == KIND_SCALING;
+    int type = options_pick("the file type", strrchr(flags->output, '.'), ".pdf|.svg|.png", error);
+    if (type < 0)
+        return EXIT_FAULT;
+    options->plan.query.judges = chart->judges;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
-    if (kind == KIND_HEATMAP && options->plan.query.by == LEVEL_SYSTEM)
+    if (chart == &heatmap_chart && options->plan.query.by == LEVEL_SYSTEM)
         options->plan.load.read.projection.by = LEVEL_CORE;
-    char **logs = options->arguments + 1;
-    g_autoptr(Study) study = options_open_study(options, logs,
-                                                kind < KIND_RUNS    ? VIEW_EACH
-                                                : kind == KIND_RUNS ? VIEW_REPEATS
-                                                                    : VIEW_GROUPS,
-                                                error);
-    return study && draw(options, study, (ChartKind)kind, (FileType)type, error) ? EXIT_DONE : EXIT_FAULT;
+    g_autoptr(Study) study = options_open_study(options, options->arguments + 1, chart->view, error);
+    g_auto(Drawing) drawing = {0};
+    Mapping mapping = {flags->x, flags->series, flags->panel, flags->baseline, flags->speedup, options->band};
+    return study && chart_draw(chart, study, &mapping, &options->style, &drawing, error) &&
+                   deliver(options, study, &drawing, (FileType)type, error)
+               ? EXIT_DONE
+               : EXIT_FAULT;
 }
 
 const Command plot_command = {
     "plot",
     "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
-    "KIND is timeline, utilisation, histogram, heatmap or runs, of logs; or compare or scaling, of groups.",
+    "KIND is line, bar or scatter, of an experiment; timeline, utilisation, histogram, heatmap or runs,\nof "
+    "logs; or compare or scaling, of groups.",
+    "  bwlens plot line '{system}/t{threads}-*.csv' --x threads --series system -o sweep.pdf\n"
+    "  bwlens plot bar out/ --x bench --series build --baseline build=old --metric duration -o bars.pdf\n"
     "  bwlens plot timeline run.csv --peak DDR4-3200x8 -o run.pdf\n"
+    "  bwlens plot timeline '{bench}.csv' --panel bench --wide -o page.pdf\n"
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"
-    "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n"
-    "  bwlens plot scaling 't{N}.csv' --peak 46GB/s --wide -o sweep.png\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT,
+    "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n",
+    TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_PANELS | TAKES_X | TAKES_BASELINE |
+        TAKES_SPEEDUP,
     run_plot};

@@ -10,7 +10,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
-#include "plot/charts/charts.h"
+#include "plot/charts/registry.h"
 
 #define MOST_INPUTS_LISTED 200
 // Points; across the page, a preset's text then comes out near the size of the body's.
@@ -38,10 +38,13 @@ static void note_missing_figure(Page *page) {
         page->error = g_steal_pointer(&reason);
 }
 
-// Takes `figure`, which may be NULL. Returns whether it is there.
-static bool add_figure(Page *page, Figure *figure) {
-    g_autoptr(Figure) owned = figure;
-    if (!owned) {
+// Returns whether it is there.
+static bool add_figure(Page *page, const Chart *chart) {
+    g_auto(Drawing) drawing = {0};
+    bool drawn = chart_draw(chart, page->study, &(Mapping){.band = page->options->band}, &page->style,
+                            &drawing, &page->missing);
+    Figure *figure = drawing.figure;
+    if (!drawn) {
         note_missing_figure(page);
         return false;
     }
@@ -71,11 +74,11 @@ static void report_run(Page *page) {
     lay_out_verdict(page->document, summary);
     lay_out_run_facts(page->document, summary);
     if (summary->spacing.samples > 1) {
-        add_figure(page, chart_timeline(study->summaries, false, &page->style, &page->missing));
+        add_figure(page, &timeline_chart);
         page->style.ylim = page->style.ylabel = page->style.xlabel = NULL;
         add_explorer(page);
-        add_figure(page, chart_histogram(study->analyses, &page->style, &page->missing));
-        add_figure(page, chart_heatmap(summary->analysis, &page->style, &page->missing));
+        add_figure(page, &histogram_chart);
+        add_figure(page, &heatmap_chart);
     }
     add_heading(page, "Metrics");
     lay_out_summary(page->document, summary, page->options->flags.events);
@@ -86,9 +89,9 @@ static void report_repeats(Page *page) {
     Cell *cell = page->study->results->cells->pdata[0];
     page->title = g_strdup_printf("%u repeated runs", cell->rows->len);
     lay_out_runs_answer(page->document, cell);
-    if (!add_figure(page, chart_runs(cell, page->options->band, &page->style, &page->missing))) {
-        g_autoptr(Comparison) alone = comparison_new(page->study->results, NULL, NULL);
-        add_figure(page, chart_compare(alone, &page->style, &page->missing));
+    if (!add_figure(page, &runs_chart)) {
+
+        add_figure(page, &compare_chart);
     }
     add_explorer(page);
     add_heading(page, "Metrics");
@@ -105,7 +108,7 @@ static void report_groups(Page *page) {
     page->title = g_strdup_printf("%u groups against %s", comparison->groups->len,
                                   ((Cell *)comparison->groups->pdata[0])->name);
     lay_out_comparison_answer(page->document, comparison);
-    add_figure(page, chart_compare(comparison, &page->style, &page->missing));
+    add_figure(page, &compare_chart);
     add_explorer(page);
     add_heading(page, "Changes");
     lay_out_comparison(page->document, comparison);
@@ -114,7 +117,6 @@ static void report_groups(Page *page) {
             continue;
         document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "The runs of %s", group->name);
         lay_out_runs_answer(page->document, group);
-        add_figure(page, chart_runs(group, page->options->band, &page->style, &page->missing));
     }
     page->warnings = study_warnings(page->study, comparison->warnings);
 }
@@ -125,7 +127,7 @@ static bool report_sweep(Page *page) {
         return false;
     page->title = g_strdup("A thread sweep");
     lay_out_sweep_answer(page->document, sweep);
-    add_figure(page, chart_scaling(sweep, &page->style, &page->missing));
+    add_figure(page, &scaling_chart);
     add_explorer(page);
     add_heading(page, "Points");
     lay_out_sweep(page->document, sweep);

@@ -1,7 +1,7 @@
 #include "cli/present/explorer.h"
 
 #include "cli/present/json.h"
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
 
 #include <stdlib.h>
 

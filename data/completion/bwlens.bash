@@ -12,7 +12,7 @@ _bwlens() {
     --band) choices='range ci' ;;
     --pcm-units) choices='decimal binary' ;;
     --metric | explain) choices='bandwidth bandwidth.read bandwidth.write utilisation ipc memory_bound cpu duration' ;;
-    plot) choices='timeline utilisation histogram heatmap runs compare scaling' ;;
+    plot) choices='line bar scatter timeline utilisation histogram heatmap runs compare scaling' ;;
     esac
     if [ "$COMP_CWORD" = 1 ]; then
         choices='summary runs table compare scaling explain plot report export --help --version'

@@ -44,9 +44,8 @@ static void draw_path(cairo_t *cairo, const Item *item) {
 }
 
 static void draw_text(cairo_t *cairo, Scene *scene, const Item *item) {
-    cairo_translate(cairo, item->box.x, item->box.y + (item->upright ? 0 : item->box.height));
-    if (!item->upright)
-        cairo_rotate(cairo, -G_PI / 2);
+    cairo_translate(cairo, item->origin.x, item->origin.y);
+    cairo_rotate(cairo, -item->angle * G_PI / 180);
     cairo_move_to(cairo, 0, scene_baseline(scene));
     set_colour(cairo, (Colour){BLACK, 1});
     pango_layout_set_text(scene->layout, item->text, -1);

@@ -40,13 +40,12 @@ static void append_path(GString *svg, const Item *item) {
 
 static void append_text(GString *svg, const Scene *scene, const Item *item) {
     g_autofree char *text = g_markup_escape_text(item->text, -1);
-    const Box *box = &item->box;
-    if (item->upright)
-        g_string_append_printf(svg, "<text x=\"%.2f\" y=\"%.2f\"", box->x + item->anchor * box->width,
-                               box->y + scene_baseline(scene));
+    Point at = item_point(item, item->anchor * item->length, scene_baseline(scene));
+    if (item->angle == 0)
+        g_string_append_printf(svg, "<text x=\"%.2f\" y=\"%.2f\"", at.x, at.y);
     else
-        g_string_append_printf(svg, "<text transform=\"translate(%.2f %.2f) rotate(-90)\"",
-                               box->x + scene_baseline(scene), box->y + box->height / 2);
+        g_string_append_printf(svg, "<text transform=\"translate(%.2f %.2f) rotate(%g)\"", at.x, at.y,
+                               -item->angle);
     g_string_append_printf(svg, " text-anchor=\"%s\" fill=\"#000\">%s</text>\n",
                            item->anchor == 0   ? "start"
                            : item->anchor == 1 ? "end"

@@ -137,27 +137,40 @@ char **scene_wrap(Scene *scene, const char *text, double width, int most) {
     return lines;
 }
 
-static void add_text(Scene *scene, const char *text, Box box, bool upright, double anchor) {
+Point item_point(const Item *item, double along, double down) {
+    double turn = item->angle * G_PI / 180;
+    return (Point){item->origin.x + along * cos(turn) + down * sin(turn),
+                   item->origin.y - along * sin(turn) + down * cos(turn)};
+}
+
+// `at` lies on the top of the line, at the anchor.
+static void add_text(Scene *scene, const char *text, Point at, double angle, double anchor) {
     if (!*text)
         return;
+    Item item = {.text = text_printable(text),
+                 .origin = at,
+                 .length = scene_text_width(scene, text),
+                 .angle = angle,
+                 .anchor = anchor};
     if (pango_layout_get_unknown_glyphs_count(scene->layout) > 0)
         warnings_add(scene->warnings, WARN_FONT,
                      "no installed font has every letter of '%.60s'; install one, such as fonts-noto-cjk, or "
                      "choose it with --font",
                      text);
-    g_array_append_val(
-        scene->items,
-        ((Item){.text = text_printable(text), .box = box, .upright = upright, .anchor = anchor}));
+    item.origin = item_point(&item, -anchor * item.length, 0);
+    g_array_append_val(scene->items, item);
 }
 
 void scene_text(Scene *scene, const char *text, double x, double top, double anchor) {
-    double width = scene_text_width(scene, text);
-    add_text(scene, text, (Box){x - anchor * width, top, width, scene->line}, true, anchor);
+    add_text(scene, text, (Point){x, top}, 0, anchor);
 }
 
 void scene_text_turned(Scene *scene, const char *text, double left, double middle) {
-    double length = scene_text_width(scene, text);
-    add_text(scene, text, (Box){left, middle - length / 2, scene->line, length}, false, 0.5);
+    add_text(scene, text, (Point){left, middle}, 90, 0.5);
+}
+
+void scene_text_tilted(Scene *scene, const char *text, Point end, double angle) {
+    add_text(scene, text, item_point(&(Item){.origin = end, .angle = angle}, 0, -scene->line / 2), angle, 1);
 }
 
 GArray *points_new(void) {
@@ -182,6 +195,39 @@ void scene_line(Scene *scene, Point from, Point to, Ink ink) {
     scene_path(scene, points, ink, false, NULL);
 }
 
+// Lines across the box, along which x * across + y * down is constant.
+static void add_hatching(GArray *points, Box box, double across, double down, double spacing) {
+    double low = box.x * across + box.y * down + fmin(0, box.width * across),
+           high = low + fabs(box.width * across) + box.height * down;
+    spacing *= hypot(across, down);
+    for (long line = lround(ceil(low / spacing)); (double)line * spacing < high; line++) {
+        double sum = (double)line * spacing, top = box.y, bottom = box.y + box.height;
+        if (across == 0) {
+            points_add(points, box.x, sum);
+            points_add(points, box.x + box.width, sum);
+        } else if (down == 0) {
+            points_add(points, sum, top);
+            points_add(points, sum, bottom);
+        } else {
+            for (int end = 0; end < 2; end++) {
+                double x = CLAMP((sum - (end ? bottom : top)) / across, box.x, box.x + box.width);
+                points_add(points, x, sum - x * across);
+            }
+        }
+        points_add(points, NAN, NAN);
+    }
+}
+
+static void hatch(Scene *scene, Box box, size_t kind) {
+    static const char *const kinds[] = {"/", "\\", "/\\", "-", "-|", "|"};
+    const char *strokes = kinds[(kind - 1) % G_N_ELEMENTS(kinds)];
+    double spacing = scene->pen * (kind > G_N_ELEMENTS(kinds) ? 1.5 : strokes[1] ? 3.2 : 2.6);
+    GArray *points = points_new();
+    for (; *strokes; strokes++)
+        add_hatching(points, box, *strokes == '-' ? 0 : *strokes == '\\' ? -1 : 1, *strokes != '|', spacing);
+    scene_path(scene, points, ink_line(0x303030, 0.35, DASH_SOLID), false, NULL);
+}
+
 void scene_box(Scene *scene, Box box, Ink ink) {
     GArray *points = points_new();
     points_add(points, box.x, box.y);
@@ -189,19 +235,23 @@ void scene_box(Scene *scene, Box box, Ink ink) {
     points_add(points, box.x + box.width, box.y + box.height);
     points_add(points, box.x, box.y + box.height);
     scene_path(scene, points, ink, true, NULL);
+    if (ink.hatch)
+        hatch(scene, box, ink.hatch);
 }
 
 void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink) {
     static const struct {
         int corners;
-        double turn, size;
-    } shapes[] = {{24, 0, 1}, {4, 0.5, 1.25}, {4, 0, 1.3}, {3, 0, 1.35}};
+        double turn, size, inner;
+    } shapes[] = {{24, 0, 1, 1},  {4, 0.5, 1.25, 1}, {3, 0, 1.4, 1},
+                  {4, 0, 1.3, 1}, {3, 0.5, 1.4, 1},  {10, 0, 1.55, 0.45}};
     GArray *points = points_new();
     shape %= G_N_ELEMENTS(shapes);
     radius *= scene->pen * shapes[shape].size;
     for (int i = 0; i < shapes[shape].corners; i++) {
         double angle = 2 * G_PI * (i + shapes[shape].turn) / shapes[shape].corners;
-        points_add(points, centre.x + radius * sin(angle), centre.y - radius * cos(angle));
+        double reach = radius * (i % 2 ? shapes[shape].inner : 1);
+        points_add(points, centre.x + reach * sin(angle), centre.y - reach * cos(angle));
     }
     scene_path(scene, points, ink, true, NULL);
 }

@@ -20,8 +20,9 @@ typedef struct {
     bool closed;
     Box clip; // none if its width is 0
     char *text;
-    Box box;       // that the text fills
-    bool upright;  // else it reads from bottom to top
+    Point origin; // where its line begins, at the top
+    double length;
+    double angle;  // in degrees, against the clock: at 90 it reads from bottom to top
     double anchor; // which part of the text must stay put if a viewer's font differs: 0 its start, 1 its end
 } Item;
 
@@ -46,6 +47,11 @@ char **scene_wrap(Scene *scene, const char *text, double width, int most);
 void scene_text(Scene *scene, const char *text, double x, double top, double anchor);
 // Reads upwards, centred on `middle`.
 void scene_text_turned(Scene *scene, const char *text, double left, double middle);
+// Rises to the right by `angle` degrees, and ends at `end`, half-way up its line.
+void scene_text_tilted(Scene *scene, const char *text, Point end, double angle);
+// The point that lies `along` the item's line of text, and `down` from its top.
+Point item_point(const Item *item, double along, double down);
+
 // How far below a line's top its baseline lies.
 static inline double scene_baseline(const Scene *scene) {
     return 0.9 * scene->font_size;
@@ -55,7 +61,7 @@ static inline double scene_baseline(const Scene *scene) {
 void scene_path(Scene *scene, GArray *points, Ink ink, bool closed, const Box *clip);
 void scene_line(Scene *scene, Point from, Point to, Ink ink);
 void scene_box(Scene *scene, Box box, Ink ink);
-// Shape 0 is a circle, then a square, a diamond and a triangle.
+// Shape 0 is a circle; then come a square, a triangle, a diamond, an upturned triangle and a star.
 void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink);
 GArray *points_new(void);
 static inline void points_add(GArray *points, double x, double y) {

@@ -53,8 +53,22 @@ Ink ink_for_series(const Style *style, size_t index) {
     static const guint32 colours[] = {BLUE, VERMILION, GREEN, BLACK, PURPLE, ORANGE, SKY};
     // Several of those become one grey.
     static const guint32 greys[] = {BLACK, 0x606060, 0x989898};
-    return ink_line(style->grey ? greys[index % G_N_ELEMENTS(greys)] : colours[index % G_N_ELEMENTS(colours)],
-                    1, (Dash)(index % DASH_KINDS));
+    Ink ink =
+        ink_line(style->grey ? greys[index % G_N_ELEMENTS(greys)] : colours[index % G_N_ELEMENTS(colours)], 1,
+                 (Dash)(index % DASH_KINDS));
+    ink.marker = index;
+    return ink;
+}
+
+Ink ink_for_bars(const Style *style, size_t index) {
+    // Light enough for black hatching and error bars to show.
+    static const guint32 colours[] = {SKY, ORANGE, 0x4FBF9F, 0xF0E442, PURPLE, 0xC8C8C8};
+    static const guint32 greys[] = {0xA0A0A0, WHITE, 0xD8D8D8};
+    Ink ink = ink_line(BLACK, 0.4, DASH_SOLID);
+    ink.fill = (Colour){
+        style->grey ? greys[index % G_N_ELEMENTS(greys)] : colours[index % G_N_ELEMENTS(colours)], 1};
+    ink.hatch = index;
+    return ink;
 }
 
 guint32 colour_for_level(double level) {

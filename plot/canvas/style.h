@@ -14,7 +14,11 @@ typedef struct {
     double dpi;
     bool grey, clock;
     const char *title, *xlabel, *ylabel; // may be NULL
-    const char *ylim;                    // "LOW:HIGH" in the axis's unit, or NULL
+    const char *xlim, *ylim;             // "LOW:HIGH" in the axis's unit, or NULL
+    char **hlines;                       // each "[LABEL=]VALUE"; may be NULL
+    bool log_x, log_y;
+    bool free_x, free_y; // each panel has its own range
+    size_t columns;      // of panels; 0 for as many as fit
 } Style;
 
 // `size` is "3.5inx2in" or NULL.
@@ -31,6 +35,8 @@ typedef struct {
     Colour stroke, fill;
     double width; // in lines of 1 pt at paper size
     Dash dash;
+    size_t marker; // as in scene_marker()
+    size_t hatch;  // over a box's fill; 0 for none
 } Ink;
 
 // Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -53,8 +59,21 @@ static inline Ink ink_line(guint32 rgb, double width, Dash dash) {
 static inline Ink ink_fill(guint32 rgb, double alpha) {
     return (Ink){.fill = {rgb, alpha}};
 }
-// Neighbours differ in dash as well as colour.
+// A series' markers have its own filling, if any; else they are solid, and hollow once the shapes come round
+// again.
+static inline Ink ink_for_marker(Ink line) {
+    Ink ink = ink_line(line.stroke.rgb, 0.6, DASH_SOLID);
+    ink.fill = line.fill.alpha > 0 ? line.fill : (Colour){line.marker < 6 ? line.stroke.rgb : WHITE, 1};
+    ink.marker = line.marker;
+    return ink;
+}
+
+#define MOST_SERIES 12
+
+// Any two differ in dash or marker as well as colour.
 Ink ink_for_series(const Style *style, size_t index);
+// Any two differ in hatching as well as colour.
+Ink ink_for_bars(const Style *style, size_t index);
 // From 0 to 1, along viridis, whose lightness rises evenly.
 guint32 colour_for_level(double level);
 guint32 colour_as_grey(guint32 rgb);

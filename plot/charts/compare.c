@@ -1,6 +1,8 @@
 // Groups side by side: every run, the mean with its interval, and the change. A panel per metric.
-#include "plot/charts/charts.h"
+#include "plot/charts/estimates.h"
+#include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "stats/experiment/comparison.h"
 
 // With more groups, the figures move from under each row to a column beside it.
 #define MOST_ROOMY 6
@@ -10,38 +12,38 @@ typedef struct {
     const Comparison *comparison;
     GPtrArray *metrics; // names, one per panel
     bool roomy;
-} Chart;
+} Plot;
 
-static void choose_metrics(Chart *chart) {
-    Cell *baseline = chart->comparison->groups->pdata[0];
+static void choose_metrics(Plot *plot) {
+    Cell *baseline = plot->comparison->groups->pdata[0];
     bool chosen = cell_analysis(baseline, 0)->query->names->len > 0;
     FOR_EACH (Aggregate, aggregate, baseline->aggregates)
-        if (chosen || chart->metrics->len == 0 || (g_str_equal(aggregate->name, "duration") && chart->roomy))
-            g_ptr_array_add(chart->metrics, (char *)aggregate->name);
+        if (chosen || plot->metrics->len == 0 || (g_str_equal(aggregate->name, "duration") && plot->roomy))
+            g_ptr_array_add(plot->metrics, (char *)aggregate->name);
 }
 
-static Phrase describe_change(const Chart *chart, size_t group, const char *metric) {
-    const Change *change = group ? comparison_find(chart->comparison, group, metric) : NULL;
+static Phrase describe_change(const Plot *plot, size_t group, const char *metric) {
+    const Change *change = group ? comparison_find(plot->comparison, group, metric) : NULL;
     if (!change || isnan(change->contrast.ratio))
         return (Phrase){""};
     const Contrast *contrast = &change->contrast;
     const char *doubt = change_is_tested(change) && !change_is_significant(change) ? " n.s." : "";
-    if (!change_is_tested(change) || !chart->roomy)
+    if (!change_is_tested(change) || !plot->roomy)
         return phrase("%s%s", quantity_change(contrast->ratio).text, doubt);
     return phrase("%s [%s, %s]%s", quantity_change(contrast->ratio).text, quantity_change(contrast->low).text,
                   quantity_change(contrast->high).text, doubt);
 }
 
 // Names too long for the axis move to the legend, and letters stand for them.
-static GPtrArray *name_rows(const Chart *chart) {
-    Figure *figure = chart->figure;
+static GPtrArray *name_rows(const Plot *plot) {
+    Figure *figure = plot->figure;
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
     bool keyed = false;
-    FOR_EACH (Cell, group, chart->comparison->groups) {
+    FOR_EACH (Cell, group, plot->comparison->groups) {
         g_auto(GStrv) lines = scene_wrap(figure->scene, group->title, figure_row_name_width(figure), 3);
-        keyed |= g_strv_length(lines) > (chart->roomy ? 2U : 1U);
+        keyed |= g_strv_length(lines) > (plot->roomy ? 2U : 1U);
     }
-    FOR_EACH (Cell, group, chart->comparison->groups) {
+    FOR_EACH (Cell, group, plot->comparison->groups) {
         Phrase key = rows->len < 26 ? phrase("%c", 'A' + rows->len) : phrase("%u", rows->len + 1);
         g_autofree char *entry = g_strdup_printf("%s: %s", key.text, group->title);
         if (keyed)
@@ -51,13 +53,14 @@ static GPtrArray *name_rows(const Chart *chart) {
     return rows;
 }
 
-static void plan_panel(Chart *chart, const char *metric) {
-    Panel *panel = figure_add_panel(chart->figure, 0);
-    panel->rows = name_rows(chart);
-    panel->row_lines = chart->roomy ? 2.7 : 1.35;
-    panel->row_anchor = chart->roomy ? 0.4 : 0.5;
-    for (size_t g = 0; g < chart->comparison->groups->len; g++) {
-        Cell *group = chart->comparison->groups->pdata[g];
+static void plan_panel(Plot *plot, const char *metric) {
+    Panel *panel = figure_add_panel(plot->figure, 0, 0);
+    panel->x.log = plot->figure->style.log_x;
+    panel->rows = name_rows(plot);
+    panel->row_lines = plot->roomy ? 2.7 : 1.35;
+    panel->row_anchor = plot->roomy ? 0.4 : 0.5;
+    for (size_t g = 0; g < plot->comparison->groups->len; g++) {
+        Cell *group = plot->comparison->groups->pdata[g];
         const Aggregate *aggregate = cell_aggregate(group, metric);
         if (!aggregate)
             continue;
@@ -65,24 +68,22 @@ static void plan_panel(Chart *chart, const char *metric) {
         panel->x.unit = aggregate->unit;
         for (size_t i = 0; i < group->rows->len; i++)
             axis_include(&panel->x, aggregate->values[i]);
-        axis_include(&panel->x, aggregate->estimate.low);
+        axis_include(&panel->x, estimate_floor(&aggregate->estimate));
         axis_include(&panel->x, aggregate->estimate.high);
-        double width = scene_text_width(chart->figure->scene, describe_change(chart, g, metric).text) +
-                       chart->figure->scene->font_size / 2;
-        if (!chart->roomy)
-            chart->figure->right_margin = fmax(chart->figure->right_margin, width);
+        double width = scene_text_width(plot->figure->scene, describe_change(plot, g, metric).text) +
+                       plot->figure->scene->font_size / 2;
+        if (!plot->roomy)
+            plot->figure->right_margin = fmax(plot->figure->right_margin, width);
     }
-    // So that no point sits on the axis's end; but a positive quantity stays positive.
-    double pad = 0.03 * (panel->x.high - panel->x.low);
-    axis_include(&panel->x, panel->x.low >= 0 ? fmax(0, panel->x.low - pad) : panel->x.low - pad);
-    axis_include(&panel->x, panel->x.high + pad);
+    // No point sits on the axis's end.
+    axis_pad(&panel->x, 0.03);
 }
 
-static void label_row(Chart *chart, const Panel *panel, size_t group, const Aggregate *aggregate, double y) {
-    Scene *scene = chart->figure->scene;
-    Phrase change = describe_change(chart, group, aggregate->name);
-    if (!chart->roomy) {
-        scene_text(scene, change.text, panel->area.x + panel->area.width + chart->figure->right_margin,
+static void label_row(Plot *plot, const Panel *panel, size_t group, const Aggregate *aggregate, double y) {
+    Scene *scene = plot->figure->scene;
+    Phrase change = describe_change(plot, group, aggregate->name);
+    if (!plot->roomy) {
+        scene_text(scene, change.text, panel->area.x + panel->area.width + plot->figure->right_margin,
                    y - scene->line / 2, 1);
         return;
     }
@@ -100,9 +101,9 @@ static void label_row(Chart *chart, const Panel *panel, size_t group, const Aggr
                y + 0.33 * scene->line, 0.5);
 }
 
-static void draw_group(Chart *chart, const Panel *panel, size_t index, const char *metric) {
-    Figure *figure = chart->figure;
-    Cell *group = chart->comparison->groups->pdata[index];
+static void draw_group(Plot *plot, const Panel *panel, size_t index, const char *metric) {
+    Figure *figure = plot->figure;
+    Cell *group = plot->comparison->groups->pdata[index];
     const Aggregate *aggregate = cell_aggregate(group, metric);
     if (!aggregate)
         return;
@@ -111,58 +112,64 @@ static void draw_group(Chart *chart, const Panel *panel, size_t index, const cha
     size_t shape = index > 0, count = group->rows->len;
     for (size_t i = 0; i < count; i++) {
         // Runs fan out above the mean in their order, so that equal values stay countable.
-        double lift = height * (chart->roomy ? 0.15 + 0.2 * (double)i / (double)count : 0.3);
+        double lift = height * (plot->roomy ? 0.15 + 0.2 * (double)i / (double)count : 0.3);
         if (!isnan(aggregate->values[i]))
             draw_marker(figure, panel, (Point){panel_x(panel, aggregate->values[i]), y - lift}, shape, 1.3,
                         ink_line(colour, 0.5, DASH_SOLID));
     }
     const Estimate *estimate = &aggregate->estimate;
-    double low = fmax(estimate->low, panel->x.low), high = fmin(estimate->high, panel->x.high);
-    if (estimate->n > 1 && low < high)
-        draw_error_bar(figure, (Point){panel_x(panel, low), y}, (Point){panel_x(panel, high), y},
-                       ink_line(colour, 1, DASH_SOLID));
+    draw_interval(figure, panel, y, estimate_floor(estimate), estimate->high, true,
+                  ink_line(colour, 1, DASH_SOLID));
     draw_marker(figure, panel, (Point){panel_x(panel, estimate->mean), y}, shape, 2.2, ink_fill(colour, 1));
-    label_row(chart, panel, index, aggregate, y);
+    label_row(plot, panel, index, aggregate, y);
 }
 
-static void write_caption(const Chart *chart) {
-    const Cell *baseline = chart->comparison->groups->pdata[0];
+static void write_caption(const Plot *plot) {
+    const Cell *baseline = plot->comparison->groups->pdata[0];
     size_t fewest = SIZE_MAX, most = 0;
-    FOR_EACH (Cell, group, chart->comparison->groups) {
+    FOR_EACH (Cell, group, plot->comparison->groups) {
         fewest = MIN(fewest, cell_kept(group));
         most = MAX(most, cell_kept(group));
     }
-    g_string_printf(chart->figure->caption,
+    g_string_printf(plot->figure->caption,
                     "Open marks are single runs (n = %s per group); filled marks and bars are means with "
                     "95%% t intervals.",
-                    fewest == most ? phrase("%zu", most).text : phrase("%zu to %zu", fewest, most).text);
-    if (chart->comparison->groups->len > 1)
+                    count_range(fewest, most).text);
+    if (plot->comparison->groups->len > 1)
         g_string_append_printf(
-            chart->figure->caption,
+            plot->figure->caption,
             " Changes are ratios of geometric means against %s%s; n.s. marks one that is not shown at the "
             "5%% level (Welch's test on logarithms, with Holm's correction).",
-            baseline->title, chart->roomy ? ", with unadjusted 95% intervals" : "");
+            baseline->title, plot->roomy ? ", with unadjusted 95% intervals" : "");
 }
 
-Figure *chart_compare(const Comparison *comparison, const Style *style, GError **error) {
-    g_autoptr(Figure) figure = figure_new(style);
+static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    Figure *figure = drawing->figure;
+    const Style *style = &figure->style;
+    g_autoptr(Comparison) comparison = comparison_new(study->results, mapping->baseline, error);
+    if (!comparison)
+        return false;
+    drawing->warnings = g_ptr_array_ref(comparison->warnings);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    Chart chart = {figure, comparison, metrics,
-                   comparison->groups->len <=
-                       (style->height > 0 ? style->height / style->font_size / 9 : MOST_ROOMY)};
-    choose_metrics(&chart);
+    Plot plot = {figure, comparison, metrics,
+                 comparison->groups->len <=
+                     (style->height > 0 ? style->height / style->font_size / 9 : MOST_ROOMY)};
+    choose_metrics(&plot);
     if (metrics->len == 0)
-        return FAIL_NULL(error, "the first group gives no metric to draw; choose an event with --metric");
+        return FAIL(error, "the first group gives no metric to draw; choose an event with --metric");
     legend_add(figure->legend, SWATCH_MARKER, ink_line(BLACK, 0.5, DASH_SOLID), "Run");
     legend_add(figure->legend, SWATCH_MARKER, ink_fill(BLACK, 1), "Mean with 95% CI");
     FOR_EACH (char, metric, metrics)
-        plan_panel(&chart, metric);
+        plan_panel(&plot, metric);
     if (!figure_lay_out(figure, error))
-        return NULL;
+        return false;
     for (size_t m = 0; m < metrics->len; m++)
         for (size_t group = 0; group < comparison->groups->len; group++)
-            draw_group(&chart, figure->panels->pdata[m], group, metrics->pdata[m]);
+            draw_group(&plot, figure->panels->pdata[m], group, metrics->pdata[m]);
     figure_finish(figure);
-    write_caption(&chart);
-    return g_steal_pointer(&figure);
+    write_caption(&plot);
+    caption_treatment(figure, study);
+    return true;
 }
+
+const Chart compare_chart = {"compare", VIEW_GROUPS, false, "baseline|logx|xlim|drop-odd|by|paired", draw};

@@ -1,6 +1,8 @@
 // One metric per channel, socket, core or process, over time.
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
+#include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "plot/layout/ticks.h"
 
 #define MOST_ROWS 512
 #define SHADES 64
@@ -11,7 +13,10 @@
 static GPtrArray *choose_rows(Analysis *analysis) {
     static const Level levels[] = {LEVEL_CHANNEL, LEVEL_SOCKET, LEVEL_CORE, LEVEL_PROCESS};
     const Query *query = analysis->query;
-    const char *names[] = {analysis->shape ? analysis->shape->name : "cpu", "cpu", "ipc"};
+    // Of cores and threads, people first ask which were busy.
+    const char *shape = analysis->shape ? analysis->shape->name : "cpu";
+    const char *names[] = {query->names->len || !g_str_equal(shape, "ipc") ? shape : "cpu", "cpu",
+                           "cycle_rate", "ipc"};
     for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
         for (size_t n = 0; n < (query->names->len ? 1 : G_N_ELEMENTS(names)) &&
                            (query->by == LEVEL_SYSTEM || query->by == levels[l]);
@@ -87,57 +92,110 @@ static char *row_name(const char *scope) {
     return g_string_free(name, false);
 }
 
-Figure *chart_heatmap(Analysis *analysis, const Style *style, GError **error) {
-    g_autoptr(GPtrArray) rows = choose_rows(analysis);
+static bool same_names(const GPtrArray *one, const GPtrArray *other) {
+    bool same = one->len == other->len;
+    for (size_t i = 0; same && i < one->len; i++)
+        same = g_str_equal(one->pdata[i], other->pdata[i]);
+    return same;
+}
+
+// Adds the run's panel, and to `maps` its rows.
+static bool add_map(Drawing *drawing, Analysis *analysis, GPtrArray *maps, Axis *scale, GError **error) {
+    Figure *figure = drawing->figure;
+    GPtrArray *rows = choose_rows(analysis);
     if (!rows)
-        return FAIL_NULL(error,
-                         "%s: the log has no such figures per channel, socket or core; collect with perf "
-                         "stat -A, --per-socket or --no-merge, or with PCM",
-                         analysis->run->name);
+        return FAIL(error,
+                    "%s: the log has no such figures per channel, socket or core; collect with perf stat -A, "
+                    "--per-socket or --no-merge, or with PCM",
+                    analysis->run->name);
+    g_ptr_array_add(maps, rows);
     if (rows->len > MOST_ROWS)
-        return FAIL_NULL(error, "%u rows pass a heat map's limit of %d; choose a coarser --by", rows->len,
-                         MOST_ROWS);
+        return FAIL(error, "%u rows pass a heat map's limit of %d; choose a coarser --by", rows->len,
+                    MOST_ROWS);
     const Metric *first = rows->pdata[0];
-    g_autoptr(Figure) figure = figure_new(style);
-    Scene *scene = figure->scene;
-    Panel *panel = figure_add_panel(figure, 0.9);
+    Panel *panel = facet_add_panel(drawing, analysis->query, maps->len - 1, 0, 0.9);
     if (!chart_require_curve(analysis, first, error) ||
-        !chart_time_axis(&panel->x, analysis->run, style, error))
-        return NULL;
-    g_autofree char *quantity_name =
-        g_strndup(first->label, strlen(first->label) - strlen(first->scope) - strlen(", "));
-    Axis scale = {.quantity = quantity_name, .unit = first->unit};
+        !chart_time_axis(&panel->x, analysis->run, &figure->style, error))
+        return false;
+    const char *quantity_name = figure_text(
+        figure, "%.*s",
+        (int)(strlen(first->label) -
+              (g_str_has_suffix(first->label, first->scope) ? strlen(first->scope) + strlen(", ") : 0)),
+        first->label);
+    if (scale->quantity && !g_str_equal(scale->quantity, quantity_name))
+        return FAIL(error, "%s gives %s, but the first panel %s; choose one with --metric",
+                    analysis->run->name, quantity_name, scale->quantity);
+    scale->quantity = quantity_name;
+    scale->unit = first->unit;
     panel->rows = g_ptr_array_new_with_free_func(g_free);
     panel->row_lines = fmin(rows->len > 16 ? 0.99 : 1.02, 18.0 / rows->len);
     FOR_EACH (Metric, metric, rows) {
         g_ptr_array_add(panel->rows, row_name(metric->scope));
-        axis_include_curve(&scale, &metric->curve);
+        axis_include_curve(scale, &metric->curve);
     }
-    if (!figure_limit(figure, &scale, error))
-        return NULL;
+    panel->y_share = same_names(panel->rows, ((Panel *)figure->panels->pdata[0])->rows);
+    return true;
+}
+
+static bool add_maps(Study *study, Drawing *drawing, GPtrArray *maps, Axis *scale, GError **error) {
+    figure_wrap(drawing->figure, facet_count(drawing->panel), 1, 0);
+    for (size_t facet = 0; facet < facet_count(drawing->panel); facet++) {
+        g_autoptr(GPtrArray) runs = g_ptr_array_new();
+        FOR_EACH (Analysis, analysis, study->analyses)
+            if (facet_of(drawing->panel, analysis->run->levels, drawing->figure) == (long)facet)
+                g_ptr_array_add(runs, analysis);
+        if (runs->len > 1)
+            return FAIL(error,
+                        "a heat map shows one run, and there are %u; pick one, as in LOG#1, or give each a "
+                        "panel with --panel",
+                        runs->len);
+        if (!add_map(drawing, runs->pdata[0], maps, scale, error))
+            return false;
+    }
+    return true;
+}
+
+static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *drawing, GError **error) {
+    Figure *figure = drawing->figure;
+    Scene *scene = figure->scene;
+    g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    Axis scale = {0};
+    check_one_metric(figure, &study->plan.query);
+    if (!add_maps(study, drawing, maps, &scale, error) ||
+        !figure_limit(figure, &scale, "--ylim", g_steal_pointer(&figure->style.ylim), error))
+        return false;
     // The bar's margin must be known before its height is, so room is kept for the most that a low bar needs.
-    double least_bar = style->height > 0 ? fmax(0.5 * style->height, 3 * scene->line) : 7.2 * scene->line;
+    double least_bar = drawing->panel             ? 4.5 * scene->line
+                       : figure->style.height > 0 ? fmax(0.5 * figure->style.height, 3 * scene->line)
+                                                  : 7.2 * scene->line;
     axis_choose_ticks(&scale, scene, least_bar, false);
     g_autofree char *title = axis_title(&scale);
     g_auto(GStrv) title_lines = scene_wrap(scene, title, least_bar + scene->line, 3);
     figure->right_margin = (0.6 + BAR_WIDTH) * scene->font_size + 3.5 * scene->pen +
                            axis_widest_label(&scale, scene) +
                            (g_strv_length(title_lines) + 0.2) * scene->line;
-    bool fits = figure_lay_out(figure, error);
-    for (size_t row = 0; fits && row < rows->len; row++)
-        draw_row(figure, panel, &scale, &((Metric *)rows->pdata[row])->curve, row);
+    bool fits = figure_lay_out(figure, error), crowded = false;
+    for (size_t map = 0; fits && map < maps->len; map++) {
+        const GPtrArray *rows = maps->pdata[map];
+        const Panel *panel = figure->panels->pdata[map];
+        for (size_t row = 0; row < rows->len; row++)
+            draw_row(figure, panel, &scale, &((Metric *)rows->pdata[row])->curve, row);
+        crowded |= (double)((Metric *)rows->pdata[0])->curve.count > panel->area.width;
+    }
     if (fits)
-        draw_colour_bar(figure, panel, &scale, title_lines);
+        draw_colour_bar(figure, figure->panels->pdata[figure->columns - 1], &scale, title_lines);
     axis_clear(&scale);
     if (!fits)
-        return NULL;
+        return false;
     figure_finish(figure);
     g_string_printf(figure->caption,
                     "%s over time for each of %u parts of the machine, in %s (n = 1 run). White is time that "
                     "was not measured.%s",
-                    quantity_name, rows->len, run_title(analysis->run),
-                    (double)first->curve.count > panel->area.width
-                        ? " Where samples are narrower than a cell, it shows their highest."
-                        : "");
-    return g_steal_pointer(&figure);
+                    scale.quantity, ((GPtrArray *)maps->pdata[0])->len,
+                    drawing->panel ? figure_text(figure, "a panel per %s", drawing->panel->name)
+                                   : run_title(((Analysis *)study->analyses->pdata[0])->run),
+                    crowded ? " Where samples are narrower than a cell, it shows their highest." : "");
+    return true;
 }
+
+const Chart heatmap_chart = {"heatmap", VIEW_EACH, false, PANEL_FLAGS "clock|by", draw};

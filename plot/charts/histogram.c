@@ -1,6 +1,8 @@
 // The share of the time spent at each level of a metric.
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
+#include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "stats/experiment/comparability.h"
 #include "stats/math/spread.h"
 
 #define ABOUT_BINS 30
@@ -16,7 +18,7 @@ static double bin_width(const Axis *axis) {
                                   : 10);
 }
 
-static void draw_bars(Figure *figure, const Panel *panel, const double *shares, size_t count, double low,
+static void draw_bins(Figure *figure, const Panel *panel, const double *shares, size_t count, double low,
                       double width) {
     for (size_t i = 0; i < count; i++) {
         double left = panel_x(panel, low + (double)i * width),
@@ -30,21 +32,26 @@ static void draw_bars(Figure *figure, const Panel *panel, const double *shares, 
     }
 }
 
-Figure *chart_histogram(const GPtrArray *analyses, const Style *style, GError **error) {
+static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *drawing, GError **error) {
+    const GPtrArray *analyses = study->analyses;
+    if (!study_only_cell(study, error))
+        return false;
     Analysis *first = analyses->pdata[0];
     const Metric *lead = first->shape;
     if (!chart_require_curve(first, lead, error))
-        return NULL;
-    g_autoptr(Figure) figure = figure_new(style);
+        return false;
+    Figure *figure = drawing->figure;
+    check_comparable(study->results->rows, study->warnings);
+    check_one_metric(figure, first->query);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    Panel *panel = figure_add_panel(figure, 1);
+    Panel *panel = figure_add_panel(figure, 0, 1);
     panel->x = (Axis){.quantity = lead->label, .unit = lead->unit};
     panel->y = (Axis){.quantity = "Share of time", .unit = "%"};
     double seconds = 0;
     FOR_EACH (Analysis, analysis, analyses) {
         Metric *metric = analysis_metric(analysis, lead->name);
         if (!chart_require_curve(analysis, metric, error))
-            return NULL;
+            return false;
         axis_include_curve(&panel->x, &metric->curve);
         g_ptr_array_add(metrics, metric);
     }
@@ -67,8 +74,8 @@ Figure *chart_histogram(const GPtrArray *analyses, const Style *style, GError **
     axis_include(&panel->x, low);
     axis_include(&panel->x, low + (double)count * width);
     if (!figure_lay_out(figure, error))
-        return NULL;
-    draw_bars(figure, panel, shares, count, low, width);
+        return false;
+    draw_bins(figure, panel, shares, count, low, width);
     if (peak > 0)
         scene_line(figure->scene, (Point){panel_x(panel, peak), panel->area.y},
                    (Point){panel_x(panel, peak), panel->area.y + panel->area.height}, peak_ink);
@@ -80,5 +87,7 @@ Figure *chart_histogram(const GPtrArray *analyses, const Style *style, GError **
         plural(analyses->len));
     if (peak > 0)
         caption_peak(figure, &first->peak);
-    return g_steal_pointer(&figure);
+    return true;
 }
+
+const Chart histogram_chart = {"histogram", VIEW_EACH, false, "", draw};

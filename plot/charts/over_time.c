@@ -1,5 +1,4 @@
-// What the charts over time share.
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
 
 bool chart_require_curve(const Analysis *analysis, const Metric *metric, GError **error) {
     return (metric && metric->timed && !metric->per_run) ||
@@ -44,4 +43,11 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
     if (ipc && ipc != analysis->shape)
         g_ptr_array_add(metrics, ipc);
     return metrics;
+}
+
+void check_one_metric(Figure *figure, const Query *query) {
+    if (query->names->len > 1)
+        warnings_add(figure->scene->warnings, WARN_FIGURE_ROOM,
+                     "this chart draws only the first --metric, %s; give the others with --define",
+                     (char *)query->names->pdata[0]);
 }

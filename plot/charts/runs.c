@@ -1,6 +1,7 @@
 // Repeated runs, lined up: their median, a band, and the odd ones.
 #include "ingest/model/names.h"
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
+#include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
 
 #define MOST_USUAL_DRAWN 12
@@ -29,9 +30,10 @@ static Ink window_ink(void) {
     return ink_fill(ORANGE, 0.22);
 }
 
-static void plan_legend(Figure *figure, const Cell *cell, const Envelope *envelope, Band band, Ink band_ink) {
+static void plan_legend(Figure *figure, const Cell *cell, const Envelope *envelope, Band band, Ink band_ink,
+                        bool alone) {
     legend_add(figure->legend, SWATCH_LINE, median_ink(&figure->style),
-               phrase("Median of %zu", envelope->runs).text);
+               alone ? phrase("Median of %zu", envelope->runs).text : "Median");
     if (cell->rows->len <= MOST_USUAL_DRAWN)
         legend_add(figure->legend, SWATCH_LINE, usual_ink(), "Single run");
     if (envelope->runs > 1)
@@ -44,7 +46,8 @@ static void plan_legend(Figure *figure, const Cell *cell, const Envelope *envelo
     for (size_t i = 0, odd = 0; i < cell->rows->len && odd < MOST_ODD_NAMED; i++) {
         if (!is_odd(&cell->oddness[i]) || cell->oddness[i].curve.count == 0)
             continue;
-        g_autofree char *label = g_strconcat("Odd: ", names->pdata[i], NULL);
+        g_autofree char *label = alone ? g_strconcat("Odd: ", names->pdata[i], NULL)
+                                       : g_strdup(odd ? phrase("Odd run %zu", odd + 1).text : "Odd run");
         legend_add(figure->legend, SWATCH_LINE, odd_ink(&figure->style, odd++), label);
         departs |= cell->oddness[i].shape.found;
     }
@@ -94,13 +97,8 @@ static void write_caption(Figure *figure, const Cell *cell, const Metric *metric
                                cell->odd_count - MOST_ODD_NAMED);
 }
 
-Figure *chart_runs(Cell *cell, Band band, const Style *style, GError **error) {
-    g_autoptr(Envelope) envelope = envelope_new(cell, band);
-    if (!envelope || envelope->count < 2)
-        return FAIL_NULL(error, "these runs are totals, with no curve to line up; collect samples, as with "
-                                "perf stat -I 100, or draw their values with 'plot compare'");
-    g_autoptr(Figure) figure = figure_new(style);
-    Panel *panel = figure_add_panel(figure, 1.1);
+// Returns the first run that has a curve.
+static Analysis *plan_panel(Panel *panel, const Cell *cell, const Envelope *envelope) {
     Analysis *example = NULL;
     panel->x = (Axis){.quantity = "Time",
                       .unit = "s",
@@ -124,20 +122,77 @@ Figure *chart_runs(Cell *cell, Band band, const Style *style, GError **error) {
     const Metric *metric = analysis_metric(example, cell->shape);
     panel->y.quantity = metric->label;
     panel->y.unit = metric->unit;
+    return example;
+}
+
+static void caption_panels(Figure *figure, const GPtrArray *cells, const Metric *metric, const char *factor,
+                           Band band) {
+    size_t fewest = SIZE_MAX, most = 0, odd = 0;
+    FOR_EACH (Cell, cell, cells) {
+        fewest = MIN(fewest, cell->rows->len);
+        most = MAX(most, cell->rows->len);
+        odd += cell->odd_count;
+    }
+    g_string_printf(figure->caption,
+                    "%s (scope: %s) of n = %s repeated runs per %s, aligned in time. The line is their "
+                    "median, and the band %s. %zu run%s odd.",
+                    metric->label, metric->scope, count_range(fewest, most).text, factor,
+                    band == BAND_RANGE ? "their range" : "the 95% interval of their mean", odd,
+                    odd == 1 ? " is" : "s are");
+}
+
+bool draw_repeats(const GPtrArray *cells, Band band, Drawing *drawing, GError **error) {
+    Figure *figure = drawing->figure;
+    g_autoptr(GPtrArray) envelopes = g_ptr_array_new_with_free_func((GDestroyNotify)envelope_free);
     Ink band_ink = ink_fill(SKY, 0.4);
-    plan_legend(figure, cell, envelope, band, band_ink);
+    Analysis *example = NULL;
+    figure_wrap(figure, cells->len, 1, 0);
+    FOR_EACH (Cell, cell, cells) {
+        g_autoptr(Envelope) envelope = envelope_new(cell, band);
+        if (!envelope || envelope->count < 2)
+            return FAIL(error, "these runs are totals, with no curve to line up; collect samples, as with "
+                               "perf stat -I 100, or draw their values with 'plot compare'");
+        example = plan_panel(facet_add_panel(drawing, cell_analysis(cell, 0)->query, envelopes->len, 0, 1.1),
+                             cell, envelope);
+        plan_legend(figure, cell, envelope, band, band_ink, !drawing->panel);
+        g_ptr_array_add(envelopes, g_steal_pointer(&envelope));
+    }
+    g_assert(example);
+    const Metric *metric = analysis_metric(example, ((Cell *)cells->pdata[cells->len - 1])->shape);
     bool has_peak = example->peak.rate > 0 && metric == analysis_traffic(example);
-    Guide peak = has_peak ? guide_reserve(figure, panel, example->peak.rate, peak_label(&example->peak).text,
-                                          DASH_DASHED)
-                          : (Guide){0};
-    if (!figure_lay_out(figure, error))
-        return NULL;
-    draw_runs(figure, panel, cell, envelope, band_ink);
     if (has_peak)
-        guide_draw(figure, panel, &peak);
+        figure_add_guide(figure, figure->panels->pdata[0], example->peak.rate,
+                         peak_label(&example->peak).text, DASH_DASHED);
+    if (!figure_lay_out(figure, error))
+        return false;
+    for (size_t i = 0; i < cells->len; i++)
+        draw_runs(figure, figure->panels->pdata[i], cells->pdata[i], envelopes->pdata[i], band_ink);
     figure_finish(figure);
-    write_caption(figure, cell, metric, envelope, band);
+    if (drawing->panel)
+        caption_panels(figure, cells, metric, drawing->panel->name, band);
+    else
+        write_caption(figure, cells->pdata[0], metric, envelopes->pdata[0], band);
     if (has_peak)
         caption_peak(figure, &example->peak);
-    return g_steal_pointer(&figure);
+    return true;
 }
+
+static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    if (!results_check_apart(study->results, &(GPtrArray){(void **)&drawing->panel, drawing->panel != NULL},
+                             "give it to --panel (--rows, in a table)", error))
+        return false;
+    drawing->warnings = warnings_new();
+    for (size_t facet = 0; facet < facet_count(drawing->panel); facet++) {
+        FOR_EACH (Cell, cell, study->results->cells) {
+            if (facet_of(drawing->panel, cell->levels, drawing->figure) != (long)facet || cells->len > facet)
+                continue;
+            g_ptr_array_add(cells, cell);
+            warnings_copy(drawing->warnings, cell->warnings);
+        }
+    }
+    check_one_metric(drawing->figure, &study->plan.query);
+    return draw_repeats(cells, mapping->band, drawing, error);
+}
+
+const Chart runs_chart = {"runs", VIEW_REPEATS, false, PANEL_FLAGS "free-y|band|hline|xlim|drop-odd", draw};

@@ -1,34 +1,40 @@
 // Metrics over time, a panel per unit. Also the chart of utilisation.
 #include "ingest/base/builtin.h"
+#include "ingest/base/text.h"
 #include "ingest/model/names.h"
-#include "plot/charts/charts.h"
+#include "plot/charts/over_time.h"
+#include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "stats/experiment/comparability.h"
 
-#define MOST_LINES 12
 #define MOST_PHASES 40
 
 typedef struct {
     Panel *panel;
+    Analysis *analysis;
     const Metric *metric;
-    double shift; // of its run on the axis
+    size_t tier, facet; // a tier is a row of panels, or a set of them, for one unit or metric
+    double shift;       // of its run on the axis
     Ink ink;
 } Trace;
 
 typedef struct {
     Figure *figure;
     const Summary *first;
+    Drawing *drawing;
+    const Factor *series;
     size_t runs;
+    bool overlaid; // some panel has several runs
     GArray *traces;
-    const Metric *read; // stacked under the first trace, if that is an area
-    bool area;
-    Guide guides[2];
-    size_t guide_count;
-} Chart;
+    GArray *tiers;      // Axis
+    bool area, stacked; // the first tier is filled, and with writes on reads
+    bool has_peak, titles_means;
+} Plot;
 
-static size_t traces_in(const Chart *chart, const Panel *panel) {
+static size_t traces_in(const Plot *plot, const Panel *panel) {
     size_t count = 0;
-    for (size_t i = 0; i < chart->traces->len; i++)
-        count += g_array_index(chart->traces, Trace, i).panel == panel;
+    for (size_t i = 0; i < plot->traces->len; i++)
+        count += g_array_index(plot->traces, Trace, i).panel == panel;
     return count;
 }
 
@@ -40,25 +46,25 @@ static const char *shared_quantity(const char *unit) {
                                     : "Rate";
 }
 
-// Runs are told apart by their lines, so with several, each metric needs a panel of its own.
-static Panel *panel_for(Chart *chart, const Metric *metric) {
-    for (size_t i = 0; i < chart->traces->len; i++) {
-        const Trace *trace = &g_array_index(chart->traces, Trace, i);
-        if (chart->runs > 1 ? !g_str_equal(trace->metric->name, metric->name)
-                            : !g_str_equal(trace->metric->unit, metric->unit))
+// Runs are told apart by their lines, so where they overlay, each metric needs a tier of its own.
+static size_t tier_for(Plot *plot, const Metric *metric) {
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        const Trace *trace = &g_array_index(plot->traces, Trace, i);
+        if (plot->overlaid ? !g_str_equal(trace->metric->name, metric->name)
+                           : !g_str_equal(trace->metric->unit, metric->unit))
             continue;
         if (!g_str_has_prefix(metric->name, trace->metric->name))
-            trace->panel->y.quantity = shared_quantity(metric->unit);
-        return trace->panel;
+            g_array_index(plot->tiers, Axis, trace->tier).quantity = shared_quantity(metric->unit);
+        return trace->tier;
     }
-    Panel *panel = figure_add_panel(chart->figure, chart->figure->panels->len ? 0.42 : 1);
-    panel->y = (Axis){.quantity = metric->label, .unit = metric->unit};
-    return panel;
+    g_array_append_vals(plot->tiers,
+                        (Axis[]){axis_from_zero(metric->label, metric->unit, plot->figure->style.log_y)}, 1);
+    return plot->tiers->len - 1;
 }
 
-static bool add_run(Chart *chart, const Summary *summary, bool utilisation, Axis *time, GError **error) {
+static bool add_run(Plot *plot, const Summary *summary, bool utilisation, GError **error) {
     Analysis *analysis = summary->analysis;
-    const Style *style = &chart->figure->style;
+    long facet = facet_of(plot->drawing->panel, analysis->run->levels, plot->figure);
     g_autoptr(GPtrArray) metrics = utilisation ? g_ptr_array_new() : timeline_metrics(analysis);
     if (utilisation) {
         const char *name =
@@ -70,33 +76,65 @@ static bool add_run(Chart *chart, const Summary *summary, bool utilisation, Axis
         g_ptr_array_add(metrics, analysis_metric(analysis, name));
         // The verdict judges the busiest socket, which the whole machine's curve would hide.
         Level by = analysis->query->by;
-        if (by == LEVEL_SYSTEM && summary->sockets.uneven && chart->runs == 1)
+        if (by == LEVEL_SYSTEM && summary->sockets.uneven && plot->runs == 1)
             by = LEVEL_SOCKET;
         if (by != LEVEL_SYSTEM)
             g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, name, by));
     }
-    if (!chart_require_curve(analysis, metrics->len ? metrics->pdata[0] : NULL, error) ||
-        !chart_time_axis(time, analysis->run, style, error))
+    if (!chart_require_curve(analysis, metrics->len ? metrics->pdata[0] : NULL, error))
         return false;
-    FOR_EACH (Metric, metric, metrics) {
-        Trace trace = {panel_for(chart, metric),
-                       metric,
-                       style->clock ? to_seconds(analysis->run->start - time->origin) : 0,
-                       {.width = 0}};
-        if (traces_in(chart, trace.panel) == MOST_LINES)
-            return FAIL(error,
-                        "more than %d lines in one panel cannot be told apart; use 'plot runs' for repeats, "
-                        "'plot heatmap' for scopes, or LOG#N for one run",
-                        MOST_LINES);
-        axis_include_curve(&trace.panel->y, &metric->curve);
-        g_array_append_val(chart->traces, trace);
+    // Small panels have room only for what is asked for.
+    if (plot->drawing->panel && !analysis->query->names->len && analysis->query->by == LEVEL_SYSTEM)
+        g_ptr_array_set_size(metrics, 1);
+    for (size_t i = 0; facet >= 0 && i < metrics->len; i++) {
+        Trace trace = {.analysis = analysis,
+                       .metric = metrics->pdata[i],
+                       .tier = tier_for(plot, metrics->pdata[i]),
+                       .facet = (size_t)facet};
+        g_array_append_val(plot->traces, trace);
+    }
+    return true;
+}
+
+static bool add_panels(Plot *plot, GError **error) {
+    Figure *figure = plot->figure;
+    size_t facets = facet_count(plot->drawing->panel);
+    g_autofree Axis *times = g_new0(Axis, facets);
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        Trace *trace = &g_array_index(plot->traces, Trace, i);
+        Axis *time = &times[figure->style.free_x ? trace->facet : 0];
+        if (!chart_time_axis(time, trace->analysis->run, &figure->style, error))
+            return false;
+        trace->shift = figure->style.clock ? to_seconds(trace->analysis->run->start - time->origin) : 0;
+    }
+    figure_wrap(figure, facets, plot->tiers->len, 0);
+    for (size_t i = 0; i < plot->tiers->len * facets; i++) {
+        Panel *panel = facet_add_panel(plot->drawing, plot->first->analysis->query, i % facets, i / facets,
+                                       i < facets             ? 1
+                                       : plot->drawing->panel ? 0.7
+                                                              : 0.42);
+        panel->x = times[figure->style.free_x ? i % facets : 0];
+        panel->y = g_array_index(plot->tiers, Axis, i / facets);
+    }
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        Trace *trace = &g_array_index(plot->traces, Trace, i);
+        trace->panel = figure->panels->pdata[trace->tier * facets + trace->facet];
+        axis_include_curve(&trace->panel->y, &trace->metric->curve);
+    }
+    // On an axis that all share, a small figure cannot be read off, and looks like none.
+    for (size_t i = 0; plot->drawing->panel && !plot->overlaid && i < plot->traces->len; i++) {
+        const Trace *trace = &g_array_index(plot->traces, Trace, i);
+        if (traces_in(plot, trace->panel) == 1)
+            trace->panel->title = figure_text(figure, "%s (%s)", trace->panel->title,
+                                              quantity(trace->metric->mean, trace->metric->unit).text);
+        plot->titles_means |= traces_in(plot, trace->panel) == 1;
     }
     return true;
 }
 
 // The axis already names the quantity, so a part of it needs only its scope.
-static const char *legend_label(const Trace *trace, const Chart *chart) {
-    const Trace *first = &g_array_index(chart->traces, Trace, 0);
+static const char *legend_label(const Trace *trace, const Plot *plot) {
+    const Trace *first = &g_array_index(plot->traces, Trace, 0);
     const char *scope = strchr(trace->metric->name, '@');
     size_t length = strlen(first->metric->name);
     bool is_part = scope && trace->metric->name + length == scope &&
@@ -104,87 +142,139 @@ static const char *legend_label(const Trace *trace, const Chart *chart) {
     return is_part ? scope + 1 : trace->metric->label;
 }
 
-static void choose_inks(Chart *chart, const GPtrArray *summaries) {
-    Figure *figure = chart->figure;
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH (Summary, summary, summaries)
-        g_ptr_array_add(runs, summary->analysis->run);
-    g_autoptr(GPtrArray) names = names_in_brief(runs);
-    size_t next = 0;
-    for (size_t i = 0; i < chart->traces->len; i++) {
-        Trace *trace = &g_array_index(chart->traces, Trace, i);
-        trace->ink = ink_line(BLACK, 1, DASH_SOLID);
-        if (chart->runs == 1 && traces_in(chart, trace->panel) > 1)
-            legend_add(figure->legend, SWATCH_LINE, trace->ink = ink_for_series(&figure->style, next++),
-                       legend_label(trace, chart));
-        for (size_t run = 0; chart->runs > 1 && run < chart->runs; run++) {
-            Analysis *analysis = ((Summary *)summaries->pdata[run])->analysis;
-            if (analysis_metric(analysis, trace->metric->name) == trace->metric)
-                legend_add(figure->legend, SWATCH_LINE, trace->ink = ink_for_series(&figure->style, run),
-                           names->pdata[run]);
-        }
+// What tells a run from the others in its panel: its series, its other levels, or its name.
+static const char *run_label(Plot *plot, const Results *results, const Trace *trace, const GPtrArray *runs,
+                             const GPtrArray *names) {
+    const Run *run = trace->analysis->run;
+    g_autoptr(GString) levels = g_string_new("");
+    FOR_EACH (Factor, factor, results->factors) {
+        const char *level = levels_get(run->levels, factor->name);
+        if (level &&
+            (plot->series ? factor == plot->series : factor->varies && factor != plot->drawing->panel))
+            text_list_add(levels, ", ", level_title(plot->figure, results->query, factor, level));
     }
+    guint index = 0, earlier = 0;
+    g_ptr_array_find((GPtrArray *)runs, run, &index);
+    for (guint i = 0; i < index; i++)
+        earlier += facet_of(plot->drawing->panel, ((Run *)runs->pdata[i])->levels, plot->figure) ==
+                   (long)trace->facet;
+    return levels->len            ? figure_text(plot->figure, "%s", levels->str)
+           : plot->drawing->panel ? figure_text(plot->figure, "Run %u", earlier + 1)
+                                  : names->pdata[index];
+}
+
+// Lines with one label have one ink, in every panel.
+static bool choose_inks(Plot *plot, const Study *study, GError **error) {
+    Figure *figure = plot->figure;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    FOR_EACH (Analysis, analysis, study->analyses)
+        g_ptr_array_add(runs, analysis->run);
+    g_autoptr(GPtrArray) names = names_in_brief(runs);
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        Trace *trace = &g_array_index(plot->traces, Trace, i);
+        trace->ink = ink_line(BLACK, 1, DASH_SOLID);
+        if (!plot->overlaid && traces_in(plot, trace->panel) == 1)
+            continue;
+        const char *label =
+            plot->overlaid ? run_label(plot, study->results, trace, runs, names) : legend_label(trace, plot);
+        guint index = labels->len;
+        if (!g_ptr_array_find_with_equal_func(labels, label, g_str_equal, &index))
+            g_ptr_array_add(labels, (char *)label);
+        if (index >= MOST_SERIES && (plot->overlaid || traces_in(plot, trace->panel) > MOST_SERIES))
+            return FAIL(error,
+                        "more than %d lines in one panel cannot be told apart; use 'plot runs' for repeats, "
+                        "'plot heatmap' for scopes, --panel for a factor, or LOG#N for one run",
+                        MOST_SERIES);
+        legend_add(figure->legend, SWATCH_LINE, trace->ink = ink_for_series(&figure->style, index), label);
+    }
+    return true;
 }
 
 // A threshold's black line must show on the fill.
-static guint32 area_colour(const Chart *chart) {
-    return chart->read                                                             ? ORANGE
-           : g_str_equal(g_array_index(chart->traces, Trace, 0).metric->unit, "%") ? SKY
-                                                                                   : BLUE;
+static guint32 area_colour(const Plot *plot) {
+    return plot->stacked                                                          ? ORANGE
+           : g_str_equal(g_array_index(plot->traces, Trace, 0).metric->unit, "%") ? SKY
+                                                                                  : BLUE;
 }
 
-static void plan_first_panel(Chart *chart) {
-    Figure *figure = chart->figure;
-    Analysis *analysis = chart->first->analysis;
-    Trace *trace = &g_array_index(chart->traces, Trace, 0);
-    const Metric *metric = trace->metric, *read = analysis_metric(analysis, "bandwidth.read");
-    bool is_total = g_str_equal(metric->name, "bandwidth"),
-         is_traffic = is_total || g_str_equal(metric->name, "bandwidth.read"),
-         is_bus = g_str_equal(metric->name, "bus_utilisation");
-    bool is_share = is_bus || g_str_equal(metric->name, "utilisation");
-    chart->area = (is_traffic || is_share) && traces_in(chart, trace->panel) == 1;
-    if (chart->area && is_total && read && read->curve.edges == metric->curve.edges &&
-        analysis_metric(analysis, "bandwidth.write")) {
-        chart->read = read;
+// NULL unless writes can be stacked on it.
+static const Metric *reads_of(const Trace *trace) {
+    const Metric *read = analysis_metric(trace->analysis, "bandwidth.read");
+    return g_str_equal(trace->metric->name, "bandwidth") && read &&
+                   read->curve.edges == trace->metric->curve.edges &&
+                   analysis_metric(trace->analysis, "bandwidth.write")
+               ? read
+               : NULL;
+}
+
+static void plan_area(Plot *plot) {
+    Figure *figure = plot->figure;
+    bool dense = false;
+    plot->area = plot->stacked = !figure->style.log_y && !plot->overlaid;
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        const Trace *trace = &g_array_index(plot->traces, Trace, i);
+        if (trace->tier > 0)
+            continue;
+        plot->area &= traces_in(plot, trace->panel) == 1;
+        plot->stacked &= plot->area && reads_of(trace);
+        dense |= is_dense(figure, &trace->metric->curve);
+    }
+    if (plot->stacked) {
         legend_add(figure->legend, SWATCH_AREA, ink_fill(BLUE, 1), "Read");
         legend_add(figure->legend, SWATCH_AREA, ink_fill(ORANGE, 1), "Write");
     }
-    if (chart->area && is_dense(figure, &metric->curve))
-        legend_add(figure->legend, SWATCH_AREA, ink_fill(area_colour(chart), EXTREMES_ALPHA),
+    if (plot->area && dense)
+        legend_add(figure->legend, SWATCH_AREA, ink_fill(area_colour(plot), EXTREMES_ALPHA),
                    "Range of samples");
-    if (is_share) {
-        double saturation = is_bus ? threshold("saturated.bus") : analysis_saturation(analysis);
-        trace->panel->y.exact = trace->panel->y.high <= 1;
-        axis_include(&trace->panel->y, 1);
-        if (!is_bus)
-            chart->guides[chart->guide_count++] =
-                guide_reserve(figure, trace->panel, 1, peak_label(&analysis->peak).text, DASH_DASHED);
-        chart->guides[chart->guide_count++] =
-            guide_reserve(figure, trace->panel, saturation,
-                          phrase("Saturated from %.0f%%", 100 * saturation).text, DASH_DOTTED);
-    } else if (is_traffic && analysis->peak.rate > 0) {
-        chart->guides[chart->guide_count++] = guide_reserve(figure, trace->panel, analysis->peak.rate,
-                                                            peak_label(&analysis->peak).text, DASH_DASHED);
+}
+
+static void plan_first_tier(Plot *plot) {
+    Figure *figure = plot->figure;
+    const Trace *first = &g_array_index(plot->traces, Trace, 0);
+    const Analysis *analysis = first->analysis;
+    const char *name = first->metric->name;
+    bool is_traffic = text_is_one_of(name, "bandwidth|bandwidth.read"),
+         is_bus = g_str_equal(name, "bus_utilisation"), is_share = is_bus || g_str_equal(name, "utilisation"),
+         within = true;
+    if (is_traffic || is_share)
+        plan_area(plot);
+    plot->has_peak = (is_traffic || is_share) && !is_bus && analysis->peak.rate > 0;
+    if (plot->has_peak)
+        figure_add_guide(figure, first->panel, is_share ? 1 : analysis->peak.rate,
+                         peak_label(&analysis->peak).text, DASH_DASHED);
+    if (!is_share)
+        return;
+    double saturation = is_bus ? threshold("saturated.bus") : analysis_saturation(analysis);
+    figure_add_guide(figure, first->panel, saturation, phrase("Saturated from %.0f%%", 100 * saturation).text,
+                     DASH_DOTTED);
+    for (size_t i = 0; i < facet_count(plot->drawing->panel); i++)
+        within &= !(((Panel *)figure->panels->pdata[i])->y.high > 1);
+    for (size_t i = 0; i < facet_count(plot->drawing->panel); i++) {
+        ((Panel *)figure->panels->pdata[i])->y.exact = within;
+        axis_include(&((Panel *)figure->panels->pdata[i])->y, 1);
     }
 }
 
-static bool shows_phases(const Chart *chart) {
-    const GArray *phases = chart->first->phases;
-    return chart->runs == 1 && phases->len <= MOST_PHASES &&
+static bool shows_phases(const Plot *plot) {
+    const GArray *phases = plot->first->phases;
+    return plot->runs == 1 && !plot->drawing->panel && phases->len <= MOST_PHASES &&
            (phases->len > 1 || g_array_index(phases, Phase, 0).name);
 }
 
 // The fullest of its names that fits above the phase.
-static void name_phase(Chart *chart, const Phase *phase) {
-    Scene *scene = chart->figure->scene;
-    const Trace *trace = &g_array_index(chart->traces, Trace, 0);
-    double left = panel_x(trace->panel, to_seconds(phase->start)),
-           right = panel_x(trace->panel, to_seconds(phase->end));
+static void name_phase(Plot *plot, const Phase *phase) {
+    Scene *scene = plot->figure->scene;
+    const Trace *trace = &g_array_index(plot->traces, Trace, 0);
+    double left = panel_x(trace->panel, fmax(to_seconds(phase->start), trace->panel->x.low)),
+           right = panel_x(trace->panel, fmin(to_seconds(phase->end), trace->panel->x.high));
+    if (right <= left)
+        return;
     double mean = metric_mean(trace->metric, phase->start, phase->end),
-           share = mean / chart->first->analysis->peak.rate;
+           share = mean / plot->first->analysis->peak.rate;
     Phrase level = quantity(mean, trace->metric->unit);
     bool idle = phase->kind == VERDICT_IDLE && !phase->name,
-         of_peak = chart->guide_count && share > 0 && g_str_equal(trace->metric->unit, "B/s");
+         of_peak = plot->has_peak && share > 0 && g_str_equal(trace->metric->unit, "B/s");
     g_autofree char *full = phase->name ? g_strdup_printf("%s, %s", phase->name, level.text)
                             : of_peak   ? g_strdup_printf("%s, %.0f%% of peak", level.text, 100 * share)
                                         : g_strdup(level.text);
@@ -205,10 +295,10 @@ static void name_phase(Chart *chart, const Phase *phase) {
 }
 
 // Stretches too short to see are left out.
-static GArray *visible_idleness(const Chart *chart, const Axis *time) {
-    GArray *stretches = find_idle_stretches(chart->first->analysis);
+static GArray *visible_idleness(const Plot *plot, const Axis *time) {
+    GArray *stretches = find_idle_stretches(plot->first->analysis);
     guint kept = 0;
-    for (guint i = 0; chart->runs == 1 && i < stretches->len; i++) {
+    for (guint i = 0; plot->runs == 1 && i < stretches->len; i++) {
         Episode stretch = g_array_index(stretches, Episode, i);
         if (to_seconds(stretch.end - stretch.start) > (time->high - time->low) / 100)
             g_array_index(stretches, Episode, kept++) = stretch;
@@ -217,59 +307,63 @@ static GArray *visible_idleness(const Chart *chart, const Axis *time) {
 }
 
 // Behind the data a pale ground; over it a veil, since a ratio means little where nothing ran.
-static void mute(Chart *chart, const GArray *stretches, bool behind) {
+static void mute(Plot *plot, const GArray *stretches, bool behind) {
     for (size_t i = 0; i < stretches->len; i++) {
         const Episode *stretch = &g_array_index(stretches, Episode, i);
-        FOR_EACH (Panel, panel, chart->figure->panels)
-            draw_span(chart->figure, panel, to_seconds(stretch->start), to_seconds(stretch->end),
+        FOR_EACH (Panel, panel, plot->figure->panels)
+            draw_span(plot->figure, panel, to_seconds(stretch->start), to_seconds(stretch->end),
                       ink_fill(PALE_GREY, behind ? 1 : 0.55));
     }
 }
 
-static void draw_phases(Chart *chart) {
-    const GArray *phases = chart->first->phases;
+static void draw_phases(Plot *plot) {
+    const GArray *phases = plot->first->phases;
     for (size_t i = 0; i < phases->len; i++) {
         const Phase *phase = &g_array_index(phases, Phase, i);
-        FOR_EACH (Panel, panel, chart->figure->panels) {
+        FOR_EACH (Panel, panel, plot->figure->panels) {
             double x = panel_x(panel, to_seconds(phase->start));
 
             double bottom = panel->area.y + panel->area.height,
                    top = panel->headroom > 0 ? panel_y(panel, panel->headroom_over) : panel->area.y;
-            if (i)
-                scene_line(chart->figure->scene, (Point){x, top}, (Point){x, bottom},
+            if (i && x > panel->area.x && x < panel->area.x + panel->area.width)
+                scene_line(plot->figure->scene, (Point){x, top}, (Point){x, bottom},
                            ink_line(0x404040, 0.5, DASH_DOTTED));
         }
-        name_phase(chart, phase);
+        name_phase(plot, phase);
     }
 }
 
-static void draw_traces(Chart *chart) {
-    Figure *figure = chart->figure;
-    for (size_t i = 0; i < chart->traces->len; i++) {
-        const Trace *trace = &g_array_index(chart->traces, Trace, i);
+static void draw_traces(Plot *plot) {
+    Figure *figure = plot->figure;
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        const Trace *trace = &g_array_index(plot->traces, Trace, i);
         const Curve *curve = &trace->metric->curve;
-        if (i > 0 || !chart->area) {
-            if (is_dense(figure, curve) && traces_in(chart, trace->panel) == 1)
+        if (trace->tier > 0 || !plot->area) {
+            if (is_dense(figure, curve) && traces_in(plot, trace->panel) == 1)
                 draw_dense_line(figure, trace->panel, curve, trace->ink);
             else
                 draw_steps(figure, trace->panel, curve, (TimeMap){1, trace->shift}, trace->ink);
             continue;
         }
-        draw_area(figure, trace->panel, curve, ink_fill(area_colour(chart), 1));
-        if (chart->read) {
+        // The outline shows how long a run lasted that moved next to nothing.
+        Ink fill = ink_line(area_colour(plot), 0.3, DASH_SOLID);
+        fill.fill = fill.stroke;
+        draw_area(figure, trace->panel, curve, plot->drawing->panel ? fill : ink_fill(area_colour(plot), 1));
+        if (plot->stacked) {
+            const Metric *read = reads_of(trace);
             g_autofree double *reads = g_new(double, curve->count);
             for (size_t at = 0; at < curve->count; at++)
-                reads[at] = isnan(curve->values[at]) ? NAN : chart->read->curve.values[at];
+                reads[at] = isnan(curve->values[at]) ? NAN : read->curve.values[at];
             draw_area(figure, trace->panel, &(Curve){curve->edges, reads, curve->count}, ink_fill(BLUE, 1));
         }
         if (is_dense(figure, curve))
-            draw_extremes(figure, trace->panel, curve, area_colour(chart));
+            draw_extremes(figure, trace->panel, curve, area_colour(plot));
     }
 }
 
-static const char *common_scope(const Chart *chart, const Metric *first) {
-    for (size_t i = 1; i < chart->traces->len; i++) {
-        const Metric *metric = g_array_index(chart->traces, Trace, i).metric;
+static const char *common_scope(const Plot *plot, const Metric *first) {
+    for (size_t i = 1; i < plot->traces->len; i++) {
+        const Metric *metric = g_array_index(plot->traces, Trace, i).metric;
         if (g_str_equal(metric->name, first->name) && !g_str_equal(metric->scope, first->scope))
             return "not the same in all";
     }
@@ -285,54 +379,96 @@ static Phrase usual_steps(const GPtrArray *summaries) {
     return longest > 1.05 * shortest ? quantity_range(shortest, longest, "s") : quantity(shortest, "s");
 }
 
-static void write_caption(const Chart *chart, const GPtrArray *summaries) {
-    const Metric *metric = g_array_index(chart->traces, Trace, 0).metric;
-    const Analysis *analysis = chart->first->analysis;
-    GString *caption = chart->figure->caption;
+static void write_caption(const Plot *plot, const GPtrArray *summaries) {
+    const Metric *metric = g_array_index(plot->traces, Trace, 0).metric;
+    const Analysis *analysis = plot->first->analysis;
+    GString *caption = plot->figure->caption;
     g_string_printf(caption, "%s over time%s%s (scope: %s; n = %zu run%s), sampled every %s.", metric->label,
-                    chart->runs == 1 ? " in " : "", chart->runs == 1 ? run_title(analysis->run) : "",
-                    common_scope(chart, metric), chart->runs, plural(chart->runs),
-                    usual_steps(summaries).text);
-    if (chart->read)
+                    plot->runs == 1 ? " in " : "", plot->runs == 1 ? run_title(analysis->run) : "",
+                    common_scope(plot, metric), plot->runs, plural(plot->runs), usual_steps(summaries).text);
+    if (plot->stacked)
         g_string_append(caption, " Writes are stacked on reads.");
-    if (chart->runs == 1 && is_dense(chart->figure, &metric->curve))
+    if (plot->drawing->panel)
+        g_string_append_printf(caption, " Each panel is one %s%s%s.",
+                               query_label(analysis->query, plot->drawing->panel->name),
+                               analysis->run->joined ? ", with its parts laid end to end" : "",
+                               plot->titles_means ? "; its title gives its mean" : "");
+    if (!plot->overlaid && is_dense(plot->figure, &metric->curve))
         g_string_append(
             caption,
             " Samples too close to tell apart are drawn as their mean, in a pale band of their range.");
-    if (shows_phases(chart))
-        g_string_append(caption, " Dotted lines part the phases, whose means stand above them.");
-    if (chart->guide_count && analysis->peak.rate > 0)
-        caption_peak(chart->figure, &analysis->peak);
+    if (shows_phases(plot))
+        g_string_append(caption, " Dotted lines part the phases, which are labelled where there is room.");
+    if (plot->has_peak)
+        caption_peak(plot->figure, &analysis->peak);
 }
 
-Figure *chart_timeline(const GPtrArray *summaries, bool utilisation, const Style *style, GError **error) {
-    g_autoptr(Figure) figure = figure_new(style);
+static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisation, Drawing *drawing,
+                           GError **error) {
+    Figure *figure = drawing->figure;
+    const GPtrArray *summaries = study_summaries(study);
     g_autoptr(GArray) traces = g_array_new(false, false, sizeof(Trace));
-    Chart chart = {.figure = figure, .first = summaries->pdata[0], .runs = summaries->len, .traces = traces};
-    Axis time = {0};
+    g_autoptr(GArray) tiers = g_array_new(false, false, sizeof(Axis));
+    Plot plot = {.figure = figure,
+                 .drawing = drawing,
+                 .first = summaries->pdata[0],
+                 .runs = summaries->len,
+                 .overlaid = summaries->len > facet_count(drawing->panel) || mapping->series,
+                 .traces = traces,
+                 .tiers = tiers};
+    if (mapping->series &&
+        !(plot.series = results_factor(study->results, "--series", mapping->series, error)))
+        return false;
+    // Runs of different hours would be slivers on one wall clock.
+    figure->style.free_x |= figure->style.clock;
+    check_comparable(study->results->rows, study->warnings);
     FOR_EACH (Summary, summary, summaries)
-        if (!add_run(&chart, summary, utilisation, &time, error))
-            return NULL;
-    FOR_EACH (Panel, panel, figure->panels) {
-        panel->x = time;
-        panel->shares_x = panel != figure->panels->pdata[figure->panels->len - 1];
-    }
-    choose_inks(&chart, summaries);
-    plan_first_panel(&chart);
-    figure->has_strip = shows_phases(&chart);
-    g_autoptr(GArray) idleness = visible_idleness(&chart, &time);
+        if (!add_run(&plot, summary, utilisation, error))
+            return false;
+    if (!add_panels(&plot, error) || !choose_inks(&plot, study, error))
+        return false;
+    plan_first_tier(&plot);
+    figure->has_strip = shows_phases(&plot);
+    g_autoptr(GArray) idleness = visible_idleness(&plot, &((Panel *)figure->panels->pdata[0])->x);
     if (idleness->len)
         legend_add(figure->legend, SWATCH_AREA, ink_fill(PALE_GREY, 1), "Cores idle");
     if (!figure_lay_out(figure, error))
-        return NULL;
-    mute(&chart, idleness, true);
-    draw_traces(&chart);
-    mute(&chart, idleness, false);
+        return false;
+    mute(&plot, idleness, true);
+    draw_traces(&plot);
+    mute(&plot, idleness, false);
     if (figure->has_strip)
-        draw_phases(&chart);
-    for (size_t i = 0; i < chart.guide_count; i++)
-        guide_draw(figure, figure->panels->pdata[0], &chart.guides[i]);
+        draw_phases(&plot);
     figure_finish(figure);
-    write_caption(&chart, summaries);
-    return g_steal_pointer(&figure);
+    write_caption(&plot, summaries);
+    return true;
 }
+
+static bool draw_timeline(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    const Query *query = &study->plan.query;
+    FOR_EACH (char, name, query->names) {
+        const Measure *measure = rows_measure(study->results->rows, name);
+        if (measure && measure->per_run)
+            warnings_add(
+                drawing->figure->scene->warnings, WARN_FIGURE_ROOM,
+                "%s is one number per run, and has no curve to draw; 'plot bar' and 'plot line' show it",
+                name);
+    }
+    return draw_over_time(study, mapping, false, drawing, error);
+}
+
+static bool draw_utilisation(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    const Query *query = &study->plan.query;
+    FOR_EACH (char, name, query->names)
+        if (!text_is_one_of(name, "utilisation|bus_utilisation|bandwidth") &&
+            !(catalog_find(query->catalog, name) && catalog_find(query->catalog, name)->by_user))
+            return FAIL(error,
+                        "this chart draws utilisation, and cannot honour --metric %s; use 'plot timeline'",
+                        name);
+    return draw_over_time(study, mapping, true, drawing, error);
+}
+
+#define TIMELINE_FLAGS PANEL_FLAGS "series|free-y|clock|by|hline|xlim|logy"
+
+const Chart timeline_chart = {"timeline", VIEW_EACH, false, TIMELINE_FLAGS, draw_timeline};
+const Chart utilisation_chart = {"utilisation", VIEW_EACH, true, TIMELINE_FLAGS, draw_utilisation};

@@ -1,4 +1,4 @@
-// An axis: its range, its ticks and its title.
+// An axis: its range, its scale and its title. ticks.h chooses its ticks.
 #pragma once
 
 #include "ingest/base/stamp.h"
@@ -10,28 +10,42 @@ typedef struct {
 } Tick;
 
 typedef struct {
-    // Set by the chart.
-    const char *quantity; // borrowed
-    const char *unit;     // a base unit's name, or "%"
-    double low, high;     // in base units
-    bool exact;           // keep the range, rather than widen it to whole ticks
+    // Set by the chart, which keeps what it points to until the figure is finished.
+    const char *quantity;
+    const char *unit; // a base unit's name, or "%"
+    double low, high; // in base units
+    bool exact;       // keep the range, rather than widen it to whole ticks
+    bool log;
     bool whole_numbers;
+    bool binary;     // ticks at powers of two
+    bool sizes;      // and labelled as in 4K
     bool is_time;    // seconds along a run, ticked in a clock's steps
     GTimeZone *zone; // with `is_time`: show the wall clock, on which 0 is `origin`
     Nanos origin;
-    GArray *wanted; // double: ticks to use if their labels fit; may be NULL. Owned.
-    // Set by axis_choose_ticks().
+    const GArray *wanted;        // Tick: to use if their labels fit; may be NULL
+    const GPtrArray *categories; // names for the places 0, 1 and so on; NULL for numbers
+
+    // Set by the layout.
+    double reach; // the size that chooses the prefix, where several axes share a title; else 0
     GArray *ticks;
     Phrase unit_text;
+    double tilt, name_width; // of the categories' names: in degrees, and the most that a line may take
+    int name_lines;
 } Axis;
 
+// With no range yet; or from 0, unless it is logarithmic.
+Axis axis_empty(const char *quantity, const char *unit);
+Axis axis_from_zero(const char *quantity, const char *unit, bool log);
 void axis_clear(Axis *axis);
-// Widens the range to hold `value`, which may be NAN.
+// Widens the range to hold `value`, unless the axis has no place for it.
 void axis_include(Axis *axis, double value);
-// Chooses 3 to 8 ticks whose labels fit along `length` points.
-void axis_choose_ticks(Axis *axis, Scene *scene, double length, bool horizontal);
-// "Bandwidth (GB/s)".
-char *axis_title(const Axis *axis);
-double axis_widest_label(const Axis *axis, Scene *scene);
 // From 0 at `low` to 1 at `high`; limited to a little beyond, since cairo's coordinates wrap.
 double axis_place(const Axis *axis, double value);
+double axis_value_at(const Axis *axis, double place);
+// Widens the range by this share of itself at each end, but never from positive to negative.
+void axis_pad(Axis *axis, double share);
+// "Bandwidth (GB/s)".
+char *axis_title(const Axis *axis);
+// A number as the user wrote it, in the axis's own prefix or with a unit: "250" or "250GB/s". False if the
+// unit does not suit the axis.
+bool axis_read_value(const Axis *axis, const char *number, const char *unit, double *value);

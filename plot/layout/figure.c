@@ -1,12 +1,7 @@
 #include "plot/layout/figure.h"
 
 #include "ingest/base/number.h"
-#include "ingest/base/units.h"
-
-#define MARGIN 1.5
-#define TICK 3
-#define MOST_TITLE_LINES 3
-#define FAIL_LAYOUT(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_LAYOUT, __VA_ARGS__), false)
+#include "ingest/base/text.h"
 
 static void panel_free(void *data) {
     Panel *panel = data;
@@ -19,299 +14,212 @@ static void panel_free(void *data) {
 
 Figure *figure_new(const Style *style) {
     Figure *figure = g_new(Figure, 1);
-    *figure =
-        (Figure){*style, scene_new(style), g_ptr_array_new_with_free_func(panel_free), legend_new(), false,
-                 0,      g_string_new("")};
+    *figure = (Figure){.style = *style,
+                       .scene = scene_new(style),
+                       .panels = g_ptr_array_new_with_free_func(panel_free),
+                       .columns = 1,
+                       .legend = legend_new(),
+                       .guides = g_array_new(false, false, sizeof(Guide)),
+                       .caption = g_string_new(""),
+                       .texts = g_string_chunk_new(256)};
     return figure;
 }
 
 void figure_free(Figure *figure) {
+    if (!figure)
+        return;
     scene_free(figure->scene);
     g_ptr_array_unref(figure->panels);
     g_array_unref(figure->legend);
+    g_array_unref(figure->guides);
     g_string_free(figure->caption, true);
+    g_string_chunk_free(figure->texts);
     g_free(figure);
 }
 
-Panel *figure_add_panel(Figure *figure, double weight) {
-    Axis empty = {.quantity = "", .unit = "1", .low = NAN, .high = NAN};
-    Panel *panel =
-        g_memdup2(&(Panel){.x = empty, .y = empty, .weight = weight, .row_anchor = 0.5}, sizeof *panel);
-    g_ptr_array_add(figure->panels, panel);
-    return panel;
+const char *figure_text(Figure *figure, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(figure->texts, text);
 }
 
-static double tick_room(const Scene *scene) {
-    return (TICK + 1.5) * scene->pen;
-}
-
-// The lowest label of the y axis hangs half a line under the panel.
-static double x_label_drop(const Scene *scene) {
-    return fmax(tick_room(scene), scene->line / 2);
-}
-
-static char **x_title_lines(Figure *figure, const Panel *panel) {
-    bool last = panel == figure->panels->pdata[figure->panels->len - 1];
-    g_autofree char *title =
-        last && figure->style.xlabel ? g_strdup(figure->style.xlabel) : axis_title(&panel->x);
-    return scene_wrap(figure->scene, title, figure->style.width - 2 * MARGIN, MOST_TITLE_LINES);
-}
-
-static char **y_title_lines(Figure *figure, const Panel *panel) {
-    bool first = panel == figure->panels->pdata[0];
-    g_autofree char *title =
-        first && figure->style.ylabel ? g_strdup(figure->style.ylabel) : axis_title(&panel->y);
-    // It may reach a little into the gaps between panels.
-    return *title
-               ? scene_wrap(figure->scene, title, panel->area.height + figure->scene->line, MOST_TITLE_LINES)
-               : g_new0(char *, 1);
-}
-
-static char **row_name_lines(Figure *figure, const Panel *panel, size_t row) {
-    return scene_wrap(figure->scene, panel->rows->pdata[row], figure_row_name_width(figure),
-                      MAX(1, (int)(panel_row_height(panel) / figure->scene->line)));
-}
-
-// Every nth row is named, where rows are lower than a line of text.
-static size_t row_stride(const Figure *figure, const Panel *panel) {
-    return (size_t)ceil(figure->scene->line / panel_row_height(panel) - 1e-6);
-}
-
-static double draw_lines(Scene *scene, char **lines, double x, double top, double anchor) {
-    for (size_t i = 0; lines[i]; i++)
-        scene_text(scene, lines[i], x, top + (double)i * scene->line, anchor);
-    return g_strv_length(lines) * scene->line;
-}
-
-// The title, the legend and the strip. Returns where the first panel begins.
-static double flow_head(Figure *figure, double left, bool draw) {
-    Scene *scene = figure->scene;
-    Box frame = {MARGIN, MARGIN, figure->style.width - 2 * MARGIN, 0};
-    if (figure->style.title) {
-        g_auto(GStrv) lines = scene_wrap(scene, figure->style.title, frame.width, MOST_TITLE_LINES);
-        if (draw)
-            draw_lines(scene, lines, figure->style.width / 2, frame.y, 0.5);
-        frame.y += (g_strv_length(lines) + 0.2) * scene->line;
+void figure_wrap(Figure *figure, size_t count, size_t tiers, double least_width) {
+    const Style *style = &figure->style;
+    double room = style->width - 4 * style->font_size;
+    // Three times of day must fit.
+    least_width = fmax(least_width, style->clock ? 19 * style->font_size : 0);
+    size_t columns = (size_t)fmax(1, room / fmax(least_width, 11 * style->font_size)),
+           rows = (count + columns - 1) / columns;
+    // Narrower panels are better than a figure that passes the page.
+    while (rows > 1 && (double)(rows * tiers) * 6 * figure->scene->line > 0.9 * style->highest &&
+           room / (double)(columns + 1) >= fmax(least_width, 7 * style->font_size)) {
+        columns++;
+        rows = (count + columns - 1) / columns;
     }
-    // The legend lines up with the panels if that costs no further row.
-    Box indented = {left, frame.y, frame.width + MARGIN - left, 0};
-    double height = legend_flow(figure->legend, scene, frame, false);
-    if (draw)
-        legend_flow(figure->legend, scene,
-                    legend_flow(figure->legend, scene, indented, false) > height ? frame : indented, true);
-    return frame.y + height + (figure->has_strip ? 1.6 : 0.65) * scene->line;
+    figure->columns = style->columns ? MIN(style->columns, count) : (count + rows - 1) / rows;
 }
 
-static double room_below(Figure *figure, Panel *panel) {
-    Scene *scene = figure->scene;
-    if (panel->shares_x)
-        return 1.25 * scene->line;
-    axis_choose_ticks(&panel->x, scene, 0.8 * figure->style.width, true);
-    g_auto(GStrv) title = x_title_lines(figure, panel);
-    bool last = panel == figure->panels->pdata[figure->panels->len - 1];
-    return x_label_drop(scene) + (1.15 + g_strv_length(title)) * scene->line +
-           (last ? MARGIN : 0.7 * scene->line);
+Panel *figure_add_panel(Figure *figure, size_t index, double weight) {
+    const Panel *last = figure->panels->len ? figure->panels->pdata[figure->panels->len - 1] : NULL;
+    Panel panel = {.x = axis_empty("", "1"),
+                   .y = axis_empty("", "1"),
+                   .column = index % figure->columns,
+                   .weight = weight,
+                   .row_anchor = 0.5};
+    panel.row = last ? last->row + (panel.column == 0) : 0;
+    g_ptr_array_add(figure->panels, g_memdup2(&panel, sizeof panel));
+    return figure->panels->pdata[figure->panels->len - 1];
 }
 
-static double natural_height(const Figure *figure, const Panel *panel) {
-    double line = figure->scene->line,
-           main = fmax(fmin(0.44 * figure->style.width, 130 * figure->scene->pen), 8 * line);
-    return panel->rows ? fmax(panel->rows->len * panel->row_lines * line, panel->weight * main)
-                       : fmax(panel->weight * main, 4.5 * line);
-}
-
-static double least_height(const Figure *figure, const Panel *panel) {
-    return panel->rows && panel->row_lines >= 1
-               ? 0.88 * panel->rows->len * panel->row_lines * figure->scene->line
-               : 2.5 * figure->scene->line;
-}
-
-static bool share_height(Figure *figure, GError **error) {
-    g_autofree double *below = g_new0(double, figure->panels->len);
-    double top = flow_head(figure, 0, false), fixed = top, natural = 0, least_scale = 0;
-    for (size_t i = 0; i < figure->panels->len; i++) {
-        Panel *panel = figure->panels->pdata[i];
-        Axis before = panel->x;
-        fixed += below[i] = room_below(figure, panel);
-        panel->x.low = before.low;
-        panel->x.high = before.high;
-        natural += natural_height(figure, panel);
-        least_scale = fmax(least_scale, least_height(figure, panel) / natural_height(figure, panel));
-    }
-    double height = figure->style.height > 0 ? figure->style.height
-                                             : ceil(fmin(fixed + natural, figure->style.highest)),
-           scale = (height - fixed) / natural;
-    if (scale < least_scale)
-        return FAIL_LAYOUT(
-            error,
-            "the chart needs a height of %.1f in, and has %.1f; give a larger --size, or fewer "
-            "metrics, runs or groups",
-            ceil((fixed + least_scale * natural) / 7.2) / 10, height / 72);
-    figure->scene->height = height;
-    for (size_t i = 0; i < figure->panels->len; i++) {
-        Panel *panel = figure->panels->pdata[i];
-        panel->area.y = top;
-        panel->area.height = scale * natural_height(figure, panel);
-        top += panel->area.height + below[i];
-    }
-    return true;
-}
-
-// "0:15", "0,15" or "15", in the unit that the axis would have shown; or with a unit of its own, "0:15GB/s".
-static bool apply_limits(Axis *axis, const char *text, GError **error) {
-    double low = 0, high = NAN;
-    const char *end = number_scan(text, &high);
-    if (end && (*end == ':' || *end == ',')) {
-        low = high;
-        end = number_scan(end + 1, &high);
-    }
-    Unit unit = unit_parse(end ? end : "");
-    if (!end || !unit.known || !(high > low) || fmax(fabs(low), fabs(high)) > 1e18)
-        return FAIL_LAYOUT(
-            error, "--ylim %s cannot be read; write it like 0:15, in the axis's unit, or 0:15GB/s", text);
-    bool bare = unit.kind != KIND_RATIO && dimension_equal(unit.dimension, (Dimension){0});
-    Unit own = unit_parse(axis->unit);
-    if (!bare && (unit.kind != own.kind || !dimension_equal(unit.dimension, own.dimension)))
-        return FAIL_LAYOUT(error, "--ylim %s does not suit an axis in %s; leave the unit out", text,
-                           axis->unit);
-    double scale =
-        *end ? unit.scale : quantity_prefix(fmax(fabs(axis->low), fabs(axis->high)), axis->unit).divisor;
-    *axis = (Axis){.quantity = axis->quantity,
-                   .unit = axis->unit,
-                   .low = low * scale,
-                   .high = high * scale,
-                   .exact = true};
-    return true;
-}
-
-// Returns the width of the panel's labels and title.
-static double fit_y_axis(Figure *figure, Panel *panel, double *title_width) {
-    Scene *scene = figure->scene;
-    double labels = 0;
-    for (size_t row = 0; panel->rows && row < panel->rows->len; row += row_stride(figure, panel)) {
-        g_auto(GStrv) lines = row_name_lines(figure, panel, row);
-        for (char **line = lines; *line; line++)
-            labels = fmax(labels, scene_text_width(scene, *line));
-    }
-    if (!panel->rows) {
-        double free = fmin(panel->headroom * scene->line / panel->area.height, 0.5);
-        if (free > 0 && !panel->y.exact)
-            axis_include(&panel->y, panel->y.low + (panel->headroom_over - panel->y.low) / (1 - free));
-        axis_choose_ticks(&panel->y, scene, panel->area.height, false);
-        labels = axis_widest_label(&panel->y, scene);
-    }
-    g_auto(GStrv) title = y_title_lines(figure, panel);
-    *title_width = fmax(*title_width, *title ? (g_strv_length(title) + 0.25) * scene->line : 0);
-    return labels;
-}
-
-// The end labels of the x axis must stay on the page.
-static void fit_x_axes(Figure *figure, double *left, double *right) {
-    Scene *scene = figure->scene;
-    const Panel *below = NULL;
-    for (size_t i = figure->panels->len; i-- > 0; below = figure->panels->pdata[i]) {
-        Panel *panel = figure->panels->pdata[i];
-        if (panel->shares_x && below) {
-            axis_clear(&panel->x);
-            panel->x = below->x;
-            panel->x.wanted = NULL;
-            g_array_ref(panel->x.ticks);
-            continue;
-        }
-        axis_choose_ticks(&panel->x, scene, figure->style.width - *left - *right - scene->font_size, true);
-        for (size_t t = 0; t < panel->x.ticks->len; t++) {
-            const Tick *tick = &g_array_index(panel->x.ticks, Tick, t);
-            double half = scene_text_width(scene, tick->label.text) / 2 + MARGIN,
-                   place = axis_place(&panel->x, tick->value), width = figure->style.width - *left - *right;
-            *right = fmax(*right, half - (1 - place) * (width - half));
-            *left = fmax(*left, half - place * (width - half));
-        }
-    }
-}
-
-bool figure_limit(Figure *figure, Axis *axis, GError **error) {
-    Axis whole = *axis;
-    if (figure->style.ylim && !apply_limits(axis, g_steal_pointer(&figure->style.ylim), error))
-        return false;
-    if (axis->high < whole.high || axis->low > whole.low)
-        warnings_add(figure->scene->warnings, WARN_FIGURE_ROOM,
-                     "--ylim cuts off part of the chart, which spans %s; say so in the caption",
-                     quantity_range(whole.low, whole.high, whole.unit).text);
-    return true;
-}
-
-bool figure_lay_out(Figure *figure, GError **error) {
-    Panel *first = figure->panels->pdata[0];
-    if (!figure_limit(figure, first->rows ? &first->x : &first->y, error) || !share_height(figure, error))
-        return false;
-    double labels = 0, titles = 0, right = figure->right_margin + MARGIN;
+Panel *figure_panel_at(const Figure *figure, size_t row, size_t column) {
     FOR_EACH (Panel, panel, figure->panels)
-        labels = fmax(labels, fit_y_axis(figure, panel, &titles));
-    double left = MARGIN + titles + labels + tick_room(figure->scene);
-    fit_x_axes(figure, &left, &right);
-    if (figure->style.width - left - right < 5 * figure->scene->font_size)
-        return FAIL_LAYOUT(error, "the labels leave no room for the chart; give a wider --size, or --wide");
-    FOR_EACH (Panel, panel, figure->panels) {
-        panel->area.x = left;
-        panel->area.width = figure->style.width - left - right;
+        if (panel->row == row && panel->column == column)
+            return panel;
+    return NULL;
+}
+
+void figure_add_guide(Figure *figure, const Panel *panel, double value, const char *label, Dash dash) {
+    g_array_append_val(figure->guides, ((Guide){panel->y.quantity, value, figure_text(figure, "%s", label),
+                                                ink_line(BLACK, 0.75, dash)}));
+}
+
+// Splits "250GB/s" into a new number and its unit.
+static char *split_number(const char *text, const char **unit) {
+    double ignored = 0;
+    const char *end = number_scan(text = text_skip_blanks(text), &ignored);
+    *unit = text_skip_blanks(end ? end : text);
+    return g_strndup(text, end ? (size_t)(end - text) : 0);
+}
+
+// "0:15", "0,15" or "15", in the unit that the axis would have shown; or with a unit, "0:15GB/s".
+static bool read_limits(const Axis *axis, const char *text, double *low, double *high) {
+    g_auto(GStrv) ends = g_strsplit_set(text, ":,", 2);
+    const char *unit = "", *low_unit = "";
+    g_autofree char *top = *ends ? split_number(ends[ends[1] != NULL], &unit) : g_strdup("");
+    g_autofree char *bottom = *ends && ends[1] ? split_number(ends[0], &low_unit) : NULL;
+    *low = axis->log ? axis->low : 0;
+    return axis_read_value(axis, top, unit, high) &&
+           (!bottom || axis_read_value(axis, bottom, *low_unit || axis->sizes ? low_unit : unit, low)) &&
+           *high > *low;
+}
+
+bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text, GError **error) {
+    double low = 0, high = 0;
+    if (!text)
+        return true;
+    if (axis->categories)
+        return FAIL_LAYOUT(error, "%s: the axis has names, not numbers; choose among them with --where",
+                           flag);
+    if (!read_limits(axis, text, &low, &high))
+        return FAIL_LAYOUT(error,
+                           "%s %s cannot be read, or does not suit an axis in %s; write it like 0:15, in the "
+                           "axis's unit, or 0:15GB/s",
+                           flag, text, axis->unit);
+    if (axis->log && !(low > 0))
+        return FAIL_LAYOUT(error, "%s %s: a logarithmic axis begins above 0; raise the lower end", flag,
+                           text);
+    if (high < axis->high || low > axis->low) {
+        warnings_add(figure->scene->warnings, WARN_FIGURE_ROOM,
+                     "%s cuts off part of the chart, which spans %s; say so in the caption", flag,
+                     quantity_range(axis->low, axis->high, axis->unit).text);
     }
-    flow_head(figure, left, true);
+    axis->low = low;
+    axis->high = high;
+    axis->exact = true;
+    axis->reach = 0;
     return true;
 }
 
-static void draw_x_axis(Figure *figure, const Panel *panel, Ink ink) {
-    Scene *scene = figure->scene;
-    double bottom = panel->area.y + panel->area.height;
-    for (size_t i = 0; i < panel->x.ticks->len; i++) {
-        const Tick *tick = &g_array_index(panel->x.ticks, Tick, i);
-        double x = panel_x(panel, tick->value);
-        scene_line(scene, (Point){x, bottom}, (Point){x, bottom + TICK * scene->pen}, ink);
-        if (!panel->shares_x)
-            scene_text(scene, tick->label.text, x, bottom + x_label_drop(scene), 0.5);
+static void unite(Axis *axis, const Axis *other, bool shared, bool in_grid) {
+    if (shared) {
+        axis_include(axis, other->low);
+        axis_include(axis, other->high);
+    } else if (in_grid && g_str_equal(axis->quantity, other->quantity)) {
+        axis->reach = fmax(axis->reach, fmax(fmax(fabs(axis->low), fabs(axis->high)),
+                                             fmax(fabs(other->low), fabs(other->high))));
     }
-    if (panel->shares_x)
-        return;
-    g_auto(GStrv) title = x_title_lines(figure, panel);
-    double half = 0;
-    for (char **line = title; *line; line++)
-        half = fmax(half, scene_text_width(scene, *line) / 2 + MARGIN);
-    draw_lines(scene, title, fmax(half, fmin(panel->area.x + panel->area.width / 2, scene->width - half)),
-               bottom + x_label_drop(scene) + 1.15 * scene->line, 0.5);
 }
 
-static void draw_y_tick(Scene *scene, const Panel *panel, double y, char **lines, Ink ink) {
-    scene_line(scene, (Point){panel->area.x - TICK * scene->pen, y}, (Point){panel->area.x, y}, ink);
-    draw_lines(scene, lines, panel->area.x - tick_room(scene), y - g_strv_length(lines) * scene->line / 2, 1);
-}
-
-static void draw_y_axis(Figure *figure, const Panel *panel, Ink ink) {
-    Scene *scene = figure->scene;
-    for (size_t row = 0; panel->rows && row < panel->rows->len; row += row_stride(figure, panel)) {
-        g_auto(GStrv) lines = row_name_lines(figure, panel, row);
-        draw_y_tick(scene, panel,
-                    panel->area.y +
-                        ((double)row + (lines[1] ? 0.5 : panel->row_anchor)) * panel_row_height(panel),
-                    lines, ink);
-    }
-    for (size_t i = 0; !panel->rows && i < panel->y.ticks->len; i++) {
-        Tick *tick = &g_array_index(panel->y.ticks, Tick, i);
-        draw_y_tick(scene, panel, panel_y(panel, tick->value), (char *[]){tick->label.text, NULL}, ink);
-    }
-    g_auto(GStrv) title = y_title_lines(figure, panel);
-    for (size_t i = 0; title[i]; i++)
-        scene_text_turned(scene, title[i], MARGIN + (double)i * scene->line,
-                          panel->area.y + panel->area.height / 2);
-}
-
-void figure_finish(Figure *figure) {
-    Ink ink = ink_line(BLACK, 0.5, DASH_SOLID);
+static void share_ranges(Figure *figure) {
     FOR_EACH (Panel, panel, figure->panels) {
-        GArray *spines = points_new();
-        points_add(spines, panel->area.x, panel->area.y);
-        points_add(spines, panel->area.x, panel->area.y + panel->area.height);
-        points_add(spines, panel->area.x + panel->area.width, panel->area.y + panel->area.height);
-        scene_path(figure->scene, spines, ink, false, NULL);
-        draw_x_axis(figure, panel, ink);
-        draw_y_axis(figure, panel, ink);
+        FOR_EACH (Panel, other, figure->panels) {
+            unite(&panel->x, &other->x, panel->x_share && panel->x_share == other->x_share, panel->title);
+            unite(&panel->y, &other->y, panel->y_share && panel->y_share == other->y_share, panel->title);
+        }
     }
+}
+
+// A line without a unit is for the first quantity; one with a unit, for each that it suits.
+static bool add_hline(Figure *figure, const char *text, size_t index, GError **error) {
+    static const guint32 colours[] = {BLACK, 0x808080, PURPLE, GREEN};
+    const char *sign = strrchr(text, '='), *unit = NULL, *last = NULL;
+    g_autofree char *number = split_number(sign ? sign + 1 : text, &unit);
+    FOR_EACH (Panel, panel, figure->panels) {
+        double value = 0;
+        if (g_strcmp0(last, panel->y.quantity) == 0 || (last && !g_ascii_isalpha(*unit) && *unit != '%') ||
+            !axis_read_value(&panel->y, number, unit, &value) || (panel->y.log && value <= 0))
+            continue;
+        last = panel->y.quantity;
+        figure_add_guide(figure, panel, value,
+                         figure_text(figure, "%.*s%s%s", sign ? (int)(sign - text) : 0, text, sign ? " " : "",
+                                     *unit ? phrase("%s%s%s", number, *unit == '%' ? "" : " ", unit).text
+                                           : quantity(value, panel->y.unit).text),
+                         (Dash)(1 + index % 3));
+        g_array_index(figure->guides, Guide, figure->guides->len - 1).ink.stroke.rgb =
+            colours[index / 3 % G_N_ELEMENTS(colours)];
+    }
+    const Axis *first = &((Panel *)figure->panels->pdata[0])->y;
+    return last || FAIL_LAYOUT(error,
+                               "--hline '%s' cannot be read, or has no place on an axis of %s in %s; write "
+                               "it like 'MLC=250GB/s' or 'Goal=1.5'",
+                               text, first->quantity, first->unit);
+}
+
+// Only the highest line of a panel, above all its data, is labelled where it stands.
+static void reserve_guide(Figure *figure, Guide *guide) {
+    guide->in_legend =
+        !*guide->label || figure->style.ylim ||
+        scene_text_width(figure->scene, guide->label) >
+            0.8 * (figure->style.width - 4 * figure->style.font_size) / (double)figure->columns;
+    for (size_t i = 0; i < figure->guides->len; i++) {
+        const Guide *other = &g_array_index(figure->guides, Guide, i);
+        guide->in_legend |=
+            other != guide && other->value >= guide->value && g_str_equal(other->quantity, guide->quantity);
+    }
+    FOR_EACH (Panel, panel, figure->panels)
+        guide->in_legend |= g_str_equal(panel->y.quantity, guide->quantity) &&
+                            (panel->y.high > guide->value || panel->y.exact);
+    FOR_EACH (Panel, panel, figure->panels) {
+        if (!g_str_equal(panel->y.quantity, guide->quantity))
+            continue;
+        axis_include(&panel->y, guide->value);
+        panel->headroom = guide->in_legend ? panel->headroom : 1.15;
+        panel->headroom_over = guide->in_legend ? panel->headroom_over : guide->value;
+    }
+    if (guide->in_legend && *guide->label)
+        legend_add(figure->legend, SWATCH_LINE, guide->ink, guide->label);
+}
+
+bool figure_settle_ranges(Figure *figure, GError **error) {
+    const Style *style = &figure->style;
+    share_ranges(figure);
+    for (size_t i = 0, taken = figure->guides->len; style->hlines && style->hlines[i]; i++)
+        if (!add_hline(figure, style->hlines[i], taken + i, error))
+            return false;
+    for (size_t i = 0; i < figure->guides->len; i++)
+        reserve_guide(figure, &g_array_index(figure->guides, Guide, i));
+    share_ranges(figure);
+    const Panel *first = figure->panels->pdata[0];
+    FOR_EACH (Panel, panel, figure->panels) {
+        // Where rows are named, the values lie along x.
+        bool is_first = panel->rows ? g_str_equal(panel->x.quantity, first->x.quantity)
+                                    : g_str_equal(panel->y.quantity, first->y.quantity);
+        if (!figure_limit(figure, panel->rows ? &panel->x : &panel->y, "--ylim",
+                          is_first ? style->ylim : NULL, error) ||
+            !figure_limit(figure, &panel->x, "--xlim", is_first || !panel->rows ? style->xlim : NULL, error))
+            return false;
+    }
+    return true;
 }

@@ -1,55 +1,83 @@
-// The page that all charts share: panels stacked with aligned edges, laid out from measured text.
-// A chart adds its panels and legend, calls figure_lay_out(), draws its marks, and calls figure_finish().
+// The page that all charts share: a grid of panels with aligned edges, one legend, and labelled lines.
+//
+// A chart adds its panels, legend and guides, calls figure_lay_out(), draws its marks, and calls
+// figure_finish(). Both are in grid.h.
 #pragma once
 
 #include "plot/layout/axis.h"
 #include "plot/layout/legend.h"
 
+#define FAIL_LAYOUT(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_LAYOUT, __VA_ARGS__), false)
+
 typedef struct {
     Axis x, y;
-    bool shares_x;   // it uses the x axis of the panel below, and shows no labels of its own
-    double weight;   // its natural height, as a share of a main panel's
-    double headroom; // lines of text to keep free above `headroom_over`
+    size_t row, column;
+    // Panels with the same number, other than 0, share that axis, and only the outer ones label it.
+    size_t x_share, y_share;
+    const char *title; // may be NULL
+    double weight;     // its natural height, as a share of a main panel's
+    double headroom;   // lines of text to keep free above `headroom_over`
     double headroom_over;
     // Instead of a y axis: named rows, from the top. Owned.
     GPtrArray *rows;
     double row_lines;  // the height of a row, in lines of text; under 1, not every row is named
     double row_anchor; // where in a row its name stands, from 0 to 1
-    Box area;          // set by figure_lay_out()
+    // Set by the layout.
+    Box area;
+    bool labels_x, labels_y;
 } Panel;
+
+// A labelled horizontal line, in every panel of one quantity.
+typedef struct {
+    const char *quantity;
+    double value;
+    const char *label; // may be empty
+    Ink ink;
+    bool in_legend; // data would run through a label beside the line
+} Guide;
 
 typedef struct {
     Style style;
     Scene *scene;
-    GPtrArray *panels;
-    GArray *legend;
+    GPtrArray *panels; // row by row
+    size_t columns;
+    GArray *legend, *guides;
     bool has_strip;      // a line above the first panel, for the names of phases
     double right_margin; // that the chart fills itself
     GString *caption;
+    GStringChunk *texts;
 } Figure;
 
 Figure *figure_new(const Style *style);
 void figure_free(Figure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Figure, figure_free)
-// Its axes have no range yet.
-Panel *figure_add_panel(Figure *figure, double weight);
-// Gives the axis the range of --ylim, if there is one. figure_lay_out() does so for the first value axis.
-bool figure_limit(Figure *figure, Axis *axis, GError **error);
-// The errors of both are FAULT_LAYOUT.
-bool figure_lay_out(Figure *figure, GError **error);
-// Draws the axes, over the marks.
-void figure_finish(Figure *figure);
+// A text that lasts as long as the figure.
+const char *figure_text(Figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Chooses how many of `count` panels stand in a row, for `tiers` such sets, each panel at least this wide.
+void figure_wrap(Figure *figure, size_t count, size_t tiers, double least_width);
+// The panel at `index` of the set being added; index 0 begins a new row. Its axes have no range yet.
+Panel *figure_add_panel(Figure *figure, size_t index, double weight);
+// NULL if there is none.
+Panel *figure_panel_at(const Figure *figure, size_t row, size_t column);
+void figure_add_guide(Figure *figure, const Panel *panel, double value, const char *label, Dash dash);
+// Gives the axis the range of --xlim or --ylim. `text` may be NULL.
+bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text, GError **error);
+// For the layout: settles each axis's range, from shares, guides and limits.
+bool figure_settle_ranges(Figure *figure, GError **error);
 
 static inline double panel_x(const Panel *panel, double value) {
     return panel->area.x + axis_place(&panel->x, value) * panel->area.width;
 }
+
 static inline double panel_y(const Panel *panel, double value) {
     return panel->area.y + (1 - axis_place(&panel->y, value)) * panel->area.height;
 }
+
 static inline double panel_row_height(const Panel *panel) {
     return panel->area.height / panel->rows->len;
 }
+
 // The widest that a row's name may be.
 static inline double figure_row_name_width(const Figure *figure) {
-    return 0.36 * figure->style.width;
+    return 0.36 * figure->style.width / (double)figure->columns;
 }

@@ -24,18 +24,20 @@ void legend_add(GArray *legend, Swatch swatch, Ink ink, const char *label) {
 }
 
 static double swatch_width(const Scene *scene, Swatch swatch) {
-    static const double ems[] = {1.9, 1.1, 0.6, 0};
+    static const double ems[] = {1.9, 1.3, 0.6, 2.2, 0};
     return ems[swatch] * scene->font_size;
 }
 
 static void draw_swatch(Scene *scene, const Entry *entry, double x, double middle) {
     double width = swatch_width(scene, entry->swatch), height = 0.7 * scene->font_size;
-    if (entry->swatch == SWATCH_LINE)
+    if (entry->swatch == SWATCH_LINE || entry->swatch == SWATCH_MARKED_LINE)
         scene_line(scene, (Point){x, middle}, (Point){x + width, middle}, entry->ink);
     if (entry->swatch == SWATCH_AREA)
         scene_box(scene, (Box){x, middle - height / 2, width, height}, entry->ink);
     if (entry->swatch == SWATCH_MARKER)
-        scene_marker(scene, (Point){x + width / 2, middle}, 0, 2, entry->ink);
+        scene_marker(scene, (Point){x + width / 2, middle}, entry->ink.marker, 2, entry->ink);
+    if (entry->swatch == SWATCH_MARKED_LINE)
+        scene_marker(scene, (Point){x + width / 2, middle}, entry->ink.marker, 2, ink_for_marker(entry->ink));
 }
 
 double legend_flow(const GArray *legend, Scene *scene, Box frame, bool draw) {

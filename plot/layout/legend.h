@@ -3,7 +3,7 @@
 
 #include "plot/canvas/scene.h"
 
-typedef enum { SWATCH_LINE, SWATCH_AREA, SWATCH_MARKER, SWATCH_NONE } Swatch;
+typedef enum { SWATCH_LINE, SWATCH_AREA, SWATCH_MARKER, SWATCH_MARKED_LINE, SWATCH_NONE } Swatch;
 
 GArray *legend_new(void);
 // An entry whose label is there already is left out.

@@ -33,7 +33,7 @@ void draw_polyline(Figure *figure, const Panel *panel, GArray *points, Ink ink) 
 }
 
 bool is_dense(const Figure *figure, const Curve *curve) {
-    return (double)curve->count > 0.8 * figure->style.width / AREA_COLUMN;
+    return (double)curve->count > 0.8 * figure->style.width / (double)figure->columns / AREA_COLUMN;
 }
 
 void draw_steps(Figure *figure, const Panel *panel, const Curve *curve, TimeMap map, Ink ink) {
@@ -143,33 +143,6 @@ void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape,
     if (centre.x >= area->x - 0.01 && centre.x <= area->x + area->width + 0.01 &&
         centre.y >= area->y - 0.01 && centre.y <= area->y + area->height + 0.01)
         scene_marker(figure->scene, centre, shape, radius, ink);
-}
-
-Guide guide_reserve(Figure *figure, Panel *panel, double value, const char *label, Dash dash) {
-    Guide guide = {.value = value, .ink = ink_line(BLACK, 0.75, dash)};
-    g_strlcpy(guide.label, label, sizeof guide.label);
-    guide.in_legend = panel->y.high > value || panel->y.exact || figure->style.ylim ||
-                      scene_text_width(figure->scene, label) > 0.72 * figure->style.width;
-    axis_include(&panel->y, value);
-    if (guide.in_legend) {
-        legend_add(figure->legend, SWATCH_LINE, guide.ink, label);
-    } else {
-        panel->headroom = 1.15;
-        panel->headroom_over = value;
-    }
-    return guide;
-}
-
-void guide_draw(Figure *figure, const Panel *panel, const Guide *guide) {
-    Scene *scene = figure->scene;
-    double y = panel_y(panel, guide->value);
-    if (guide->value < panel->y.low || guide->value > panel->y.high * (1 + 1e-9))
-        return;
-    scene_line(scene, (Point){panel->area.x, y}, (Point){panel->area.x + panel->area.width, y}, guide->ink);
-    if (guide->in_legend)
-        return;
-    g_auto(GStrv) lines = scene_wrap(scene, guide->label, panel->area.width - 3 * scene->pen, 1);
-    scene_text(scene, lines[0], panel->area.x + 3 * scene->pen, y - 1.05 * scene->line, 0);
 }
 
 Phrase peak_label(const Peak *peak) {

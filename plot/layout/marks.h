@@ -33,16 +33,6 @@ void draw_error_bar(Figure *figure, Point from, Point to, Ink ink);
 // Left out if it lies outside the panel.
 void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape, double radius, Ink ink);
 
-// A labelled horizontal line. Reserve it after the data's range is set and before the layout; draw it after.
-typedef struct {
-    double value;
-    char label[200];
-    Ink ink;
-    bool in_legend; // data would run through a label beside the line
-} Guide;
-
-Guide guide_reserve(Figure *figure, Panel *panel, double value, const char *label, Dash dash);
-void guide_draw(Figure *figure, const Panel *panel, const Guide *guide);
 // "Peak 12.8 GB/s (DDR3-1600 × 1)".
 Phrase peak_label(const Peak *peak);
 // Adds the sentence that names the peak's source.

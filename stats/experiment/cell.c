@@ -29,15 +29,8 @@ static Aggregate *aggregate_new(Cell *cell, const Measure *example) {
     return g_memdup2(&aggregate, sizeof aggregate);
 }
 
-static const Measure *first_measure(const Cell *cell, const char *name) {
-    FOR_EACH (Row, row, cell->rows)
-        if (row_measure(row, name))
-            return row_measure(row, name);
-    return NULL;
-}
-
 const Aggregate *cell_aggregate(Cell *cell, const char *name) {
-    const Measure *example = first_measure(cell, name);
+    const Measure *example = rows_measure(cell->rows, name);
     Aggregate *aggregate = example ? g_hash_table_lookup(cell->by_name, example->name) : NULL;
     if (example && !aggregate && (aggregate = aggregate_new(cell, example)))
         g_hash_table_insert(cell->by_name, (char *)example->name, aggregate);
@@ -50,7 +43,7 @@ Estimate cell_estimate(Cell *cell, const char *name) {
 }
 
 static void judge(Cell *cell) {
-    const Measure *lead = first_measure(cell, cell->lead);
+    const Measure *lead = rows_measure(cell->rows, cell->lead);
     bool by_duration = g_str_equal(cell->lead, "duration");
     cell->lead_unit = lead ? lead->unit : "1";
     FOR_EACH (Row, row, cell->rows)

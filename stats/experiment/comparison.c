@@ -44,8 +44,8 @@ Comparison *comparison_new(const Results *results, const char *baseline, GError 
         g_ptr_array_insert(
             groups, level && g_strcmp0(levels_get(cell->levels, factor->name), level) == 0 ? 0 : -1, cell);
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison =
-        (Comparison){groups, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), warnings_new()};
+    *comparison = (Comparison){factor, groups, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                               warnings_new()};
     for (size_t i = 1; i < groups->len; i++)
         g_ptr_array_add(comparison->changes,
                         compare_pair(groups->pdata[0], groups->pdata[i], comparison->warnings));

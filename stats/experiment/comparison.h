@@ -5,8 +5,9 @@
 #include "stats/experiment/results.h"
 
 typedef struct {
-    GPtrArray *groups;  // Cell; the first is the baseline
-    GPtrArray *changes; // per later group, an array of Change
+    const Factor *along; // NULL for a single group
+    GPtrArray *groups;   // Cell; the first is the baseline
+    GPtrArray *changes;  // per later group, an array of Change
     Warnings *warnings;
 } Comparison;
 

@@ -8,7 +8,8 @@ static void fill_bin(Envelope *envelope, size_t bin, const double *values, size_
     Estimate estimate = estimate_of(values, count);
     // Where most runs have ended, the rest would pass for the whole.
     bool known = 2 * estimate.n > envelope->runs;
-    double low = band == BAND_RANGE ? NAN : estimate.low, high = band == BAND_RANGE ? NAN : estimate.high;
+    double low = band == BAND_RANGE ? NAN : estimate_floor(&estimate),
+           high = band == BAND_RANGE ? NAN : estimate.high;
     for (size_t i = 0; band == BAND_RANGE && i < count; i++) {
         low = fmin(low, values[i]);
         high = fmax(high, values[i]);

@@ -16,9 +16,9 @@ static void choose_metrics(Pivot *pivot) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     // A run that lacks one must not change their order.
     FOR_EACH (char, name, results->query->names)
-        FOR_EACH (Row, row, results->rows)
-            if (row_measure(row, name) && g_hash_table_add(listed, (char *)row_measure(row, name)->name))
-                g_ptr_array_add(pivot->metrics, (Measure *)row_measure(row, name));
+        if (rows_measure(results->rows, name) &&
+            g_hash_table_add(listed, (char *)rows_measure(results->rows, name)->name))
+            g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, name));
     for (int featured = 1; featured >= 0; featured--) {
         FOR_EACH (Row, row, results->rows)
             FOR_EACH (Measure, measure, row->measures)
@@ -28,6 +28,14 @@ static void choose_metrics(Pivot *pivot) {
                     g_ptr_array_add(pivot->metrics, measure);
         pivot->featured = featured ? pivot->metrics->len : pivot->featured;
     }
+}
+
+size_t pivot_find_metric(const Pivot *pivot, const char *name) {
+    const Measure *measure = rows_measure(pivot->results->rows, name);
+    for (size_t m = 0; measure && m < pivot->metrics->len; m++)
+        if (pivot_metric(pivot, m)->name == measure->name)
+            return m;
+    return SIZE_MAX;
 }
 
 bool pivot_is_baseline(const Pivot *pivot, const Cell *cell) {
@@ -131,6 +139,9 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
         return FAIL_NULL(error, "--baseline: %s is not shown; add it to --rows, --cols, --x or --series",
                          pivot->baseline->name);
     choose_metrics(pivot);
+    if (plan->also && pivot_find_metric(pivot, plan->also) == SIZE_MAX &&
+        rows_measure(results->rows, plan->also))
+        g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, plan->also));
     pivot->changes = g_new(Change, (size_t)results->cells->len * pivot->metrics->len);
     hold_against_baseline(pivot, plan->keys);
     for (size_t rank = 0; pivot->baseline && pivot->baseline == plan->across &&

@@ -10,6 +10,7 @@ typedef struct {
     const Factor *across;  // the columns or the series, among them; may be NULL
     const Factor *panel;   // among them; each of its levels has geometric means of its own. May be NULL
     const char *baseline;  // as results_baseline() reads it, or NULL
+    const char *also;      // a metric that is needed though it may not be shown, or NULL
 } PivotPlan;
 
 typedef struct {
@@ -42,6 +43,8 @@ static inline const Change *pivot_change(const Pivot *pivot, size_t cell, size_t
     return &pivot->changes[cell * pivot->metrics->len + metric];
 }
 
+// SIZE_MAX if it has none of that name.
+size_t pivot_find_metric(const Pivot *pivot, const char *name);
 bool pivot_is_baseline(const Pivot *pivot, const Cell *cell);
 // NULL if there is none.
 const GeometricMean *pivot_mean(const Pivot *pivot, const char *level, const char *panel, size_t metric);

@@ -52,6 +52,8 @@ static void measure(Row *row) {
     add_measures(row, analysis->query->names);
     if (analysis->query->extra)
         add_measures(row, analysis->query->extra);
+    if (analysis->query->along)
+        add_measures(row, &(GPtrArray){(void *[]){(char *)analysis->query->along}, 1});
     row->lead = analysis->lead ? add_measure(row, analysis->lead)->name : NULL;
     row->shape = analysis->shape ? add_measure(row, analysis->shape)->name : NULL;
 }
@@ -111,4 +113,11 @@ void row_free(Row *row) {
     g_free(row->command);
     g_free(row->name);
     g_free(row);
+}
+
+const Measure *rows_measure(const GPtrArray *rows, const char *name) {
+    FOR_EACH (Row, row, rows)
+        if (row_measure(row, name))
+            return row_measure(row, name);
+    return NULL;
 }

@@ -37,5 +37,7 @@ void row_detach(Row *row);
 void row_drop_curve(Row *row);
 // NULL if the run lacks it.
 const Measure *row_measure(const Row *row, const char *name);
+// That of the first row that has it, or NULL.
+const Measure *rows_measure(const GPtrArray *rows, const char *name);
 // One of no samples if the run lacks it.
 Curve row_curve(const Row *row, const char *name);

@@ -250,16 +250,21 @@ static void free_with_run(void *data) {
     run_free(run);
 }
 
-Study *study_open(const StudyPlan *plan, GError **error) {
-    if (!*plan->load.selection.arguments)
-        return FAIL_NULL(error, "no log is given; 'bwlens --help' has examples");
-    g_autoptr(Study) study = g_new(Study, 1);
+Study *study_new(const StudyPlan *plan) {
+    Study *study = g_new(Study, 1);
     *study = (Study){.plan = *plan,
                      .analyses = g_ptr_array_new_with_free_func(free_with_run),
                      .files = g_ptr_array_new_with_free_func(g_free),
                      .warnings = warnings_new()};
     study->plan.query.peak = (Peak){.rate = NAN};
     study->results = results_new(&study->plan.query, &study->plan.load.selection, plan->odd_runs);
+    return study;
+}
+
+Study *study_open(const StudyPlan *plan, GError **error) {
+    if (!*plan->load.selection.arguments)
+        return FAIL_NULL(error, "no log is given; 'bwlens --help' has examples");
+    g_autoptr(Study) study = study_new(plan);
     return fill(study, error) ? g_steal_pointer(&study) : NULL;
 }
 

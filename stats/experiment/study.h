@@ -6,6 +6,14 @@
 #include "stats/run/prepare.h"
 #include "stats/run/summary.h"
 
+// What a command does with the runs.
+typedef enum {
+    VIEW_EACH,    // shows each by itself
+    VIEW_REPEATS, // aggregates them all
+    VIEW_GROUPS,  // aggregates those of each argument
+    VIEW_CELLS,   // aggregates by factors, and needs no samples
+} View;
+
 typedef struct {
     LoadOptions load; // with `in_waves`, samples are let go, and only the results remain
     char **where;     // may be NULL
@@ -28,7 +36,8 @@ typedef struct {
     Warnings *warnings;   // that are of no one run
 } Study;
 
-// What the plan points to must outlive the study.
+// What the plan points to must outlive the study. A new one is empty; one that is opened has read its logs.
+Study *study_new(const StudyPlan *plan);
 Study *study_open(const StudyPlan *plan, GError **error);
 void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)

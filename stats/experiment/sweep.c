@@ -17,6 +17,7 @@ static bool names_workers(const char *factor) {
 
 static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
     bool labels = !factor || text_is_one_of(factor->name, FACTOR_GROUP) || g_str_equal(factor->name, "N");
+    sweep->along = factor;
     sweep->factor = labels ? "threads" : factor->name;
     sweep->counts_workers = names_workers(sweep->factor);
     FOR_EACH (Cell, cell, sweep->results->cells) {
@@ -70,9 +71,9 @@ static void choose_metrics(Sweep *sweep, const char *speed) {
     sweep->judges_traffic =
         sweep->judged &&
         text_is_one_of(sweep->judged->name, "bandwidth|bandwidth.read|utilisation|bus_utilisation");
-    FOR_EACH (Row, row, results->rows)
-        if (!speed && row_measure(row, results->lead) && row_measure(row, results->lead)->is_value)
-            speed = results->lead;
+    const Measure *lead = rows_measure(results->rows, results->lead);
+    if (!speed && lead && lead->is_value)
+        speed = results->lead;
     sweep->speed = speed && !g_str_equal(speed, "duration") ? any_aggregate(sweep, speed) : NULL;
 }
 

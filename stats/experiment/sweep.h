@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Results *results;
+    const Factor *along;
     const char *factor;      // its name; "threads" for {N} and for labels
     bool counts_workers;     // so that growth in proportion is the ideal
     GArray *points;          // by ascending x

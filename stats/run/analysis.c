@@ -87,6 +87,10 @@ static void use(Analysis *analysis, Metric *metric) {
 
 static void choose_used(Analysis *analysis) {
     analysis->used = g_ptr_array_copy(analysis->shown, NULL, NULL);
+    for (size_t i = 0; analysis->query->extra && i < analysis->query->extra->len; i++)
+        use(analysis, analysis_metric(analysis, analysis->query->extra->pdata[i]));
+    if (analysis->query->along)
+        use(analysis, analysis_metric(analysis, analysis->query->along));
     if (!analysis->query->judges)
         return;
     Metric *memory_bound = analysis_metric(analysis, "memory_bound"), *ipc = analysis_metric(analysis, "ipc");

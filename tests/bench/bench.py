@@ -21,9 +21,10 @@ PEER = str(Path(__file__).with_name("peer.py"))
 class Cost(NamedTuple):
     seconds: float
     mebibytes: float
+    cores: float
 
     def __str__(self) -> str:
-        return f"{self.seconds * 1e3:,.0f} ms, {self.mebibytes:,.0f} MiB"
+        return f"{self.seconds * 1e3:,.0f} ms, {self.mebibytes:,.0f} MiB, {self.cores:.1f} cores"
 
 
 def run_once(command: list[str]) -> Cost:
@@ -32,14 +33,19 @@ def run_once(command: list[str]) -> Cost:
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    seconds = time.perf_counter() - start
+    return Cost(seconds, usage.ru_maxrss / 1024, (usage.ru_utime + usage.ru_stime) / seconds)
 
 
 def race(name: str, ours: list[str], other: list[str]) -> None:
     """The two take turns, so that a change in the machine's load hits both. A first round fills the caches."""
     rounds = [(run_once(ours), run_once(other)) for _ in range(ROUNDS + 1)][1:]
     own, theirs = (
-        Cost(statistics.median(cost.seconds for cost in side), max(cost.mebibytes for cost in side))
+        Cost(
+            statistics.median(cost.seconds for cost in side),
+            max(cost.mebibytes for cost in side),
+            statistics.median(cost.cores for cost in side),
+        )
         for side in zip(*rounds)
     )
     print(f"| {name} | {own} | {theirs} | {own.seconds / theirs.seconds:.3g} |", flush=True)
@@ -75,6 +81,14 @@ def main() -> None:
             [bwlens, "plot", "timeline", log, "-o", figure],
             [python, PEER, kind, log, figure],
         )
+    sweep = prepare(bwlens, folder, "sweep", 1)
+    marks = ["--mark", "insert=insert start", "--mark", "find=find start", "--mark", "=find end", "--trim", "3s"]
+    race(
+        "66 runs to a line figure of two panels",
+        [bwlens, "plot", "line", sweep + "/{system}.txt", "--factor", r"threads=--threads (\d+)", *marks]
+        + ["--x", "threads", "--series", "system", "--panel", "phase", "--wide", "-o", figure],
+        [python, str(Path(PEER).with_name("peer_lines.py")), sweep, figure],
+    )
     print("\n| Job | Ten times the size | Base size | Ratio |\n|---|--:|--:|--:|")
     for name, kind, command in (
         ("`summary`, 2 GB of perf CSV", "perf", summary),
@@ -82,8 +96,13 @@ def main() -> None:
         ("`runs`, 1,000 files", "runs", [bwlens, "runs"]),
         ("`summary --by process`, 10,000 threads", "threads", [*summary, "--by", "process"]),
         ("`summary --events`, 10,000 events", "events", [*summary, "--events"]),
+        ("`table`, 5,000 logs of 600 samples", "tree", [bwlens, "table"]),
+        ("`summary --by process`, an hour of brief threads", "churn", [*summary, "--by", "process"]),
+        ("`report`, the same", "churn", [bwlens, "report", "-o", str(folder / "report.html")]),
+        ("`export --as native`, the same", "churn", [bwlens, "export", "--as", "native"]),
     ):
-        race(name, *([*command, prepare(bwlens, folder, kind, scale)] for scale in (10, 1)))
+        pattern = "/{system}/t{threads}-*.csv" if kind == "tree" else ""
+        race(name, *([*command, prepare(bwlens, folder, kind, scale) + pattern] for scale in (10, 1)))
 
 
 if __name__ == "__main__":

@@ -84,3 +84,41 @@ def threads(path: Path, scale: float) -> None:
 def events(path: Path, scale: float) -> None:
     """1,000 events at scale 1."""
     named_rows(path, "{1:.0f},,probe:site{0}", int(1000 * scale))
+
+def tree(folder: Path, scale: float) -> None:
+    """500 logs of 600 samples at scale 1: five runs of each of 100 cells."""
+    for index in range(int(500 * scale)):
+        path = folder / f"system{index // 5 % 4}" / f"t{index // 20 + 1}-{index % 5}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w") as out:
+            for i in range(600):
+                stamp, mib = f"{(i + 1) / 10:16.9f}", level(i, 600) / 10 / 2**20
+                for value, unit, event in (
+                    (f"{0.7 * mib:.2f}", "MiB", "uncore_imc/cas_count_read/"),
+                    (f"{0.3 * mib:.2f}", "MiB", "uncore_imc/cas_count_write/"),
+                    (random.randrange(10**9, 2 * 10**9), "", "cycles"),
+                    (random.randrange(10**9, 2 * 10**9), "", "instructions"),
+                ):
+                    out.write(f"{stamp},{value},{unit},{event},100000000,100.00,,\n")
+
+
+def sweep(folder: Path, _scale: float) -> None:
+    """66 runs in two files of perf's text, with the program's phases between the rows and its command after them."""
+    folder.mkdir()
+    for system in ("old", "new"):
+        with (folder / f"{system}.txt").open("w") as out:
+            for threads_used in [1, *range(2, 65, 2)]:
+                for second in range(1, 121):
+                    count = int(threads_used * random.uniform(4e7, 5e7))
+                    out.write(f"{second:16.9f} {count:18,}      unc_m_cas_count.all\n")
+                    out.write({5: "insert start\n", 60: "find start\n", 115: "find end\n"}.get(second, ""))
+                out.write(f"./table --threads {threads_used}\n")
+
+
+def churn(path: Path, scale: float) -> None:
+    """perf stat --per-thread -I 100: 16 threads alive, each for 2 s. Six minutes at scale 1."""
+    with path.open("w") as out:
+        for i in range(int(3600 * scale)):
+            for lane in range(16):
+                head = f"{(i + 1) / 10:16.9f},worker-{1000 + (i + lane) // 20 * 16 + lane}"
+                out.write(f"{head},{random.uniform(60, 99):.2f},msec,task-clock,100000000,100.00,,\n")

@@ -1,5 +1,5 @@
 // Every chart, in every preset, with awkward input: checked on the layout, not on pixels.
-#include "plot/charts/charts.h"
+#include "plot/charts/registry.h"
 #include "tests/unit/sample_runs.h"
 
 #define SLACK 0.02
@@ -18,9 +18,19 @@ static const Case inputs[] = {
     {"single", 2, 1, 1, 1e9, 2},
 };
 
-static bool overlap(Box a, Box b) {
-    return a.x + SLACK < b.x + b.width && b.x + SLACK < a.x + a.width && a.y + SLACK < b.y + b.height &&
-           b.y + SLACK < a.y + a.height;
+// Whether all of `b` lies beyond one of the sides of `a`, which may be tilted.
+static bool lies_beyond(const Item *a, const Item *b, double line) {
+    double turn = a->angle * G_PI / 180, along[2] = {INFINITY, -INFINITY}, down[2] = {INFINITY, -INFINITY};
+    for (int corner = 0; corner < 4; corner++) {
+        Point point = item_point(b, corner % 2 ? b->length : 0, corner > 1 ? line : 0);
+        double x = point.x - a->origin.x, y = point.y - a->origin.y, u = x * cos(turn) - y * sin(turn),
+               v = x * sin(turn) + y * cos(turn);
+        along[0] = fmin(along[0], u);
+        along[1] = fmax(along[1], u);
+        down[0] = fmin(down[0], v);
+        down[1] = fmax(down[1], v);
+    }
+    return along[1] < SLACK || along[0] > a->length - SLACK || down[1] < SLACK || down[0] > line - SLACK;
 }
 
 static void check_items(const Scene *scene) {
@@ -30,13 +40,16 @@ static void check_items(const Scene *scene) {
             g_assert_true(item->ink.stroke.alpha == 0 || item->ink.width >= 0.25);
             continue;
         }
-        Box box = item->box;
-        if (box.x < -SLACK || box.y < -SLACK || box.x + box.width > scene->width + SLACK ||
-            box.y + box.height > scene->height + SLACK)
-            g_error("'%s' leaves the page", item->text);
+        for (int corner = 0; corner < 4; corner++) {
+            Point point = item_point(item, corner % 2 ? item->length : 0, corner > 1 ? scene->line : 0);
+            if (point.x < -SLACK || point.y < -SLACK || point.x > scene->width + SLACK ||
+                point.y > scene->height + SLACK)
+                g_error("'%s' leaves the page", item->text);
+        }
         for (size_t j = 0; j < i; j++) {
             const Item *other = &g_array_index(scene->items, Item, j);
-            if (other->text && overlap(box, other->box))
+            if (other->text && !lies_beyond(item, other, scene->line) &&
+                !lies_beyond(other, item, scene->line))
                 g_error("'%s' overlaps '%s'", item->text, other->text);
         }
     }
@@ -47,7 +60,9 @@ static size_t decimals_in(const char *label) {
 }
 
 static void check_ticks(const Axis *axis) {
-    if (axis->ticks->len < 3)
+    if (axis->categories)
+        return;
+    if (axis->ticks->len < (axis->whole_numbers ? 2 : 3))
         g_error("'%s' has only %u ticks, from %s", axis->quantity, axis->ticks->len,
                 g_array_index(axis->ticks, Tick, 0).label.text);
     g_assert_cmpuint(axis->ticks->len, <=, 8);
@@ -55,92 +70,116 @@ static void check_ticks(const Axis *axis) {
         const char *label = g_array_index(axis->ticks, Tick, i).label.text,
                    *before = g_array_index(axis->ticks, Tick, i - 1).label.text;
         g_assert_cmpstr(label, !=, before);
-        g_assert_cmpuint(decimals_in(label), ==, decimals_in(before));
+        g_assert_true(axis->log || decimals_in(label) == decimals_in(before));
         g_assert_false(*before == '-' || g_str_equal(before, "−0"));
     }
 }
 
-// Takes the figure. Only a slide's fixed height may be too low for an input.
-static void check(Figure *figure, const Style *style, GError **error) {
-    g_autoptr(Figure) owned = figure;
-    if (!owned) {
-        if (style->height == 0 || !strstr((*error)->message, "needs a height"))
-            g_error("%s", (*error)->message);
-        g_clear_error(error);
+// A grid of panels, or a slide's fixed height, may be too small for an input.
+static void check(const Chart *chart, Study *study, Mapping mapping, const Style *style) {
+    g_auto(Drawing) drawing = {0};
+    g_autoptr(GError) error = NULL;
+    if (!chart_draw(chart, study, &mapping, style, &drawing, &error)) {
+        if (error->code != FAULT_LAYOUT || (style->height == 0 && !(mapping.panel && style->width < 300)))
+            g_error("%s: %s", chart->name, error->message);
         return;
     }
+    const Figure *figure = drawing.figure;
     g_assert_cmpfloat(figure->scene->width, ==, style->width);
-    g_assert_cmpfloat(figure->scene->height, <=, style->highest + 1);
+    g_assert_cmpfloat(figure->scene->height, <=, style->highest);
     g_assert_nonnull(strstr(figure->caption->str, "n = "));
     check_items(figure->scene);
-    const Panel *first = figure->panels->pdata[0];
     FOR_EACH (Panel, panel, figure->panels) {
-        g_assert_true(panel->area.x == first->area.x && panel->area.width == first->area.width);
+        const Panel *above = figure_panel_at(figure, 0, panel->column),
+                    *beside = figure_panel_at(figure, panel->row, 0);
+        g_assert_true(panel->area.x == above->area.x && panel->area.width == above->area.width);
+        g_assert_true(panel->area.y == beside->area.y && panel->area.height == beside->area.height);
         check_ticks(&panel->x);
         if (panel->rows)
             continue;
         check_ticks(&panel->y);
-        g_assert_cmpfloat(panel->y.low, ==, 0);
+        g_assert_true(style->log_y ? panel->y.low > 0 : panel->y.low == 0);
+        g_assert_true(style->free_y ||
+                      (panel->y.high == beside->y.high && panel->labels_y == (panel == beside)));
     }
 }
 
-static void check_charts(const Case *input, const Results *results, const Style *style) {
-    GError *error = NULL;
-    Cell *first = results->cells->pdata[0];
-    g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func((GDestroyNotify)summary_free);
-    FOR_EACH (Cell, group, results->cells) {
-        g_ptr_array_add(summaries, summary_new(cell_analysis(group, 0), false));
-        if (summaries->len > 1 && summaries->len < results->cells->len)
-            continue;
-        check(chart_timeline(summaries, false, style, &error), style, &error);
-        check(chart_timeline(summaries, true, style, &error), style, &error);
-    }
-    check(chart_histogram(&(GPtrArray){(void *[]){cell_analysis(first, 0)}, 1}, style, &error), style,
-          &error);
-    check(chart_heatmap(cell_analysis(first, 0), style, &error), style, &error);
-    if (input->samples > 1)
-        check(chart_runs(first, style->grey ? BAND_INTERVAL : BAND_RANGE, style, &error), style, &error);
-    g_autoptr(Comparison) comparison = comparison_new(results, NULL, NULL);
-    check(chart_compare(comparison, style, &error), style, &error);
-    g_autoptr(Sweep) sweep = sweep_new(results, "threads", NULL, NULL);
-    check(chart_scaling(sweep, style, &error), style, &error);
-}
-
-static void test_input(const void *data) {
-    static const char *const presets[] = {"ieee", "acm", "usenix", "nature", "slide"};
+// Each group has a level of `system` and of `threads`, and each of its runs one of `copy`.
+static Study *sample_study(const Case *input, const Query *query, size_t groups, size_t runs, char **pooled) {
     static const char *const counts[] = {"1", "2", "4", "6", "8", "12", "16", "24", "32", "48", "64", "128"};
-    const Case *input = data;
+    static char *arguments[] = {"logs", NULL};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    g_autoptr(Catalog) catalog = catalog_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Query query = {
-        catalog, names, LEVEL_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
-    Selection selection = {(char *[]){"logs", NULL}, GROUPS_AS_NEEDED};
-    g_autoptr(GPtrArray) runs = run_list_new();
-    g_autoptr(GPtrArray) analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
-    g_autoptr(Results) results = results_new(&query, &selection, ODD_KEPT);
-    for (size_t i = 0; i < input->groups * input->runs; i++) {
-        size_t group = i / input->runs;
+    Study *study = study_new(&(StudyPlan){.load.selection = {arguments, GROUPS_AS_NEEDED, .pooled = pooled},
+                                          .query = *query,
+                                          .odd_runs = ODD_KEPT});
+    for (size_t i = 0; i < groups * runs; i++) {
+        size_t group = i / runs;
         g_autofree char *name = g_strdup_printf("%s%zu", input->label, i);
         g_autofree char *level = g_strdup_printf("%s%zu", input->label, group);
         Run *run = sample_run((RunSketch){name, input->samples, input->level * (1 + 0.02 * (double)group),
-                                          input->channels, .odd = i % input->runs == 2},
+                                          input->channels, .odd = i % runs == 2},
                               random);
         run->label = g_strdup(name);
         levels_set(run->levels, "system", level);
         levels_set(run->levels, "threads", counts[group]);
-        g_ptr_array_add(runs, run);
-        g_ptr_array_add(analyses, analysis_new(run, &query));
-        g_ptr_array_add(results->rows, row_new(analyses->pdata[i]));
+        levels_set(run->levels, "copy", counts[i % runs]);
+        g_ptr_array_add(study->analyses, analysis_new(run, query));
+        g_ptr_array_add(study->results->rows, row_new(study->analyses->pdata[i]));
     }
-    results_group(results, SIZE_MAX);
-    results_finish(results, NULL);
+    results_group(study->results, SIZE_MAX);
+    results_finish(study->results, NULL);
+    return study;
+}
+
+typedef struct {
+    Study *run, *repeats, *singles, *groups, *crossed;
+} Studies;
+
+static void check_charts(const Case *input, const Studies *studies, Style style) {
+    Mapping plain = {.band = style.grey ? BAND_INTERVAL : BAND_RANGE}, panels = {.panel = "system"};
+    for (int utilisation = 0; utilisation < 2; utilisation++) {
+        check(utilisation ? &utilisation_chart : &timeline_chart, studies->run, plain, &style);
+        check(utilisation ? &utilisation_chart : &timeline_chart, studies->singles, plain, &style);
+    }
+    check(&histogram_chart, studies->repeats, plain, &style);
+    check(&heatmap_chart, studies->run, plain, &style);
+    if (input->samples > 1) {
+        check(&runs_chart, studies->repeats, plain, &style);
+        check(&runs_chart, studies->groups, panels, &style);
+    }
+    check(&compare_chart, studies->groups, plain, &style);
+    check(&timeline_chart, studies->singles, panels, &style);
+    style.free_y = style.title != NULL;
+    style.hlines = (char *[]){"Goal=1.5", "Floor=0.5", NULL};
+    check(&bar_chart, studies->groups, (Mapping){.x = "system"}, &style);
+    check(&bar_chart, studies->crossed, (Mapping){.x = "copy", .series = "threads", .baseline = "threads=1"},
+          &style);
+    style.log_x = style.log_y = style.grey;
+    check(&scaling_chart, studies->groups, (Mapping){.x = "threads"}, &style);
+    check(&line_chart, studies->crossed, (Mapping){.x = "threads", .series = "copy"}, &style);
+    check(&line_chart, studies->crossed, (Mapping){.x = "threads", .panel = "copy"}, &style);
+    check(&scatter_chart, studies->crossed, (Mapping){.x = "ipc", .panel = "system"}, &style);
+}
+
+static void test_input(const void *data) {
+    static const char *const presets[] = {"ieee", "acm", "usenix", "nature", "slide"};
+    static char *pooled[] = {"copy", NULL};
+    const Case *input = data;
+    g_autoptr(Catalog) catalog = catalog_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Query query = {
+        catalog, names, LEVEL_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
+    g_autoptr(Study) run = sample_study(input, &query, 1, 1, pooled);
+    g_autoptr(Study) repeats = sample_study(input, &query, 1, input->runs, pooled);
+    g_autoptr(Study) singles = sample_study(input, &query, input->groups, 1, pooled);
+    g_autoptr(Study) groups = sample_study(input, &query, input->groups, input->runs, pooled);
+    g_autoptr(Study) crossed = sample_study(input, &query, input->groups, input->runs, NULL);
     for (size_t variant = 0; variant < 2 * G_N_ELEMENTS(presets); variant++) {
         Style style;
         g_assert_true(style_init(&style, presets[variant / 2], variant % 2, NULL, NULL));
         style.grey = style.clock = variant % 3 == 1;
         style.title = variant % 4 == 2 ? input->label : NULL;
-        check_charts(input, results, &style);
+        check_charts(input, &(Studies){run, repeats, singles, groups, crossed}, style);
     }
 }
 

@@ -1,0 +1,50 @@
+// What a chart is: one descriptor, which takes a study and a mapping and gives a finished figure.
+#pragma once
+
+#include "plot/layout/grid.h"
+#include "stats/experiment/envelope.h"
+#include "stats/experiment/pivot.h"
+#include "stats/experiment/study.h"
+
+#define MOST_PANELS 200
+
+// Which factor or metric goes where. Any text may be NULL.
+typedef struct {
+    const char *x, *series, *panel, *baseline, *speedup;
+    Band band;
+} Mapping;
+
+typedef struct {
+    Figure *figure; // with a suggested caption
+    Pivot *pivot;   // the cells that were drawn; NULL for a chart of samples
+    const Factor *panel;
+    Warnings *warnings; // of what was drawn; NULL if those are the runs' own
+} Drawing;
+
+void drawing_clear(Drawing *drawing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Drawing, drawing_clear)
+
+typedef struct {
+    const char *name;
+    View view;
+    bool judges;       // as in Query
+    const char *flags; // those that it honours, of the ones that not every chart does; parted by '|'
+    // Draws into `drawing->figure`, which is new.
+    bool (*draw)(Study *study, const Mapping *mapping, Drawing *drawing, GError **error);
+} Chart;
+
+// `drawing` must be zeroed. Clear it, whether this fails or not.
+bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
+                Drawing *drawing, GError **error);
+// A factor's or a value's name as an axis shows it: its label, or else with a capital.
+const char *axis_name(Figure *figure, const Query *query, const char *name);
+// "flat", or "Threads = 8" for a number.
+const char *level_title(Figure *figure, const Query *query, const Factor *factor, const char *level);
+// "5", or "3 to 5".
+Phrase count_range(size_t fewest, size_t most);
+
+// How many panels the factor makes, which may be NULL; and the one that these levels belong in, or -1.
+size_t facet_count(const Factor *factor);
+long facet_of(const Factor *factor, const Levels *levels, Figure *figure);
+// Adds a tier's panel for that facet, with its title and what it shares.
+Panel *facet_add_panel(Drawing *drawing, const Query *query, size_t facet, size_t tier, double weight);

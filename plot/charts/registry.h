@@ -1,0 +1,13 @@
+// The charts that can be drawn.
+#pragma once
+
+#include "plot/charts/chart.h"
+
+extern const Chart timeline_chart, utilisation_chart, histogram_chart, heatmap_chart, runs_chart,
+    compare_chart, scaling_chart, line_chart, bar_chart, scatter_chart;
+
+// Ends in NULL.
+extern const Chart *const charts[];
+
+// The chart of runs for cells of one's own choice: one, unless the drawing has a factor for its panels.
+bool draw_repeats(const GPtrArray *cells, Band band, Drawing *drawing, GError **error);

@@ -1,0 +1,89 @@
+#include "plot/layout/series.h"
+
+#include "plot/layout/marks.h"
+
+Datum datum_at(double x, double y) {
+    return (Datum){x, y, NAN, NAN, NAN, NAN};
+}
+
+void panel_include(Panel *panel, const GArray *data) {
+    for (size_t i = 0; i < data->len; i++) {
+        const Datum *datum = &g_array_index(data, Datum, i);
+        double xs[] = {datum->x, datum->x_low, datum->x_high}, ys[] = {datum->y, datum->low, datum->high};
+        for (size_t at = 0; at < G_N_ELEMENTS(xs); at++) {
+            axis_include(&panel->x, xs[at]);
+            axis_include(&panel->y, ys[at]);
+        }
+        for (size_t run = 0; run < datum->run_count; run++)
+            axis_include(&panel->y, datum->runs[run]);
+    }
+}
+
+void draw_interval(Figure *figure, const Panel *panel, double at, double low, double high, bool along_x,
+                   Ink ink) {
+    const Axis *axis = along_x ? &panel->x : &panel->y;
+    const Box *area = &panel->area;
+    bool inside = along_x ? at >= area->y && at <= area->y + area->height
+                          : at >= area->x && at <= area->x + area->width;
+    if (isnan(low + high) || !inside || !(fmax(low, axis->low) < fmin(high, axis->high)))
+        return;
+    low = fmax(low, axis->low);
+    high = fmin(high, axis->high);
+    draw_error_bar(figure, along_x ? (Point){panel_x(panel, low), at} : (Point){at, panel_y(panel, low)},
+                   along_x ? (Point){panel_x(panel, high), at} : (Point){at, panel_y(panel, high)}, ink);
+}
+
+// Side by side, so that equal values stay countable.
+static void draw_runs(Figure *figure, const Panel *panel, const Datum *datum, double from, double width,
+                      guint32 colour) {
+    for (size_t run = 0; run < datum->run_count; run++)
+        draw_marker(figure, panel,
+                    (Point){from + width * ((double)run + 0.5) / (double)datum->run_count,
+                            panel_y(panel, datum->runs[run])},
+                    0, 0.55, ink_fill(colour, 0.75));
+}
+
+// Markers shrink where they stand close, so that the line still shows between them.
+static double marker_radius(const Figure *figure, const Panel *panel, const GArray *data) {
+    return CLAMP(panel->area.width / MAX(data->len, 1) / figure->scene->pen / 4.2, 1.2, 2);
+}
+
+void draw_points(Figure *figure, const Panel *panel, const GArray *data, Ink ink) {
+    Ink bar = ink_line(ink.stroke.rgb, 0.6, DASH_SOLID);
+    double radius = marker_radius(figure, panel, data), pen = figure->scene->pen;
+    for (size_t i = 0; i < data->len; i++) {
+        const Datum *datum = &g_array_index(data, Datum, i);
+        if (isnan(datum->y))
+            continue;
+        Point centre = {panel_x(panel, datum->x), panel_y(panel, datum->y)};
+        draw_runs(figure, panel, datum, centre.x - pen, 2 * pen, ink.stroke.rgb);
+        draw_interval(figure, panel, centre.x, datum->low, datum->high, false, bar);
+        draw_interval(figure, panel, centre.y, datum->x_low, datum->x_high, true, bar);
+        draw_marker(figure, panel, centre, ink.marker, radius, ink_for_marker(ink));
+    }
+}
+
+void draw_line(Figure *figure, const Panel *panel, const GArray *data, Ink ink) {
+    GArray *points = points_new();
+    for (size_t i = 0; i < data->len; i++) {
+        const Datum *datum = &g_array_index(data, Datum, i);
+        points_add(points, isnan(datum->y) ? NAN : datum->x, datum->y);
+    }
+    draw_polyline(figure, panel, points, ink);
+    draw_points(figure, panel, data, ink);
+}
+
+void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink) {
+    for (size_t i = 0; i < data->len; i++) {
+        const Datum *datum = &g_array_index(data, Datum, i);
+        double left = panel_x(panel, datum->x - width / 2), right = panel_x(panel, datum->x + width / 2);
+        double end = panel_y(panel, CLAMP(datum->y, panel->y.low, panel->y.high)),
+               base = panel_y(panel, CLAMP(0, panel->y.low, panel->y.high));
+        if (isnan(datum->y))
+            continue;
+        scene_box(figure->scene, (Box){left, fmin(end, base), right - left, fabs(base - end)}, ink);
+        draw_runs(figure, panel, datum, left + 0.15 * (right - left), 0.7 * (right - left), BLACK);
+        draw_interval(figure, panel, (left + right) / 2, datum->low, datum->high, false,
+                      ink_line(BLACK, 0.7, DASH_SOLID));
+    }
+}

@@ -1,0 +1,28 @@
+// Estimates as marks: lines, bars and points with their intervals. Values are in the axes' units.
+#pragma once
+
+#include "plot/layout/figure.h"
+
+// Up to this many runs behind an estimate are drawn too.
+#define MOST_RUNS_DRAWN 5
+
+typedef struct {
+    double x, y;          // `y` is NAN for a gap
+    double low, high;     // of y, or NAN
+    double x_low, x_high; // likewise
+    double runs[MOST_RUNS_DRAWN];
+    size_t run_count;
+} Datum;
+
+// With no intervals and no runs.
+Datum datum_at(double x, double y);
+// Widens both of the panel's axes to hold an array of Datum.
+void panel_include(Panel *panel, const GArray *data);
+// An interval along y at `x`; or with `along_x`, along x at that height on the page. Cut to the axis.
+void draw_interval(Figure *figure, const Panel *panel, double at, double low, double high, bool along_x,
+                   Ink ink);
+void draw_points(Figure *figure, const Panel *panel, const GArray *data, Ink ink);
+// Points, joined but for their gaps.
+void draw_line(Figure *figure, const Panel *panel, const GArray *data, Ink ink);
+// Bars of this width, from 0.
+void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink);

@@ -1,0 +1,116 @@
+"""Lines, bars, scatter plots and grids of panels, read back from their SVG. The logs are synthetic."""
+import re
+import xml.etree.ElementTree as ElementTree
+
+from support import Case, native
+
+SVG = "{http://www.w3.org/2000/svg}"
+BLUE, VERMILION, SKY = "#0072b2", "#d55e00", "#56b4e9"
+
+
+class PaperFigures(Case):
+    def setUp(self):
+        super().setUp()
+        for system, slope in (("old", 1), ("new", 2)):
+            for size, scale in (("4K", 1), ("1M", 10)):
+                for threads in (1, 2, 4, 8):
+                    for run, noise in enumerate((0.99, 1, 1.01)):
+                        rate = slope * scale * threads * noise
+                        self.write(native([rate] * 12, ops=[rate] * 12), f"{system}/{size}/t{threads}-{run}.csv")
+
+    def draw(self, kind, *flags, logs="{system}/{size}/t{threads}-*.csv"):
+        self.result = self.json("plot", kind, logs, *flags, "-o", "a.svg")
+        self.root = ElementTree.parse(self.folder / "a.svg").getroot()
+        self.texts = [text.text for text in self.root.iter(SVG + "text")]
+
+    def paths(self, **attributes):
+        """The pieces of each path with these attributes, as lists of points."""
+        return [
+            [[tuple(map(float, point.split(","))) for point in piece.strip("Z").split()] for piece in d.split("M")[1:]]
+            for path in self.root.iter(SVG + "path")
+            if all(path.get(name.replace("_", "-")) == value for name, value in attributes.items())
+            for d in [path.get("d")]
+        ]
+
+    LINES = "--x", "threads", "--series", "system", "--panel", "size", "--wide"
+
+    def test_panels_share_axes_and_one_legend(self):
+        self.draw("line", *self.LINES, "--label", "new=<Ours> & co", "--label", "threads=Workers")
+        for text in ("<Ours> & co", "old", "Workers", "Bandwidth (GB/s)", "Size = 4K", "Size = 1M", "100"):
+            self.assertEqual(self.texts.count(text), 1, text)
+        _, small, large = (path[0] for path in self.paths(stroke=BLUE, stroke_width="1"))
+        self.near((large[0][1] - large[3][1]) / (small[0][1] - small[3][1]), 10, 0.01)
+        self.assertEqual(len(self.result["cells"]), 16)
+        self.assertRegex(self.result["caption"], "n = 3 runs; error bars are 95% t intervals")
+        self.draw("line", *self.LINES, "--free-y")
+        _, small, large = (path[0] for path in self.paths(stroke=BLUE, stroke_width="1"))
+        self.near(large[0][1] - large[3][1], small[0][1] - small[3][1], 0.3)
+
+    def test_a_missing_cell_is_a_gap(self):
+        for path in self.folder.glob("new/4K/t4-*"):
+            path.unlink()
+        self.draw("line", *self.LINES)
+        self.assertEqual([len(piece) for piece in self.paths(stroke=BLUE, stroke_width="1")[1]], [2, 1])
+        self.assertIn("1 point was not measured", self.result["caption"])
+
+    def test_logarithmic_axes_and_lines(self):
+        self.draw("line", *self.LINES, "--logx", "--logy", "--hline", "MLC=250GB/s", "--hline", "DDR=40")
+        points = self.paths(stroke=VERMILION, stroke_width="1")[1][0]
+        for axis in (0, 1):
+            self.near(points[3][axis] - points[2][axis], points[1][axis] - points[0][axis], 0.01)
+        self.assertLessEqual({"MLC 250 GB/s", "DDR 40.0 GB/s", "1", "2", "4", "8"}, set(self.texts))
+        self.draw("line", "--x", "size", "--series", "system", "--where", "threads=1")
+        self.assertLessEqual({"4K", "64K", "1M"}, set(self.texts))
+
+    def test_bars_start_at_zero_and_close_with_a_mean(self):
+        self.draw("bar", "--x", "threads", "--series", "system", "--where", "size=4K")
+        heights = [bar[0][2][1] - bar[0][0][1] for bar in self.paths(fill=SKY)[1:]]
+        self.assertEqual([round(height / heights[0], 1) for height in heights], [1, 2, 4, 8])
+        self.assertEqual(len(self.paths(stroke="#303030")), 5)
+        self.draw("bar", "--x", "threads", "--series", "system", "--pool", "size", "--baseline", "system=old")
+        self.assertIn("Geomean", self.texts)
+        self.near(self.result["geomeans"][0]["metrics"]["bandwidth"]["ratio"], 2)
+        ((one, _),) = self.paths(stroke="#000000", stroke_width="0.75")[0]
+        bar = self.paths(fill=SKY)[-1][0]
+        self.near((bar[2][1] - bar[0][1]) / (bar[2][1] - one[1]), 2, 0.01)
+
+    def test_metrics_make_rows_and_a_scatter_hides_nothing(self):
+        self.draw("line", *self.LINES, "--metric", "bandwidth", "--metric", "ipc=ops/ops", "--grid", "1")
+        self.assertEqual([self.texts.count(text) for text in ("IPC", "Size = 4K", "Threads")], [1, 2, 1])
+        self.draw("scatter", "--x", "ops", "--series", "system")
+        self.assertEqual(len(self.paths(fill=BLUE, fill_opacity="0.35")), 1 + 8)
+        self.near(self.result["cells"][0]["metrics"]["ops"]["mean"], 12 * 2)
+        self.refused("size varies", "plot", "line", "{system}/{size}/t{threads}-*.csv", *self.LINES[:4], "-o", "a.svg")
+
+    def test_panels_over_time(self):
+        for kind, logs in (("timeline", "old/4K/t{threads}-0.csv"), ("runs", "old/4K/t{threads}-*.csv")):
+            self.draw(kind, "--panel", "threads", logs=logs)
+            self.assertEqual(len([text for text in self.texts if text.startswith("Threads = ")]), 4)
+            self.assertEqual(self.texts.count("Time (s)"), 1)
+        self.draw("timeline", "--panel", "threads", "--series", "system", logs="{system}/4K/t{threads}-*.csv")
+        self.assertEqual(len(self.paths(stroke=BLUE, stroke_width="1")), 1 + 12)
+
+    def test_scaling_draws_the_metric_that_it_is_given(self):
+        self.draw("scaling", "--metric", "ops", logs="old/4K/t{workers}-*.csv")
+        self.assertLessEqual({"Ops", "Workers"}, set(self.texts))
+        self.assertFalse([text for text in self.texts if "Bandwidth" in text])
+
+    def test_a_flag_that_cannot_be_honoured(self):
+        for kind, flags in (
+            ("bar", ["--logy"]),
+            ("line", ["--clock"]),
+            ("timeline", ["--baseline", "a=b"]),
+            ("histogram", ["--hline", "1"]),
+            ("compare", ["--band", "ci"]),
+            ("utilisation", ["--peak", "9GB/s", "--metric", "duration"]),
+        ):
+            self.refused("cannot honour", "plot", kind, "old/4K", *flags, "-o", "a.svg")
+        self.refused("--hline", "plot", "timeline", "old/4K/t1-0.csv", "--hline", "TDP=95W", "-o", "a.svg")
+        self.assertFalse((self.folder / "a.svg").exists())
+
+    def test_nothing_that_was_asked_for_is_dropped_in_silence(self):
+        result = self.json("summary", "old/4K/t1-1.csv", "--peak", "10GB/s", "--peak", "4GB/s")
+        self.near(result["runs"][0]["metrics"]["utilisation"]["mean"], 0.25)
+        self.warned(result, "doubtful-peak", "only the last")
+        rows = self.call("export", "old/4K/t1-1.csv", "--as", "csv", "--metric", "bandwidth", "--metric", "duration")
+        self.assertEqual(sum(map(float, re.findall(r",duration,log,s,(.*)", rows.stdout))), 12)
