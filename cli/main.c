@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/commands/memory.h"
 #include "cli/commands/output.h"
 #include "cli/commands/recipe.h"
 #include "cli/present/progress.h"
@@ -53,6 +54,7 @@ static int dispatch(char **argv, const GPtrArray *recipes, GError **error) {
 int main(int argc, char **argv) {
     // Results are checked for NAN instead; GSL's own handler would abort.
     gsl_set_error_handler_off();
+    memory_catch_exhaustion();
     // Both show up as failed writes, which are handled.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -54,27 +54,45 @@ static char *stem_of(const char *name) {
     return stem;
 }
 
-// Gives each program's output to the log of the same name, and takes it out of the list.
+static char *stem_of_output(const char *path) {
+    g_autofree char *stem = strstr(path, OUTPUT_SUFFIX) ? stem_of(path) : NULL;
+    return stem && g_str_has_prefix(path + strlen(stem), OUTPUT_SUFFIX) ? g_steal_pointer(&stem) : NULL;
+}
+
+// Gives each program's output to the logs of the same name, and takes it out of the list.
 static void attach_outputs(GPtrArray *files) {
-    g_autoptr(GHashTable) logs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (LogFile, file, files)
-        if (!strstr(file->path, OUTPUT_SUFFIX))
-            g_hash_table_insert(logs, stem_of(file->path), file);
+    g_autoptr(GHashTable) outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) attached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (LogFile, file, files) {
+        char *stem = stem_of_output(file->path);
+        if (stem)
+            g_hash_table_insert(outputs, stem, file->path);
+    }
+    FOR_EACH (LogFile, file, files) {
+        g_autofree char *stem = strstr(file->path, OUTPUT_SUFFIX) ? NULL : stem_of(file->path);
+        if (stem && (file->output = g_strdup(g_hash_table_lookup(outputs, stem))))
+            g_hash_table_add(attached, g_steal_pointer(&stem));
+    }
     for (guint i = files->len; i-- > 0;) {
-        const LogFile *file = files->pdata[i];
-        g_autofree char *stem = strstr(file->path, OUTPUT_SUFFIX) ? stem_of(file->path) : NULL;
-        LogFile *log = stem && g_str_has_prefix(file->path + strlen(stem), OUTPUT_SUFFIX)
-                           ? g_hash_table_lookup(logs, stem)
-                           : NULL;
-        if (!log || log->output)
-            continue;
-        log->output = g_strdup(file->path);
-        g_ptr_array_remove_index(files, i);
+        g_autofree char *stem = stem_of_output(((LogFile *)files->pdata[i])->path);
+        if (stem && g_hash_table_contains(attached, stem))
+            g_ptr_array_remove_index(files, i);
     }
 }
 
+// `warnings` may be NULL.
+static void pass_over(const char *path, Warnings *warnings) {
+    g_autoptr(GPtrArray) names = warnings ? names_in(path) : NULL;
+    if (names && !exists(path))
+        warnings_add(warnings, WARN_SKIPPED_FILE, "%s is passed over: it is a link that leads nowhere", path);
+    else if (names && names->len)
+        warnings_add(warnings, WARN_SKIPPED_FOLDER,
+                     "the folder %s is not entered; give it too, or use a pattern such as 'logs/{name}/*'",
+                     path);
+}
+
 static void enter_folder(GPtrArray *files, const char *folder, const Levels *levels, const GPtrArray *stars,
-                         int depth) {
+                         int depth, Warnings *warnings) {
     g_autoptr(GPtrArray) names = names_in(folder);
     g_autoptr(GPtrArray) loose = g_ptr_array_new();
     bool has_levels = false;
@@ -88,15 +106,17 @@ static void enter_folder(GPtrArray *files, const char *folder, const Levels *lev
                    g_file_test(path, G_FILE_TEST_IS_DIR)) {
             g_autoptr(Levels) inner = levels_copy(levels);
             folder_levels(name, inner);
-            enter_folder(files, path, inner, stars, depth + 1);
+            enter_folder(files, path, inner, stars, depth + 1, warnings);
             has_levels = true;
+        } else {
+            pass_over(path, warnings);
         }
     }
     FOR_EACH (LogFile, file, loose)
         file->beside_levels = has_levels;
 }
 
-static void follow_pattern(GPtrArray *files, const char *text) {
+static void follow_pattern(GPtrArray *files, const char *text, Warnings *warnings) {
     g_autoptr(Pattern) pattern = pattern_new(text);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     glob_t found = {0};
@@ -112,22 +132,24 @@ static void follow_pattern(GPtrArray *files, const char *text) {
         g_autofree char *name = g_path_get_basename(path);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             add_file(files, path, levels, stars);
-        } else if (levels->len || folder_is_level(name)) {
+        } else if (exists(path) && (levels->len || folder_is_level(name))) {
             if (levels->len == 0)
                 folder_levels(name, levels);
-            enter_folder(files, path, levels, stars, 0);
+            enter_folder(files, path, levels, stars, 0, warnings);
+        } else {
+            pass_over(path, warnings);
         }
     }
     globfree(&found);
 }
 
-static GPtrArray *find_files(const char *text) {
+static GPtrArray *find_files(const char *text, Warnings *warnings) {
     GPtrArray *files = g_ptr_array_new_with_free_func(log_file_free);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     if (!exists(text))
-        follow_pattern(files, text);
+        follow_pattern(files, text, warnings);
     else if (!g_str_equal(text, "-") && g_file_test(text, G_FILE_TEST_IS_DIR))
-        enter_folder(files, text, none, none, 0);
+        enter_folder(files, text, none, none, 0, warnings);
     else
         add_file(files, text, none, none)->listed = false;
     attach_outputs(files);
@@ -154,15 +176,15 @@ static char *describe_nearest(const char *text) {
                            *list ? list : "nothing");
 }
 
-GPtrArray *argument_files(const char *part, GError **error) {
+GPtrArray *argument_files(const char *part, Warnings *warnings, GError **error) {
     g_autofree char *text = g_strdup(part);
-    g_autoptr(GPtrArray) files = find_files(text);
+    g_autoptr(GPtrArray) files = find_files(text, warnings);
     char *mark = files->len ? NULL : strrchr(text, '#');
     // What follows a run's number may be another log.
     if (mark && mark[1] && !strpbrk(mark, "+/=")) {
         *mark = '\0';
         g_ptr_array_unref(files);
-        files = find_files(text);
+        files = find_files(text, warnings);
         FOR_EACH (LogFile, file, files)
             file->pick = g_strdup(mark + 1);
     }
@@ -180,7 +202,7 @@ GPtrArray *argument_files(const char *part, GError **error) {
 }
 
 static bool names_files(const char *part) {
-    g_autoptr(GPtrArray) files = exists(part) ? NULL : argument_files(part, NULL);
+    g_autoptr(GPtrArray) files = exists(part) ? NULL : argument_files(part, NULL, NULL);
     return exists(part) || files;
 }
 

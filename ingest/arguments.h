@@ -2,6 +2,7 @@
 // wins.
 #pragma once
 
+#include "ingest/base/warnings.h"
 #include "ingest/model/levels.h"
 
 // In a folder, "run1.output" is what the program of "run1.csv" printed.
@@ -22,5 +23,6 @@ typedef struct {
 const char *argument_split_label(const char *argument, char **label);
 // The parts of "A+B", or the argument alone.
 char **argument_split_parts(const char *log);
-// A LogFile for each file of a path, folder, glob or pattern, in natural order.
-GPtrArray *argument_files(const char *part, GError **error);
+// A LogFile for each file of a path, folder, glob or pattern, in natural order. What is passed over is warned
+// of, unless `warnings` is NULL.
+GPtrArray *argument_files(const char *part, Warnings *warnings, GError **error);

@@ -110,7 +110,8 @@ static bool check_files(const Side *side, bool is_text, Warnings *warnings, GErr
             return false;
         }
         if (read->error && !is_text && !read->file->beside_levels)
-            warnings_add(warnings, WARN_SKIPPED_FILE, "%s is passed over: it is empty, or not a counter log",
+            warnings_add(warnings, WARN_SKIPPED_FILE,
+                         "%s is passed over: it is empty, an archive, or not a counter log",
                          read->file->path);
     }
     return true;

@@ -46,7 +46,7 @@ static bool add_argument(Inputs *inputs, const char *text, const Selection *sele
     g_auto(GStrv) parts = argument_split_parts(argument->text);
     g_autoptr(GPtrArray) sides = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (char **part = parts; *part; part++) {
-        GPtrArray *files = argument_files(*part, error), *kept = files ? g_ptr_array_new() : NULL;
+        GPtrArray *files = argument_files(*part, warnings, error), *kept = files ? g_ptr_array_new() : NULL;
         if (!files)
             return false;
         FOR_EACH (LogFile, file, files) {

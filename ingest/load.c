@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 // A wave is large enough that threads seldom wait for its last file.
-#define FILES_PER_THREAD 32
+#define FILES_PER_THREAD 64
 #define BYTES_PER_THREAD ((off_t)64 << 20)
 
 static int compare_batches(const void *a, const void *b) {
@@ -25,8 +25,7 @@ Loader *loader_open(const LoadOptions *options, Filter *filter, Warnings *warnin
         return NULL;
     if (options->in_waves)
         g_ptr_array_sort(inputs->inputs, compare_batches);
-    Loader loader = {options, filter, warnings, inputs,
-                     .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    Loader loader = {options, filter, warnings, inputs, .seen = copies_new()};
     return g_memdup2(&loader, sizeof loader);
 }
 
@@ -166,26 +165,19 @@ static bool gather_runs(Loader *loader, const GPtrArray *files, GPtrArray *runs,
     return true;
 }
 
-// The same numbers twice would pass for two runs that agree perfectly.
-static void warn_of_copy(Loader *loader, const Run *run) {
-    const Track *track = run_first_track(run);
-    GString *print = g_string_new("");
-    g_string_printf(print, "%zu %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %zu", run->batch, run->start,
-                    run_end(run), track_length(track));
-    for (size_t i = 0; i < MIN(track->events->len, 64); i++) {
-        const Event *event = track->events->pdata[i];
-        for (size_t at = 0; event->series->len && at < 8; at++)
-            g_string_append_printf(print, " %a",
-                                   series_at(event->series->pdata[0], at * track_length(track) / 8));
-    }
-    char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, print->str, -1);
-    g_string_free(print, true);
-    const char *twin = g_hash_table_lookup(loader->seen, digest);
-    if (twin)
-        warnings_add(loader->warnings, WARN_REPEATED_RUN,
-                     "%s has the same times and values as %s, as if one log were given twice", run->name,
-                     twin);
-    g_hash_table_insert(loader->seen, digest, g_strdup(run->name));
+// A link such as "latest" yields to the file that it names, wherever it sorts.
+static GPtrArray *keep_wanted(Loader *loader, GPtrArray *runs) {
+    g_autofree bool *kept = g_new0(bool, runs->len);
+    for (int links = 0; links < 2; links++)
+        for (size_t i = 0; i < runs->len; i++)
+            if (g_file_test(run_first_track(runs->pdata[i])->path, G_FILE_TEST_IS_SYMLINK) == links)
+                kept[i] = filter_admits(loader->filter, ((Run *)runs->pdata[i])->levels, false) &&
+                          !copies_check(loader->seen, runs->pdata[i], loader->warnings);
+    GPtrArray *wanted = run_list_new();
+    for (size_t i = 0; i < runs->len; i++)
+        if (kept[i])
+            g_ptr_array_add(wanted, g_steal_pointer(&runs->pdata[i]));
+    return wanted;
 }
 
 // Merges within each batch. A merged run takes the place of its batch's first.
@@ -252,13 +244,7 @@ GPtrArray *loader_next(Loader *loader, GError **error) {
     if (!merge_batches(loader, runs, error))
         return NULL;
     names_assign(runs, loader->names);
-    g_autoptr(GPtrArray) kept = run_list_new();
-    for (size_t i = 0; i < runs->len; i++) {
-        if (!filter_admits(loader->filter, ((Run *)runs->pdata[i])->levels, false))
-            continue;
-        warn_of_copy(loader, runs->pdata[i]);
-        g_ptr_array_add(kept, g_steal_pointer(&runs->pdata[i]));
-    }
+    g_autoptr(GPtrArray) kept = keep_wanted(loader, runs);
     GPtrArray *result = options->join ? join_runs(kept, error) : g_steal_pointer(&kept);
     for (size_t i = 0; result && options->read.extractors && i < result->len; i++)
         matches_check(options->read.extractors, result->pdata[i]);

@@ -1,6 +1,7 @@
 // From the LOG and GROUP arguments of a command to named runs, with their levels, values and marks.
 #pragma once
 
+#include "ingest/copies.h"
 #include "ingest/inputs.h"
 #include "ingest/read/import.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     Inputs *inputs;
     size_t next;       // the first input that is not read yet
     GHashTable *names; // by path
-    GHashTable *seen;  // the fingerprint of each run, and its name
+    Copies *seen;
 } Loader;
 
 // Finds the files, and opens none. Borrows its arguments; warnings that are of no one run go to `warnings`.

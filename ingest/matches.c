@@ -4,12 +4,17 @@
 #include "ingest/base/text.h"
 
 static size_t first_line(const GPtrArray *runs, size_t index) {
-    return run_first_track(runs->pdata[index])->first_line;
+    size_t line = SIZE_MAX;
+    FOR_EACH (Track, track, ((Run *)runs->pdata[index])->tracks)
+        line = MIN(line, track->first_line);
+    return line;
 }
 
 static size_t last_line(const GPtrArray *runs, size_t index) {
-    const GPtrArray *tracks = ((Run *)runs->pdata[index])->tracks;
-    return ((Track *)tracks->pdata[tracks->len - 1])->last_line;
+    size_t line = 0;
+    FOR_EACH (Track, track, ((Run *)runs->pdata[index])->tracks)
+        line = MAX(line, track->last_line);
+    return line;
 }
 
 // The run whose rows surround the line, or else the next; `runs->len` if there is none. Lines must ascend.

@@ -1,4 +1,5 @@
 plot_sources = files(
+  'canvas/fonts.c',
   'canvas/render_cairo.c',
   'canvas/render_svg.c',
   'canvas/scene.c',

@@ -18,6 +18,7 @@ static const struct {
     const char *name, *value, *help; // without help, it is another spelling of a flag
 } table[] = {
     {TAKES_OUTPUT, ONE, AT(output), "output", "FILE", "Write to this file"},
+    {TAKES_OUTPUT, SWITCH, AT(force), "force", NULL, "Write it even over a counter log"},
     {TAKES_FORM, ONE, AT(form), "as", "FORM", "native, csv (tidy rows) or trace (Perfetto)"},
     {TAKES_FORMAT, ONE, AT(format), "format", "FORMAT", "text, markdown, csv, latex or json"},
     {TAKES_FORMAT, ONE, AT(table), "table", "NAME", "Print only this table"},
@@ -58,6 +59,7 @@ static const struct {
     {0, ONE, AT(interval), "interval", "TIME", "Length of a sample, where the log leaves it out"},
     {0, ONE, AT(tick_rate), "tick-rate", "HZ", "Rate of PCM's TIME(ticks), as in 2.6GHz"},
     {0, ONE, AT(pcm_units), "pcm-units", "UNITS", "decimal, or binary for PCM up to 2.10"},
+    {0, ONE, AT(input_format), "input-format", "NAME", "Read the logs as this format, such as perf or pcm"},
     {0, ONE, AT(encoding), "encoding", "NAME", "Encoding of a log without a byte-order mark"},
     {0, SWITCH, AT(strict), "strict", NULL, "A dropped row or a guessed unit is an error"},
     {0, SWITCH, AT(binary), "binary", NULL, "Show GiB/s, not GB/s"},
@@ -95,10 +97,11 @@ static void print_help(const Command *command) {
                                                  table[i].name, table[i].value ? table[i].value : "");
         printf("  %-24s %s\n", usage, table[i].help);
     }
-    puts("\nA LOG is a file, a gzipped file, -, a folder or a quoted glob. LOG#2 is a file's second run,\n"
-         "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.\n"
-         "In a LOG, each {name} is a factor, as is a folder named like threads=8. @FILE reads arguments,\n"
-         "one to a line.");
+    puts(
+        "\nA LOG is a file, a .gz or .zst file, -, a folder or a quoted glob. LOG#2 is a file's second run,\n"
+        "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.\n"
+        "In a LOG, each {name} is a factor, as is a folder named like threads=8. @FILE reads arguments,\n"
+        "one to a line.");
 }
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error) {

@@ -33,11 +33,11 @@ typedef struct {
 typedef struct {
     char *format, *table, *by, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
-    char *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim;
+    char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim;
     char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
     char **metrics, **definitions, **starts, **gates, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
-    gboolean log_x, log_y, free_x, free_y;
+    gboolean force, log_x, log_y, free_x, free_y;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);

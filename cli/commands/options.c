@@ -1,10 +1,12 @@
 #include "cli/commands/options.h"
 
+#include "cli/commands/memory.h"
 #include "cli/present/progress.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
+#include "ingest/formats/registry.h"
+#include "plot/canvas/fonts.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 int options_pick(const char *flag, const char *text, const char *choices, GError **error) {
@@ -55,10 +57,7 @@ static bool read_tick_rate(const char *text, double *rate, GError **error) {
 // How many values may be held. Working on a value takes a few more, and under a ulimit it is better to refuse
 // than to be killed.
 static gssize room_for_values(void) {
-    struct rlimit limit;
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
+    double bytes = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), memory_limit());
     return (gssize)(bytes / 6 / sizeof(double));
 }
 
@@ -122,7 +121,11 @@ static bool read_input_options(Options *options, GError **error) {
     static const Level levels[] = {LEVEL_SOCKET, LEVEL_CHANNEL, LEVEL_CORE, LEVEL_PROCESS};
     int by = options_pick("--by", flags->by, "socket|channel|core|process", error);
     int units = by < 0 ? -1 : options_pick("--pcm-units", flags->pcm_units, "decimal|binary", error);
-    if (units < 0)
+    g_autofree char *formats = format_names();
+    if (units < 0 || options_pick("--input-format", flags->input_format, formats, error) < 0)
+        return false;
+    g_autofree char *own_rows = g_build_filename(g_get_user_config_dir(), "bwlens", "counters.tsv", NULL);
+    if (!counters_add_rows(own_rows, error))
         return false;
     options->plan.query.by = flags->by ? levels[by] : LEVEL_SYSTEM;
     options->room = room_for_values();
@@ -130,6 +133,7 @@ static bool read_input_options(Options *options, GError **error) {
         .projection = {options->catalog, g_ptr_array_new(), options->plan.query.by, flags->events, false},
         .zone = flags->tz ? g_time_zone_new_identifier(flags->tz) : g_time_zone_new_local(),
         .encoding = flags->encoding,
+        .format = flags->input_format,
         .pcm_units = !flags->pcm_units ? PCM_UNITS_UNSTATED
                      : units           ? PCM_UNITS_BINARY
                                        : PCM_UNITS_DECIMAL,
@@ -206,6 +210,13 @@ static char *quote_command_line(char **argv) {
     return g_string_free(line, false);
 }
 
+// Fontconfig tries for ever when memory runs out, so under a limit it goes before the logs.
+static void prepare_fonts(const char *family) {
+    fonts_preload(family);
+    if (isfinite(memory_limit()))
+        fonts_map();
+}
+
 Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     static char *none[] = {NULL};
     g_autoptr(Options) options = g_new0(Options, 1);
@@ -223,6 +234,8 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
     if (!flags_parse(command, argv, &options->flags, error) || !read_input_options(options, error) ||
         !read_experiment_options(options, error) || !read_output_options(options, error))
         return NULL;
+    if ((command->takes & TAKES_FIGURE) && !options->flags.help)
+        prepare_fonts(options->flags.font);
     options->arguments = options->flags.arguments ? options->flags.arguments : none;
     if (!*options->arguments && !options->flags.help)
         return FAIL_NULL(error, "no log is given; usage: bwlens %s %s", command->name, command->arguments);

@@ -1,31 +1,16 @@
 #include "cli/commands/output.h"
 
+#include "cli/commands/draft.h"
+#include "cli/commands/pack.h"
 #include "cli/present/progress.h"
+#include "ingest/base/text.h"
+#include "ingest/formats/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char *volatile unfinished;
-
-static void abandon(int number) {
-    if (unfinished)
-        unlink(unfinished);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-// `draft` is removed if the user interrupts; NULL ends that.
-static void guard_draft(const char *draft) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    unfinished = draft;
-    for (size_t i = 0; draft && i < G_N_ELEMENTS(signals); i++)
-        if (signal(signals[i], abandon) == SIG_IGN)
-            signal(signals[i], SIG_IGN);
-}
 
 // `stream` is the descriptor that a path of "-" stands for.
 static bool is_same_file(const char *path, int stream, const struct stat *target) {
@@ -41,19 +26,31 @@ static bool is_among(const GPtrArray *paths, const struct stat *target) {
     return false;
 }
 
+typedef struct {
+    const char *path;
+    Writer writer;
+    void *data;
+} Content;
+
 // Returns errno, or 0. Closes `out`.
-static int fill(FILE *out, Writer writer, void *data, bool durable) {
+static int fill(FILE *out, const Content *content, bool durable) {
     if (!out)
         return errno;
-    writer(out, data);
-    int failure =
-        fflush(out) != 0 || ferror(out) || (durable && fsync(fileno(out)) != 0) ? (errno ? errno : EIO) : 0;
+    FILE *packed = pack_suffix_length(content->path) ? pack_open(content->path, out) : out;
+    if (packed)
+        content->writer(packed, content->data);
+    bool whole = packed && !ferror(packed);
+    if (packed && packed != out)
+        whole &= fclose(packed) == 0;
+    int failure = !whole || fflush(out) != 0 || ferror(out) || (durable && fsync(fileno(out)) != 0)
+                      ? (errno ? errno : EIO)
+                      : 0;
     return fclose(out) != 0 && !failure ? errno : failure;
 }
 
 // The new file takes the old one's place only once it is whole. A link keeps pointing where it did.
-static int replace(const char *path, const struct stat *old, Writer writer, void *data) {
-    g_autofree char *target = old ? realpath(path, NULL) : g_strdup(path);
+static int replace(const Content *content, const struct stat *old) {
+    g_autofree char *target = old ? realpath(content->path, NULL) : g_strdup(content->path);
     if (!target || (old && access(target, W_OK) != 0))
         return errno;
     g_autofree char *folder = g_path_get_dirname(target);
@@ -61,16 +58,37 @@ static int replace(const char *path, const struct stat *old, Writer writer, void
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return errno;
-    guard_draft(draft);
+    draft_guard(draft);
     if (old)
         fchmod(descriptor, old->st_mode & 0777);
-    int failure = fill(fdopen(descriptor, "w"), writer, data, old != NULL);
+    int failure = fill(fdopen(descriptor, "w"), content, old != NULL);
     if (!failure && rename(draft, target) != 0)
         failure = errno;
     if (failure)
         unlink(draft);
-    guard_draft(NULL);
+    draft_guard(NULL);
     return failure;
+}
+
+// A page, a figure, a tidy table or a trace may quote a log's own words.
+static bool is_own_output(const char *path) {
+    static const char *const starts[] = {"<", "%PDF-", "run,start_s,", "{\"displayTimeUnit\""};
+    g_autoptr(Lines) lines = lines_open(path, NULL, NULL);
+    g_autofree char *start = lines ? lines_peek(lines, 32) : NULL;
+    for (size_t i = 0; start && i < G_N_ELEMENTS(starts); i++)
+        if (g_str_has_prefix(start, starts[i]))
+            return true;
+    return false;
+}
+
+// "-o logs/*.csv" makes the first log the output, and so no input.
+static bool may_replace(const Options *options, const char *path, GError **error) {
+    const char *format = is_own_output(path) ? NULL : format_of_file(path, &options->plan.load.read);
+    bool exports_native = options->flags.form && text_equal(options->flags.form, "native");
+    return !format || (exports_native && g_str_equal(format, "native")) ||
+           FAIL(error,
+                "%s is a counter log (%s), and is not overwritten; give -o another name, or add --force",
+                path, format);
 }
 
 bool output_write(const Options *options, const Study *study, Writer writer, void *data, GError **error) {
@@ -89,9 +107,12 @@ bool output_write(const Options *options, const Study *study, Writer writer, voi
         writer(stdout, data);
         return true;
     }
+    if (exists && S_ISREG(old.st_mode) && !options->flags.force && !may_replace(options, path, error))
+        return false;
     bool in_place = exists ? !S_ISREG(old.st_mode) : g_file_test(path, G_FILE_TEST_IS_SYMLINK);
-    int failure = in_place ? fill(fopen(path, "we"), writer, data, false)
-                           : replace(path, exists ? &old : NULL, writer, data);
+    Content content = {path, writer, data};
+    int failure =
+        in_place ? fill(fopen(path, "we"), &content, false) : replace(&content, exists ? &old : NULL);
     return !failure || failure == EPIPE ||
            FAIL(error, "%s: cannot be written: %s; check the folder and its free space", path,
                 g_strerror(failure));

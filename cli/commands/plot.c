@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/output.h"
+#include "cli/commands/pack.h"
 #include "cli/present/pivot_json.h"
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
@@ -80,7 +81,11 @@ static int run_plot(Options *options, GError **error) {
         (void)FAIL(error, "--grid, --free-x and --free-y are for a grid of panels; add --panel FACTOR");
         return EXIT_FAULT;
     }
-    int type = options_pick("the file type", strrchr(flags->output, '.'), ".pdf|.svg|.png", error);
+    g_autofree char *unpacked =
+        g_strndup(flags->output, strlen(flags->output) - pack_suffix_length(flags->output));
+    int type = options_pick("the file type",
+                            strchr(unpacked, '.') ? strrchr(unpacked, '.') : strrchr(flags->output, '.'),
+                            ".pdf|.svg|.png", error);
     if (type < 0)
         return EXIT_FAULT;
     options->plan.query.judges = chart->judges;

@@ -2,8 +2,11 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "stats/run/activity.h"
 
-const char *verdict_meaning(VerdictKind kind) {
+#define MOST_PHASES_NAMED 3
+
+static const char *verdict_meaning(VerdictKind kind) {
     static const char *const meanings[VERDICT_KINDS] = {
         "Memory bandwidth is the limit.",
         "The cores seem to wait for memory, though the bus has room.",
@@ -76,27 +79,85 @@ static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
         SAY(evidence, "The log gives no bandwidth, no memory_bound and no IPC.");
 }
 
-static void *load_advice(G_GNUC_UNUSED void *unused) {
-    return builtin_table("collect.tsv", 3);
+static Phrase time_of(const Phase *phase) {
+    return quantity_range(to_seconds(phase->start), to_seconds(phase->end), "s");
 }
 
-static void advise(GPtrArray *next, const char *need, Vendor vendor) {
-    static const char *const vendors[] = {"", "intel", "amd", "arm"};
-    static GOnce once = G_ONCE_INIT;
-
-    const GPtrArray *rows = g_once(&once, load_advice, NULL);
-    FOR_EACH (char *, row, rows)
-        if (g_str_equal(row[0], need) &&
-            (!*row[1] || vendor == VENDOR_ANY || g_str_equal(row[1], vendors[vendor])))
-            SAY(next, "%s", row[2]);
+static bool is_troubled(const Phase *phase, const Conclusion *conclusion) {
+    return verdict_blames_memory(phase->kind) && phase->kind != conclusion->kind;
 }
 
-GPtrArray *verdict_evidence(Analysis *analysis, const Conclusion *conclusion) {
+static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
+    const Metric *traffic = analysis_traffic(summary->analysis);
+    if (!traffic || traffic->curve.count < 2 || traffic->per_run)
+        return;
+    const Curve *curve = &traffic->curve;
+    const Phase *busiest = NULL;
+    double level = 0;
+    for (size_t i = 0; summary->phases->len > 1 && i < summary->phases->len; i++) {
+        const Phase *phase = &g_array_index(summary->phases, Phase, i);
+        double mean = metric_mean(traffic, phase->start, phase->end);
+        busiest = mean > level ? phase : busiest;
+        level = fmax(level, mean);
+    }
+    size_t top = 0;
+    for (size_t i = 1; i < curve->count; i++)
+        top = curve->values[i] > curve->values[top] || isnan(curve->values[top]) ? i : top;
+    Phrase sample = quantity_range(to_seconds(curve->edges[top]), to_seconds(curve->edges[top + 1]), "s");
+    if (busiest)
+        SAY(evidence, "Traffic is highest at %s, with %s; the highest sample is %s, at %s.",
+            time_of(busiest).text, quantity(level, "B/s").text, quantity(curve->values[top], "B/s").text,
+            sample.text);
+    else
+        SAY(evidence, "Traffic is highest at %s, with %s.", sample.text,
+            quantity(curve->values[top], "B/s").text);
+}
+
+static void cite_troubled_phases(const Summary *summary, GPtrArray *evidence) {
+    size_t count = 0;
+    for (size_t i = 0; i < summary->phases->len; i++) {
+        const Phase *phase = &g_array_index(summary->phases, Phase, i);
+        const Readings *readings = &phase->readings;
+        if (!is_troubled(phase, &summary->conclusion) || ++count > MOST_PHASES_NAMED)
+            continue;
+        Phrase sign =
+            phase->kind == VERDICT_BANDWIDTH_BOUND
+                ? phrase("%s of the peak", quantity(fmax(readings->utilisation, readings->bus), "%").text)
+            : isnan(readings->memory_bound)
+                ? phrase("IPC %s", quantity(readings->ipc, "1").text)
+                : phrase("memory_bound %s", quantity(readings->memory_bound, "%").text);
+        SAY(evidence, "At %s it is %s%s: %s%s%s.", time_of(phase).text,
+            verdict_is_clue(phase->kind, readings) ? "possibly " : "", verdict_name(phase->kind), sign.text,
+            isnan(readings->bandwidth) ? "" : ", at ",
+            isnan(readings->bandwidth) ? "" : quantity(readings->bandwidth, "B/s").text);
+    }
+    if (count > MOST_PHASES_NAMED)
+        SAY(evidence, "The table of phases has %zu more like these.", count - MOST_PHASES_NAMED);
+}
+
+char *verdict_headline(const Summary *summary) {
+    const Conclusion *conclusion = &summary->conclusion;
+    const char *meaning = verdict_meaning(conclusion->kind);
+    for (size_t i = 0; !verdict_blames_memory(conclusion->kind) && i < summary->phases->len; i++)
+        if (is_troubled(&g_array_index(summary->phases, Phase, i), conclusion))
+            meaning = "In the rest, memory seems to be the limit at times.";
+    bool possibly = conclusion->is_clue && verdict_blames_memory(conclusion->kind);
+    Phrase share = conclusion->share < 0.995
+                       ? phrase(", for %.0f%% of the busy time", 100 * conclusion->share)
+                       : (Phrase){""};
+    return g_strdup_printf("Verdict: %s%s%s. %s", possibly ? "possibly " : "", verdict_name(conclusion->kind),
+                           share.text, meaning);
+}
+
+GPtrArray *verdict_evidence(const Summary *summary) {
+    Analysis *analysis = summary->analysis;
+    const Conclusion *conclusion = &summary->conclusion;
     GPtrArray *evidence = g_ptr_array_new_with_free_func(g_free);
     const Phase *phase = &conclusion->cited;
     const Readings *readings = &phase->readings;
     if (conclusion->kind == VERDICT_IDLE) {
-        SAY(evidence, "The cores ran %s cycles a second; under %s counts as idle.",
+        SAY(evidence, "%s ran %s cycles a second; under %s counts as idle.",
+            analysis_activity(analysis)->per_cpu ? "The busiest CPU" : "The cores",
             quantity(readings->cycle_rate, "1").text, quantity(threshold("idle.cycles"), "1").text);
         if (readings->bandwidth > 1e9)
             SAY(evidence, "Memory still moves %s, which then comes from devices, such as graphics.",
@@ -110,20 +171,12 @@ GPtrArray *verdict_evidence(Analysis *analysis, const Conclusion *conclusion) {
                       "flight; more threads or prefetching may help.");
     if (conclusion->kind == VERDICT_UNKNOWN)
         cite_blindness(analysis, evidence);
-    if (conclusion->phases > 1 && (conclusion->kind != VERDICT_UNKNOWN || !isnan(readings->bandwidth)))
+    if (summary->phases->len > 1 && (conclusion->kind != VERDICT_UNKNOWN || !isnan(readings->bandwidth)))
         SAY(evidence, "These figures are of the %s such phase, %s.",
-            conclusion->cites_busiest ? "busiest" : "longest",
-            quantity_range(to_seconds(phase->start), to_seconds(phase->end), "s").text);
+            conclusion->cites_busiest ? "busiest" : "longest", time_of(phase).text);
+    cite_highest_traffic(summary, evidence);
+    cite_troubled_phases(summary, evidence);
     if (conclusion->kind == VERDICT_NOT_MEMORY_BOUND && (conclusion->needs & NEEDS_PEAK))
         SAY(evidence, "Without a peak, a full bus cannot be ruled out.");
     return evidence;
-}
-
-GPtrArray *verdict_advice(const Conclusion *conclusion) {
-    static const char *const needs[] = {"guest", "traffic", "peak", "stalls"};
-    GPtrArray *advice = g_ptr_array_new_with_free_func(g_free);
-    for (size_t bit = 0; bit < G_N_ELEMENTS(needs); bit++)
-        if (conclusion->needs >> bit & 1)
-            advise(advice, needs[bit], conclusion->vendor);
-    return advice;
 }

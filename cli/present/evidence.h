@@ -1,9 +1,8 @@
-// A verdict in sentences.
+// A verdict in words.
 #pragma once
 
-#include "stats/run/conclusion.h"
+#include "stats/run/summary.h"
 
-const char *verdict_meaning(VerdictKind kind);
-// Each gives a new array of sentences.
-GPtrArray *verdict_evidence(Analysis *analysis, const Conclusion *conclusion);
-GPtrArray *verdict_advice(const Conclusion *conclusion);
+char *verdict_headline(const Summary *summary);
+// Sentences, in a new array.
+GPtrArray *verdict_evidence(const Summary *summary);

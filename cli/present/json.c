@@ -25,9 +25,10 @@ json_t *json_of_sentences(const GPtrArray *sentences) {
 json_t *json_of_warnings(const Warnings *warnings) {
     json_t *list = json_array();
     FOR_EACH (Warning, warning, warnings) {
-        g_autofree char *message = warning_message(warning);
-        json_array_append_new(list,
-                              json_pack("{ss so}", "code", warning->code, "message", json_of_text(message)));
+        g_autoptr(GPtrArray) messages = warning_messages(warning);
+        FOR_EACH (char, message, messages)
+            json_array_append_new(
+                list, json_pack("{ss so}", "code", warning->code, "message", json_of_text(message)));
     }
     return list;
 }

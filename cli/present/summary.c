@@ -1,5 +1,6 @@
 #include "cli/present/summary.h"
 
+#include "cli/present/advice.h"
 #include "cli/present/evidence.h"
 #include "cli/present/json.h"
 #include "ingest/base/builtin.h"
@@ -232,14 +233,11 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
 
 void lay_out_verdict(Document *document, const Summary *summary) {
     const Conclusion *conclusion = &summary->conclusion;
-    Phrase share = conclusion->share < 0.995
-                       ? phrase(", for %.0f%% of the busy time", 100 * conclusion->share)
-                       : (Phrase){""};
+    g_autofree char *headline = verdict_headline(summary);
     document_add(document, ELEMENT_NOTE,
-                 conclusion->kind == VERDICT_BANDWIDTH_BOUND ? TONE_ALERT : TONE_ANSWER, "Verdict: %s%s. %s",
-                 verdict_name(conclusion->kind), share.text, verdict_meaning(conclusion->kind));
-    g_autoptr(GPtrArray) evidence = verdict_evidence(summary->analysis, conclusion);
-    g_autoptr(GPtrArray) advice = verdict_advice(conclusion);
+                 conclusion->kind == VERDICT_BANDWIDTH_BOUND ? TONE_ALERT : TONE_ANSWER, "%s", headline);
+    g_autoptr(GPtrArray) evidence = verdict_evidence(summary);
+    g_autoptr(GPtrArray) advice = verdict_advice(summary);
     document_items(document, evidence);
     if (advice->len)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "To find out more:");

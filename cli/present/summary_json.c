@@ -1,5 +1,6 @@
 #include "cli/present/summary_json.h"
 
+#include "cli/present/advice.h"
 #include "cli/present/evidence.h"
 #include "ingest/base/stamp.h"
 #include "stats/math/spread.h"
@@ -96,8 +97,8 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
     Analysis *analysis = summary->analysis;
     const Run *run = analysis->run;
     const Conclusion *conclusion = &summary->conclusion;
-    g_autoptr(GPtrArray) evidence = verdict_evidence(analysis, conclusion);
-    g_autoptr(GPtrArray) advice = verdict_advice(conclusion);
+    g_autoptr(GPtrArray) evidence = verdict_evidence(summary);
+    g_autoptr(GPtrArray) advice = verdict_advice(summary);
     json_t *sources = json_array();
     FOR_EACH (Track, track, run->tracks)
         json_array_append_new(
@@ -116,12 +117,12 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
     g_autoptr(Warnings) warnings = warnings_new();
     warnings_copy(warnings, shared);
     warnings_copy(warnings, analysis->warnings);
-    json_object_update_new(result,
-                           json_pack("{s{ss sf so so} so so so so so}", "verdict", "kind",
-                                     verdict_name(conclusion->kind), "share", conclusion->share, "evidence",
-                                     json_of_sentences(evidence), "next", json_of_sentences(advice), "phases",
-                                     json_of_phases(summary), "spikes", json_of_episodes(summary->spikes),
-                                     "gaps", json_of_episodes(summary->gaps), "traffic",
-                                     json_of_traffic(summary), "warnings", json_of_warnings(warnings)));
+    json_object_update_new(
+        result, json_pack("{s{ss ss sf so so} so so so so so}", "verdict", "kind",
+                          verdict_name(conclusion->kind), "basis", conclusion->is_clue ? "clue" : "measured",
+                          "share", conclusion->share, "evidence", json_of_sentences(evidence), "next",
+                          json_of_sentences(advice), "phases", json_of_phases(summary), "spikes",
+                          json_of_episodes(summary->spikes), "gaps", json_of_episodes(summary->gaps),
+                          "traffic", json_of_traffic(summary), "warnings", json_of_warnings(warnings)));
     return result;
 }

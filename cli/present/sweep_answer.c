@@ -33,7 +33,8 @@ static bool answer_by_phases(GPtrArray *answer, const Sweep *sweep) {
     Analysis *analysis = cell_analysis(sweep_last(sweep)->cell, 0);
     g_autoptr(GArray) phases = find_phases(analysis);
     Conclusion conclusion = conclude(analysis, phases);
-    g_autoptr(GPtrArray) evidence = verdict_evidence(analysis, &conclusion);
+    g_autoptr(GPtrArray) evidence =
+        verdict_evidence(&(Summary){.analysis = analysis, .phases = phases, .conclusion = conclusion});
     bool bound = conclusion.kind == VERDICT_BANDWIDTH_BOUND;
     if (bound)
         SAY(answer,

@@ -20,6 +20,7 @@ static inline Nanos to_nanos(double seconds) {
 // docs/limits.md lists these for users.
 #define MAX_LINE_BYTES ((size_t)16 << 20)
 #define MAX_SERIES 100000
+#define MAX_THREAD_SERIES 1000000
 #define MAX_RUNS 100000
 #define MAX_RUN_SECONDS 1e8
 #define MAX_FORMULA_DEPTH 64

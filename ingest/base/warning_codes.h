@@ -9,6 +9,9 @@
     ROW(WARN_IMPOSSIBLE_VALUE, "impossible-value", true) \
     ROW(WARN_CUT_LOG, "cut-log", true) \
     ROW(WARN_SKIPPED_FILE, "skipped-file", true) \
+    ROW(WARN_SKIPPED_FOLDER, "skipped-folder", false) \
+    ROW(WARN_SEVERAL_TOOLS, "several-tools", false) \
+    ROW(WARN_ONE_INTERVAL, "one-interval", false) \
     ROW(WARN_UNENDED_LINE, "unended-line", false) \
     ROW(WARN_SHIFTED_ROW, "shifted-row", false) \
     ROW(WARN_REPEATED_EVENT, "repeated-event", false) \
@@ -35,6 +38,8 @@
     ROW(WARN_MEAN_OF_RATIOS, "mean-of-ratios", false) \
     ROW(WARN_MIXED_PRIVILEGE, "mixed-privilege", false) \
     ROW(WARN_IMPOSSIBLE_SHARE, "impossible-share", false) \
+    ROW(WARN_DEAD_COUNTER, "dead-counter", false) \
+    ROW(WARN_INCONSISTENT, "inconsistent", false) \
     ROW(WARN_HYBRID_CPU, "hybrid-cpu", false) \
     ROW(WARN_ASSUMED_SCOPE, "assumed-scope", false) \
     ROW(WARN_NESTED_CGROUPS, "nested-cgroups", false) \

@@ -13,6 +13,7 @@ static const struct {
 
 static void warning_free(void *data) {
     Warning *warning = data;
+    g_clear_pointer(&warning->elsewhere, g_hash_table_unref);
     g_free(warning->text);
     g_free(warning->path);
     g_free(warning);
@@ -60,11 +61,41 @@ void warnings_add_at(Warnings *warnings, WarningCode code, const char *path, siz
     find_or_add(warnings, kinds[code].code, text, path, line)->count++;
 }
 
+static void note_elsewhere(Warning *folded, const Warning *part, const char *path, size_t count) {
+    if (!path || !folded->path || g_str_equal(path, folded->path) || !(part->line || warning_is_strict(part)))
+        return;
+    if (!folded->elsewhere)
+        folded->elsewhere = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, warning_free);
+    Warning *own = g_hash_table_lookup(folded->elsewhere, path);
+    if (!own) {
+        own =
+            g_memdup2(&(Warning){part->code, g_strdup(part->text), g_strdup(path), part->line}, sizeof *own);
+        g_hash_table_insert(folded->elsewhere, own->path, own);
+    }
+    own->count += count;
+}
+
+// How often it arose in its first log.
+static size_t own_count(const Warning *warning) {
+    size_t count = warning->count;
+    g_autoptr(GList) others = warning->elsewhere ? g_hash_table_get_values(warning->elsewhere) : NULL;
+    for (GList *other = others; other; other = other->next)
+        count -= MIN(((Warning *)other->data)->count, count - 1);
+    return count;
+}
+
 void warnings_gather(Warnings *into, const Warnings *from, const char *origin) {
-    FOR_EACH (Warning, warning, from)
-        find_or_add(into, warning->code, warning->text, warning->line || !origin ? warning->path : origin,
-                    warning->line)
-            ->count += warning->count;
+    FOR_EACH (Warning, warning, from) {
+        const char *path = warning->line || !origin ? warning->path : origin;
+        Warning *folded = find_or_add(into, warning->code, warning->text, path, warning->line);
+        folded->count += warning->count;
+        note_elsewhere(folded, warning, path, own_count(warning));
+        g_autoptr(GList) others = warning->elsewhere ? g_hash_table_get_values(warning->elsewhere) : NULL;
+        for (GList *link = others; link; link = link->next) {
+            const Warning *other = link->data;
+            note_elsewhere(folded, other, other->path, other->count);
+        }
+    }
 }
 
 void warnings_copy(Warnings *into, const Warnings *from) {
@@ -90,6 +121,18 @@ char *warning_message(const Warning *warning) {
     if (warning->count > 1)
         g_string_append_printf(message, " (and %zu more like it)", warning->count - 1);
     return g_string_free(message, false);
+}
+
+GPtrArray *warning_messages(const Warning *warning) {
+    GPtrArray *messages = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GList) others = warning->elsewhere ? g_hash_table_get_values(warning->elsewhere) : NULL;
+    for (GList *other = others; other; other = other->next)
+        g_ptr_array_add(messages, warning_message(other->data));
+    text_sort_naturally(messages);
+    Warning first = *warning;
+    first.count = own_count(warning);
+    g_ptr_array_insert(messages, 0, warning_message(&first));
+    return messages;
 }
 
 bool warning_is_strict(const Warning *warning) {

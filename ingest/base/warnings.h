@@ -10,6 +10,7 @@ typedef struct {
     char *path;  // the log, or NULL if the warning is about no one place
     size_t line; // of the first occurrence, or 0
     size_t count;
+    GHashTable *elsewhere; // by path, a Warning for each further log with this damage; may be NULL
 } Warning;
 
 typedef GPtrArray Warnings;
@@ -28,5 +29,7 @@ void warnings_gather(Warnings *into, const Warnings *from, const char *origin);
 bool warning_is(const Warning *warning, WarningCode code);
 bool warnings_have(const Warnings *warnings, WarningCode code);
 char *warning_message(const Warning *warning);
+// A message for each log that the warning folds together.
+GPtrArray *warning_messages(const Warning *warning);
 
 bool warning_is_strict(const Warning *warning);

@@ -28,16 +28,17 @@ static void set_total(Import *import, const char *event, double value) {
     import_warn(
         import, WARN_SIMULATED,
         "these counts are simulated, with no prefetching, write-backs or time; they are not measurements");
-    if (import->line.unended)
-        import_warn_here(import, WARN_UNENDED_LINE,
-                         "the last line has no line end; it is used, but check that it is whole");
 }
 
 static void take_totals(Import *import, const char *names, const char *numbers) {
     g_autofree char *scratch = g_strdup(names);
     char *events[MOST_EVENTS];
     size_t count = text_words(scratch, events, MOST_EVENTS);
-    for (size_t i = 0; i < MIN(count, MOST_EVENTS); i++) {
+    // Callgrind's summary can be 0, with the counts in its closing totals.
+    if (numbers[strspn(numbers, "0 \t")] == '\0')
+        return;
+    import_note_cut_number(import);
+    for (size_t i = 0; i < MIN(count, MOST_EVENTS) && (*numbers || !import->line.unended); i++) {
         // Trailing zeros may be left out.
         double value = 0;
         numbers = text_skip_blanks(numbers);
@@ -101,6 +102,7 @@ static void read_cachegrind(Import *import) {
         } else if (printed) {
             if (begins_summary(printed))
                 begin_run(&reader);
+            import_note_cut_number(import);
             take_printed(&reader, printed);
         } else if ((rest = text_after(line, "events:"))) {
             begin_run(&reader);
@@ -115,9 +117,9 @@ static void read_cachegrind(Import *import) {
     g_free(reader.command);
 }
 
-static bool recognise_cachegrind(const char *line) {
+static Evidence recognise_cachegrind(const char *line) {
     const char *first = g_str_has_prefix(line, "events:") ? text_after(line, "events:") : NULL;
-    return (first && g_str_has_prefix(first, "Ir")) || begins_summary(after_pid(line));
+    return evidence_if((first && g_str_has_prefix(first, "Ir")) || begins_summary(after_pid(line)));
 }
 
 const Format cachegrind_format = {"cachegrind", recognise_cachegrind, read_cachegrind,

@@ -1,7 +1,7 @@
 #include "ingest/formats/file.h"
 
 #include "ingest/base/text.h"
-#include "ingest/formats/registry.h"
+#include "ingest/formats/readings.h"
 
 #define MAX_PREAMBLE_BYTES ((uint64_t)256 << 20)
 
@@ -17,16 +17,17 @@ static void refuse(Import *import, Preamble seen) {
         cause =
             "the file is empty; check that the tool ran, and note that perf stat writes to standard error";
     else if (seen.binary)
-        cause =
-            "the file is not plain text; unpack it (only gzip is read), or name its encoding with --encoding";
+        cause = "the file is not plain text; unpack it (only gzip and zstd are read), or name its encoding "
+                "with --encoding";
     else if (seen.benchmark)
         cause = "this is a benchmark's report, not a counter log; give it to --peak";
     g_set_error(&import->error, BWLENS_ERROR, FAULT_NOT_A_LOG, "%s: %s", import->path, cause);
 }
 
-static void detect(Import *import) {
+// Reads up to the first line that a format claims: `wanted`, unless that is NULL.
+static Claim find_claim(Import *import, const Format *wanted) {
     Preamble seen = {0};
-    while (!import->format && lines_bytes_read(import->lines) < MAX_PREAMBLE_BYTES && import_next(import)) {
+    while (lines_bytes_read(import->lines) < MAX_PREAMBLE_BYTES && import_next(import)) {
         char *text = import->line.text;
         lines_remember(import->lines, &import->line);
         seen.binary |= strlen(text) < import->line.length;
@@ -34,10 +35,34 @@ static void detect(Import *import) {
         seen.text |= seen.binary || *text_skip_blanks(text) != '\0';
         seen.benchmark |= g_str_has_prefix(text, "Triad:") || strstr(text, "Memory Latency Checker") ||
                           text_after(text, "ALL Reads");
-        import->format = *text ? format_recognise(text) : NULL;
+        Claim claim = *text ? format_recognise(text, NULL) : (Claim){0};
+        if (claim.format && (!wanted || claim.format == wanted))
+            return claim;
     }
-    if (!import->format && !import->error)
+    if (!import->error)
         refuse(import, seen);
+    return (Claim){0};
+}
+
+static void note_claim(GArray *readings, Claim claim) {
+    for (size_t i = 0; i < readings->len; i++) {
+        Claim *known = &g_array_index(readings, Reading, i).claim;
+        if (known->format == claim.format) {
+            known->evidence = MAX(known->evidence, claim.evidence);
+            return;
+        }
+    }
+    g_array_append_val(readings, ((Reading){claim}));
+}
+
+static void watch_for_others(const char *line, void *readings) {
+    Claim first = g_array_index((GArray *)readings, Reading, 0).claim;
+    g_autofree char *clean = g_strdup(line);
+    text_clean_pasted(clean);
+    Claim claim =
+        *clean ? format_recognise(clean, first.evidence > EVIDENCE_SHAPE ? first.format : NULL) : (Claim){0};
+    if (claim.format)
+        note_claim(readings, claim);
 }
 
 static void explain_emptiness(Import *import) {
@@ -51,30 +76,89 @@ static void explain_emptiness(Import *import) {
                 reason ? ")" : "");
 }
 
-GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *matches, GError **error) {
+static void read_as(Import *import, const Format *format) {
+    import->format = format;
+    import_end_run(import);
+    lines_replay(import->lines);
+    format->read(import);
+    import_end_run(import);
+    GPtrArray *runs = import->runs;
+    if (runs->len)
+        warnings_copy(((Run *)runs->pdata[runs->len - 1])->warnings, import->run->warnings);
+    else if (!import->error)
+        explain_emptiness(import);
+}
+
+// The first reading finds its own format, and notes in `readings` which others claim a line. Returns NULL or
+// at least one run.
+static GPtrArray *read_once(const char *path, const ReadOptions *options, GArray *matches, GArray *readings,
+                            const Format *wanted, GError **error) {
     g_autoptr(Lines) lines = lines_open(path, options->encoding, error);
     if (!lines)
         return NULL;
     g_autoptr(GPtrArray) runs = run_list_new();
     Import import = import_begin(path, lines, options, runs);
     import.matches = matches;
-    detect(&import);
-    if (import.format) {
-        import_end_run(&import);
-        lines_replay(lines);
-        import.format->read(&import);
-        import_end_run(&import);
-        if (runs->len)
-            warnings_copy(((Run *)runs->pdata[runs->len - 1])->warnings, import.run->warnings);
-        else if (!import.error)
-            explain_emptiness(&import);
+    import.lines_searched = wanted ? SIZE_MAX : 0;
+    Claim claim = options->format ? (Claim){format_named(options->format), EVIDENCE_SIGNATURE}
+                                  : find_claim(&import, wanted);
+    if (claim.format && !wanted) {
+        note_claim(readings, claim);
+        import.watch = claim.evidence < EVIDENCE_SIGNATURE ? watch_for_others : NULL;
+        import.watcher = readings;
     }
+    if (claim.format)
+        read_as(&import, claim.format);
+    g_autoptr(GError) failure = g_steal_pointer(&import.error);
+    // What one importer could not read may hide another tool's log, or text that is sought.
+    while (failure && claim.format && !wanted && (matches || claim.evidence == EVIDENCE_SHAPE) &&
+           lines_bytes_read(lines) < MAX_PREAMBLE_BYTES && import_next(&import))
+        continue;
+    g_clear_error(&import.error);
     run_free(import.run);
-    if (import.error) {
-        g_propagate_error(error, import.error);
+    if (!failure)
+        return g_steal_pointer(&runs);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+}
+
+static void reading_clear(void *data) {
+    Reading *reading = data;
+    g_clear_pointer(&reading->runs, g_ptr_array_unref);
+    g_clear_error(&reading->error);
+}
+
+GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *matches, GError **error) {
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_array_set_clear_func(readings, reading_clear);
+    GError *failure = NULL;
+    GPtrArray *runs = read_once(path, options, matches, readings, NULL, &failure);
+    if (readings->len == 0) {
+        g_propagate_error(error, failure);
         return NULL;
     }
-    for (size_t i = 0; runs->len > 1 && i < runs->len; i++)
+    Reading *all = &g_array_index(readings, Reading, 0);
+    all[0].runs = runs;
+    all[0].error = failure;
+    for (size_t i = 1; i < readings->len; i++)
+        all[i].runs = read_once(path, options, matches, readings, all[i].claim.format, &all[i].error);
+    runs = readings_join(readings, error);
+    for (size_t i = 0; runs && runs->len > 1 && i < runs->len; i++)
         ((Run *)runs->pdata[i])->number = i + 1;
-    return g_steal_pointer(&runs);
+    return runs;
+}
+
+const char *format_of_file(const char *path, const ReadOptions *options) {
+    ReadOptions plain = {.projection.catalog = options->projection.catalog, .zone = options->zone};
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GPtrArray) runs = read_once(path, &plain, NULL, readings, NULL, &failure);
+    const Format *found = NULL;
+    for (size_t i = 0; i < readings->len; i++) {
+        Claim claim = g_array_index(readings, Reading, i).claim;
+        if (i == 0 ? runs || failure->code != FAULT_NOT_A_LOG || claim.format == &pqos_format
+                   : claim.evidence >= EVIDENCE_WORDS)
+            found = !found || found == &native_format ? claim.format : found;
+    }
+    return found ? found->name : NULL;
 }

@@ -86,7 +86,7 @@ static void offer(Best *best, double rate, const char *row, size_t length) {
 static void read_stream_line(Report *report, const char *line) {
     const char *colon = strchr(line, ':'), *rest = NULL;
     double rate = 0;
-    if (text_after(line, "Function") && text_has(line, "B/s")) {
+    if (text_has(line, "Function") && text_has(line, "Rate") && text_has(line, "B/s")) {
         report->stream = true;
         report->scale = text_has(line, "GB/s") ? 1e9 : text_has(line, "MiB/s") ? 0x1p20 : 1e6;
     } else if (report->scale > 0 && colon && number_scan(text_skip_blanks(colon + 1), &rate)) {

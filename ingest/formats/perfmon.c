@@ -68,6 +68,7 @@ static void take_row(Reader *reader) {
         clock->origin = stamp;
         return;
     }
+    import_note_cut_number(sheet->import);
     ClockStep step = row_clock_add(clock, stamp, NAN);
     if (step == CLOCK_NEXT)
         sheet_store(sheet);
@@ -87,9 +88,9 @@ static void end_run(Reader *reader, Import *import) {
     sheet_clear(&reader->sheet);
 }
 
-static bool recognise_perfmon(const char *line) {
+static Evidence recognise_perfmon(const char *line) {
     const char *start = line + (*line == '"');
-    return text_after(start, "(PDH-CSV") || text_after(start, "(PDH-TSV");
+    return evidence_if(text_after(start, "(PDH-CSV") || text_after(start, "(PDH-TSV"));
 }
 
 static void read_perfmon(Import *import) {

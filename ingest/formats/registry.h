@@ -8,9 +8,17 @@
 extern const Format native_format, pcm_csv_format, pcm_memory_csv_format, pcm_text_format,
     pcm_memory_text_format, perf_format, likwid_timeline_format, likwid_tables_format, uprof_format,
     vtune_events_format, vtune_summary_format, vtune_timeline_format, perfmon_format, cachegrind_format,
-    strace_format;
+    strace_format, pqos_format;
 
-// The format that this line proves, or NULL.
-const Format *format_recognise(const char *line);
+typedef struct {
+    const Format *format; // NULL if none claims the line
+    Evidence evidence;
+} Claim;
+
+// The strongest claim to the line. `known`, which may be NULL, is asked only if another claims it too.
+Claim format_recognise(const char *line, const Format *known);
 // NULL if there is none.
 const Format *format_named(const char *name);
+
+// Those that can be read, parted by '|'.
+char *format_names(void);

@@ -3,8 +3,8 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
 
-static bool recognise_strace(const char *line) {
-    return text_after(line, "% time") && text_has(line, "usecs/call");
+static Evidence recognise_strace(const char *line) {
+    return evidence_if(text_after(line, "% time") && text_has(line, "usecs/call"));
 }
 
 static void read_strace(Import *import) {

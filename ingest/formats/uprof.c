@@ -239,6 +239,7 @@ static void take_line(Reader *reader, const char *line) {
         reader->cumulative = cumulative;
         reader->wants_names = !cumulative;
     } else if (reader->cumulative) {
+        import_note_cut_number(reader->import);
         if (reader->import->line.unended && !strchr(line, '.'))
             import_drop_row(reader->import, "the log ends within it");
         else
@@ -266,8 +267,8 @@ static void read_uprof(Import *import) {
     end_run(&reader);
 }
 
-static bool recognise_uprof(const char *line) {
-    return is_title(line) || (names_metrics(line) && strpbrk(line, ",;\t"));
+static Evidence recognise_uprof(const char *line) {
+    return evidence_if(is_title(line) || (names_metrics(line) && strpbrk(line, ",;\t")));
 }
 
 const Format uprof_format = {"uprof", recognise_uprof, read_uprof, NULL};

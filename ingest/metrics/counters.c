@@ -1,11 +1,18 @@
 #include "ingest/metrics/counters.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/base/number.h"
 #include "ingest/base/text.h"
 
 #include <stdlib.h>
 
 #define MOST_REMEMBERED 4096
+// All rows form one expression, whose size PCRE limits.
+#define MOST_USER_BYTES 8192
+// An event and its umask. On AMD they go on from bits 32 and 24.
+#define CONFIG_BITS ((guint64)0x3f0f00ffff)
+// The bit that turns a counter on, which people copy from its register.
+#define ENABLE_BIT ((guint64)1 << 22)
 
 enum { ROLE, SIZE, VENDOR, PMU, EVENTS, CAVEAT, COLUMNS };
 
@@ -23,6 +30,9 @@ typedef struct {
     GArray *captures;
     GHashTable *roles; // role -> the Rule of an event that is named like it
 } Table;
+
+// They go before the built-in rows.
+static GPtrArray *user_rows;
 
 static void add_family(Table *table, GString *expression, const Rule *model, const char *pattern) {
     Rule *rule = g_memdup2(model, sizeof *model);
@@ -54,9 +64,10 @@ static Vendor vendor_named(const char *name) {
 
 static void *load_table(G_GNUC_UNUSED void *unused) {
     Table *table = g_new(Table, 1);
-    *table = (Table){.rows = builtin_table("counters.tsv", COLUMNS),
+    *table = (Table){.rows = user_rows ? user_rows : g_ptr_array_new(),
                      .captures = g_array_new(false, true, sizeof(Capture)),
                      .roles = g_hash_table_new(g_str_hash, g_str_equal)};
+    g_ptr_array_extend_and_steal(table->rows, builtin_table("counters.tsv", COLUMNS));
     g_array_set_size(table->captures, 1); // group 0 is the whole match
     g_autoptr(GString) expression = g_string_new("");
     FOR_EACH (char *, row, table->rows) {
@@ -97,6 +108,51 @@ static const Table *counter_table(void) {
     return g_once(&once, load_table, NULL);
 }
 
+static const char *fault_of_row(char **row, const GPtrArray *builtin) {
+    double size = 0;
+    bool known = false;
+    FOR_EACH (char *, other, builtin)
+        known |= g_str_equal(other[ROLE], row[ROLE]);
+    if (!known)
+        return "its first cell is no role, such as memory.read; part the cells by tabs";
+    if (!number_parse(row[SIZE], '.', &size))
+        return "its size is no number; give the bytes per count, such as 64";
+    if (!text_is_one_of(row[VENDOR], "|intel|amd|arm|if-intel"))
+        return "its vendor is unknown; write intel, amd, arm or -";
+    g_autofree char *patterns = g_strdup_printf("%s %s", row[PMU], row[EVENTS]);
+    g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
+    for (char **pattern = each; *pattern; pattern++) {
+        g_autoptr(GRegex) regex = g_regex_new(*pattern, G_REGEX_RAW, 0, NULL);
+        if (!regex || g_regex_get_max_backref(regex) || strstr(*pattern, "(?") || strstr(*pattern, "(*") ||
+            strlen(*pattern) > 256)
+            return "its PMU or events are no plain regular expressions; see the built-in rows";
+        for (const char *at = *pattern; *at; at++)
+            if (g_ascii_isupper(*at) && (at == *pattern || at[-1] != '\\'))
+                return "names are matched in lower case; write them so";
+    }
+    return *row[EVENTS] ? NULL : "it names no events; give role, size, vendor, PMU and events";
+}
+
+bool counters_add_rows(const char *path, GError **error) {
+    g_autofree char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(path, &text, NULL, &failure))
+        return failure->code == G_FILE_ERROR_NOENT || failure->code == G_FILE_ERROR_NOTDIR ||
+               failure->code == G_FILE_ERROR_ACCES || FAIL(error, "%s; mend or remove it", failure->message);
+    g_autoptr(GPtrArray) builtin = builtin_table("counters.tsv", COLUMNS);
+    g_autoptr(GPtrArray) rows = table_parse(text, COLUMNS);
+    if (rows->len && text_equal(((char **)rows->pdata[0])[ROLE], "role"))
+        g_ptr_array_remove_index(rows, 0);
+    if (strlen(text) > MOST_USER_BYTES)
+        return FAIL(error, "%s is larger than the limit of 8 KiB; keep only the rows that you add", path);
+    FOR_EACH (char *, row, rows)
+        if (fault_of_row(row, builtin))
+            return FAIL(error, "%s: in the row '%.60s %.60s', %s", path, row[ROLE], row[EVENTS],
+                        fault_of_row(row, builtin));
+    user_rows = g_steal_pointer(&rows);
+    return true;
+}
+
 // Cuts modifiers such as "ukD" off the name at `mark`, if that is all that follows it.
 static void take_modifiers(char *mark, Meaning *meaning) {
     if (!mark || mark[1 + strspn(mark + 1, "ukhIGHpPSDWebR")] != '\0')
@@ -125,10 +181,11 @@ static char *normalise_terms(const char *terms) {
         bool numeric = value && end != value && *end == '\0';
         if (text_is_one_of(*part, "name|period|freq|metric-id") || (numeric && number == 0))
             continue;
-        if (numeric && g_str_equal(*part, "config") && number <= 0xffff) {
+        if (numeric && g_str_equal(*part, "config") && !(number & ~(CONFIG_BITS | ENABLE_BIT))) {
             text_list_add(normal, ",", "");
-            g_string_append_printf(normal, "event=0x%x,umask=0x%x", (unsigned)number & 0xff,
-                                   (unsigned)number >> 8);
+            unsigned umask = (number >> 8 & 0xff) | (number >> 16 & 0xf00);
+            g_string_append_printf(normal, umask ? "event=0x%x,umask=0x%x" : "event=0x%x",
+                                   (unsigned)((number & 0xff) | number >> 32 << 8), umask);
             continue;
         }
         text_list_add(normal, ",", *part);
@@ -167,12 +224,27 @@ static void split_name(const char *event_name, Meaning *meaning) {
     meaning->base = strchr(lower, '=') ? normalise_terms(lower) : g_steal_pointer(&lower);
 }
 
+// People name a raw event after the real one, with "_" for its ".". Puts that back, if it makes a known name.
+static bool find_spelling(const Table *table, char *key) {
+    if (strlen(key) > 256)
+        return false;
+    if (g_regex_match(table->sieve, key, 0, NULL))
+        return true;
+    for (char *at = strchr(key, '.') ? NULL : strchr(strchr(key, '/'), '_'); at; at = strchr(at + 1, '_')) {
+        *at = '.';
+        if (g_regex_match(table->sieve, key, 0, NULL))
+            return true;
+        *at = '_';
+    }
+    return false;
+}
+
 // Fills in the rule, and the channel or socket.
-static void match_key(const char *key, Meaning *meaning) {
+static void match_key(const char *printed, Meaning *meaning) {
+    g_autofree char *key = g_strdup(printed);
     const Table *table = counter_table();
     g_autoptr(GMatchInfo) match = NULL;
-    if (strlen(key) > 256 || !g_regex_match(table->sieve, key, 0, NULL) ||
-        !g_regex_match(table->expression, key, 0, &match)) {
+    if (!find_spelling(table, key) || !g_regex_match(table->expression, key, 0, &match)) {
         meaning->rule = *meaning->pmu ? NULL : g_hash_table_lookup(table->roles, meaning->base);
         return;
     }
@@ -205,6 +277,9 @@ Meaning meaning_of(const char *event_name) {
             g_memdup2(&(Meaning){.rule = meaning.rule, .channel = meaning.channel, .socket = meaning.socket},
                       sizeof meaning));
     G_UNLOCK(matched);
+    // A clock runs in the kernel too, whatever its modifiers say.
+    if (meaning_has_role(&meaning, "time.cpu"))
+        meaning.privilege = PRIVILEGE_ALL;
     return meaning;
 }
 

@@ -174,9 +174,40 @@ static void share_gaps(Metric *metric) {
                 columns[slot][i] = NAN;
 }
 
-static void compute(Metric *metric, const Run *run) {
-    const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
-    metric->timed = grid->timed;
+// A thread's metric has samples only over its life. The time before and after it is one sample each, of
+// zeros.
+static bool keep_to_life(Metric *metric, const Track *track) {
+    size_t first = SIZE_MAX, end = 0, length = track_length(track);
+    FOR_EACH (Term, counter, metric->counters) {
+        const Series *series = g_array_index(counter->parts, Part, 0).series;
+        if (!track->sparse || counter->parts->len > 1 || series->event->track != track ||
+            series->absent != 0 || series->scope.level != LEVEL_PROCESS)
+            return false;
+        first = series->count ? MIN(first, series->first) : first;
+        end = MAX(end, series_end(series));
+    }
+    if (metric->counters->len == 0)
+        return false;
+    first = first > 0 && end > 0 ? first - 1 : 0;
+    end += end < length;
+    metric->own_edges = g_memdup2(track_edges(track) + first, (end - first + 1) * sizeof(Nanos));
+    metric->own_edges[0] = track_edges(track)[0];
+    metric->own_edges[end - first] = track_end(track);
+    metric->curve = (Curve){metric->own_edges, NULL, end - first};
+    FOR_EACH (Term, counter, metric->counters) {
+        Part part = g_array_index(counter->parts, Part, 0);
+        bool amount = part.series->event->unit.kind == KIND_AMOUNT;
+        double *column = g_new(double, end - first);
+        for (size_t i = 0; i < end - first; i++)
+            column[i] = series_at(part.series, first + i) * part.factor /
+                        (amount ? to_seconds(metric->own_edges[i + 1] - metric->own_edges[i]) : 1);
+        counter->slot = metric->columns->len;
+        g_ptr_array_add(metric->columns, column);
+    }
+    return true;
+}
+
+static void add_columns(Metric *metric, const Track *grid) {
     metric->curve = (Curve){track_edges(grid), NULL, track_length(grid)};
     FOR_EACH (Term, counter, metric->counters) {
         const Track *track = first_event(counter)->track;
@@ -185,6 +216,13 @@ static void compute(Metric *metric, const Run *run) {
         g_ptr_array_add(metric->columns,
                         track == grid ? g_steal_pointer(&column) : resample(track, column, &metric->curve));
     }
+}
+
+static void compute(Metric *metric, const Run *run) {
+    const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
+    metric->timed = grid->timed;
+    if (!keep_to_life(metric, grid))
+        add_columns(metric, grid);
     share_gaps(metric);
     add_extremes(metric, metric->term);
     metric->curve.values = new_column(metric, metric->term);
@@ -323,6 +361,7 @@ void metric_free(Metric *metric) {
     g_ptr_array_unref(metric->counters);
     g_ptr_array_unref(metric->columns);
     g_free((double *)metric->curve.values);
+    g_free(metric->own_edges);
     g_free(metric->name);
     g_free(metric->label);
     g_free(metric->scope);

@@ -16,6 +16,7 @@ typedef struct {
     bool per_run; // one number for the run, such as its duration or a value: the curve says nothing
     Term *term;
     Curve curve;
+    Nanos *own_edges;    // of the curve, where they are not its log's; else NULL
     GPtrArray *counters; // the TERM_COUNTER terms, by slot
     GPtrArray
         *columns; // per slot: a rate, ratio or level in each sample; minima and maxima follow the counters

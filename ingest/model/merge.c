@@ -26,7 +26,7 @@ static int compare_marks(const void *a, const void *b) {
            (((const Mark *)a)->time < ((const Mark *)b)->time);
 }
 
-static void absorb(Run *into, Run *part) {
+void run_absorb(Run *into, Run *part) {
     run_shift(part, part->start - into->start);
     while (part->tracks->len)
         g_ptr_array_add(into->tracks, g_ptr_array_steal_index(part->tracks, 0));
@@ -93,7 +93,7 @@ Run *merge_runs(GPtrArray *runs, GError **error) {
     if (first->zone)
         run_set_start(merged, merged->start, first->zone);
     FOR_EACH (Run, run, runs)
-        absorb(merged, run);
+        run_absorb(merged, run);
     g_ptr_array_set_size(runs, 0);
     return g_steal_pointer(&merged);
 }

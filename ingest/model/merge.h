@@ -9,3 +9,6 @@ Run *merge_runs(GPtrArray *runs, GError **error);
 bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error);
 // Suggests --merge if two of the runs overlap.
 void merge_hint(const GPtrArray *runs, Warnings *warnings);
+
+// Moves the tracks of `part`, which must not start before `into`, with all that is known of it.
+void run_absorb(Run *into, Run *part);

@@ -52,6 +52,7 @@ struct Track {
     GPtrArray *events;
     GHashTable *events_by_name;
     size_t series_count;
+    bool sparse;   // its threads come and go, so that a table of them all would be nearly empty
     size_t stored; // values held, for the limit on memory
     // Where its rows stand in the file, so that the text around them can be placed.
     size_t first_line, last_line;

@@ -1,10 +1,6 @@
 #include "ingest/read/chunks.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
+#include "ingest/read/unpack.h"
 
 #define CHUNK_BYTES (256U << 10)
 #define CHUNKS_AHEAD 8
@@ -12,14 +8,15 @@
 #define AHEAD_FROM 16
 
 typedef struct {
-    int count, status, error_number;
+    size_t count;
     char bytes[CHUNK_BYTES];
 } Chunk;
 
 struct Chunks {
     char *path;
-    gzFile file;
-    bool regular; // a read from anything else could block, and the thread with it
+    Bytes *bytes;
+    Unpacker *unpacker;
+    GError *failure; // of the chunk that came empty
     size_t given;
     Chunk *current;
     GThread *reader;
@@ -28,40 +25,45 @@ struct Chunks {
 };
 
 Chunks *chunks_open(const char *path, GError **error) {
-    int descriptor = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return FAIL_NULL(error, "%s: cannot be opened: %s; check the path", path, g_strerror(errno));
-    struct stat facts;
+    Bytes *bytes = bytes_open(path, error);
+    if (!bytes)
+        return NULL;
     Chunks *chunks = g_new(Chunks, 1);
     *chunks = (Chunks){.path = g_strdup(path),
-                       .regular = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode),
+                       .bytes = bytes,
                        .current = g_new(Chunk, 1),
                        .empty = g_async_queue_new_full(g_free),
                        .full = g_async_queue_new_full(g_free)};
-    chunks->file = gzdopen(descriptor, "rb");
+    chunks->unpacker = unpacker_new(bytes, chunks->path);
     return chunks;
 }
 
 // Returns whether more may follow.
-static bool fill(gzFile file, Chunk *chunk) {
-    chunk->count = gzread(file, chunk->bytes, CHUNK_BYTES);
-    chunk->error_number = errno;
-    gzerror(file, &chunk->status);
-    return chunk->count > 0 && chunk->status == Z_OK;
+static bool fill(Chunks *chunks, Chunk *chunk) {
+    if (!unpacker_read(chunks->unpacker, chunk->bytes, CHUNK_BYTES, &chunk->count, &chunks->failure))
+        chunk->count = 0;
+    return chunk->count > 0;
+}
+
+// An archive of plain files looks like text, and its logs would run together.
+static const char *archive_kind(const Chunk *first) {
+    if (first->count >= 512 && memcmp(first->bytes + 257, "ustar", 5) == 0)
+        return "tar";
+    return first->count >= 4 && memcmp(first->bytes, "PK\3\4", 4) == 0 ? "zip" : NULL;
 }
 
 static void *read_ahead(void *data) {
     Chunks *chunks = data;
     for (bool more = true; more;) {
         Chunk *chunk = g_async_queue_pop(chunks->empty);
-        more = !g_atomic_int_get(&chunks->closing) && fill(chunks->file, chunk);
+        more = !g_atomic_int_get(&chunks->closing) && fill(chunks, chunk);
         g_async_queue_push(chunks->full, chunk);
     }
     return NULL;
 }
 
 bool chunks_next(Chunks *chunks, char **bytes, size_t *count, GError **error) {
-    if (++chunks->given == AHEAD_FROM && chunks->regular && g_get_num_processors() > 1) {
+    if (++chunks->given == AHEAD_FROM && !bytes_may_block(chunks->bytes) && g_get_num_processors() > 1) {
         for (int i = 0; i < CHUNKS_AHEAD; i++)
             g_async_queue_push(chunks->empty, g_new(Chunk, 1));
         chunks->reader = g_thread_try_new("read-ahead", read_ahead, chunks, NULL);
@@ -70,17 +72,21 @@ bool chunks_next(Chunks *chunks, char **bytes, size_t *count, GError **error) {
         g_async_queue_push(chunks->empty, chunks->current);
         chunks->current = g_async_queue_pop(chunks->full);
     } else {
-        fill(chunks->file, chunks->current);
+        fill(chunks, chunks->current);
     }
     const Chunk *chunk = chunks->current;
-    if (chunk->status == Z_ERRNO)
-        return FAIL(error, "%s: cannot be read: %s; check the path", chunks->path,
-                    g_strerror(chunk->error_number));
-    if (chunk->count < 0 || chunk->status != Z_OK)
-        return FAIL(error, "%s: the gzip data is %s; copy or compress the log again", chunks->path,
-                    chunk->status == Z_BUF_ERROR ? "cut short" : "damaged, or fails its checksum");
+    if (chunk->count == 0 && chunks->failure) {
+        g_propagate_error(error, g_steal_pointer(&chunks->failure));
+        return false;
+    }
+    if (chunks->given == 1 && archive_kind(chunk)) {
+        g_set_error(error, BWLENS_ERROR, FAULT_NOT_A_LOG,
+                    "%s: this is a %s archive, not one log; unpack it, and give its folder", chunks->path,
+                    archive_kind(chunk));
+        return false;
+    }
     *bytes = chunks->current->bytes;
-    *count = (size_t)chunk->count;
+    *count = chunk->count;
     return true;
 }
 
@@ -91,7 +97,9 @@ void chunks_close(Chunks *chunks) {
         g_thread_join(chunks->reader);
     g_async_queue_unref(chunks->empty);
     g_async_queue_unref(chunks->full);
-    gzclose(chunks->file);
+    unpacker_free(chunks->unpacker);
+    bytes_close(chunks->bytes);
+    g_clear_error(&chunks->failure);
     g_free(chunks->path);
     g_free(chunks);
 }

@@ -1,4 +1,4 @@
-// The bytes of a file, a gzipped file or standard input, a chunk at a time. A large file is read ahead by a
+// The unpacked bytes of a file or standard input, a chunk at a time. A large file is read ahead by a
 // second thread.
 #pragma once
 

@@ -4,7 +4,8 @@
 #include "ingest/read/sanity.h"
 
 // What a series costs beyond its values, counted in values.
-#define SERIES_OVERHEAD 100
+#define SERIES_OVERHEAD 40
+#define SPARSE_FROM_CELLS 2e5
 
 void import_fail(Import *import, const char *format, ...) {
     if (import->error)
@@ -32,6 +33,13 @@ void import_drop_row(Import *import, const char *cause) {
     g_autofree char *text = g_strconcat("dropped a row: ", cause, NULL);
     import_warn_here(import, WARN_DROPPED_ROW, text);
     import->lost = true;
+}
+
+void import_note_cut_number(Import *import) {
+    if (import->line.cut_number)
+        import_warn_here(import, WARN_CUT_LOG,
+                         "the log ends within a number or right after it, with no line end; it is used, but "
+                         "may lack digits");
 }
 
 void import_warn_cell(Import *import, const char *text) {
@@ -68,6 +76,11 @@ bool import_next(Import *import) {
         extract_from_line(import->options->extractors, &import->line, import->matches);
         import->lines_searched = import->line.number;
     }
+    // A number that follows a row begins another, and those are too many to look at.
+    bool goes_on = import->last_row + 1 == import->line.number &&
+                   g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);
+    if (import->watch && !goes_on)
+        import->watch(import->line.text, import->watcher);
     return true;
 }
 
@@ -82,7 +95,7 @@ bool import_next_pasted(Import *import) {
 static void note_row(Import *import) {
     if (import->track->first_line == 0)
         import->track->first_line = import->line.number;
-    import->track->last_line = import->line.number;
+    import->last_row = import->track->last_line = import->line.number;
 }
 
 void import_note_sample(Import *import) {
@@ -103,6 +116,18 @@ Import import_begin(const char *path, Lines *lines, const ReadOptions *options, 
     return import;
 }
 
+static bool is_sparse(const Track *track) {
+    double cells = 0, filled = 0;
+    FOR_EACH (Event, event, track->events) {
+        FOR_EACH (Series, series, event->series) {
+            bool thread = series->scope.level == LEVEL_PROCESS && series->absent == 0 && series->wanted;
+            cells += thread ? (double)track_length(track) : 0;
+            filled += thread ? (double)series->count : 0;
+        }
+    }
+    return cells > SPARSE_FROM_CELLS && cells > 4 * filled;
+}
+
 static void finish_track(Import *import) {
     report_use(import);
     if (track_length(import->track) == 0 || import->track->series_count == 0) {
@@ -110,6 +135,7 @@ static void finish_track(Import *import) {
         return;
     }
     sanity_check(import->track, import->run->warnings);
+    import->track->sparse = is_sparse(import->track);
 }
 
 void import_end_track(Import *import) {
@@ -139,9 +165,10 @@ Series *import_series(Import *import, const char *name, const char *unit, Scope 
     size_t before = import->track->series_count;
     Series *series = event_series(counter_event(import->track, printable, unit), &scope);
     import->track->stored += (import->track->series_count - before) * SERIES_OVERHEAD;
-    if (import->track->series_count > MAX_SERIES)
-        import_fail(import, "the run has more series than the limit of %d; collect fewer events or scopes",
-                    MAX_SERIES);
+    size_t limit = import->track->coverage == COVERS_PROCESS ? MAX_THREAD_SERIES : MAX_SERIES;
+    if (import->track->series_count > limit)
+        import_fail(import, "the run has more series than the limit of %zu; collect fewer events or scopes",
+                    limit);
     return series;
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     Projection projection;
     GTimeZone *zone; // of stamps that name none
     const char *encoding;
-    Nanos interval;   // 0 if not stated
-    double tick_rate; // Hz; 0 if not stated
+    const char *format; // overrules what the lines show; NULL if not stated
+    Nanos interval;     // 0 if not stated
+    double tick_rate;   // Hz; 0 if not stated
     PcmUnits pcm_units;
     const GPtrArray *extractors; // NULL for none
     // How many more values may be held, shared between threads. NULL for no limit.
@@ -24,10 +25,21 @@ typedef struct {
 
 typedef struct Import Import;
 
+typedef enum {
+    EVIDENCE_NONE,
+    EVIDENCE_SHAPE,     // any program could print such a line
+    EVIDENCE_WORDS,     // it has the tool's own words
+    EVIDENCE_SIGNATURE, // the file says what it is, and holds nothing else
+} Evidence;
+
+static inline Evidence evidence_if(bool has_words) {
+    return has_words ? EVIDENCE_WORDS : EVIDENCE_NONE;
+}
+
 typedef struct {
     const char *name;
-    // Whether this line proves the format. The reader then starts a few hundred lines before it.
-    bool (*recognise)(const char *line);
+    // How far this line, read whole, shows the format. The reader starts a few hundred lines before it.
+    Evidence (*recognise)(const char *line);
     void (*read)(Import *import);
     const char *blind_spot; // as in Track
 } Format;
@@ -45,6 +57,10 @@ struct Import {
     bool lost;       // a row was dropped, and its time with it; whoever times the next row clears this
     GArray *matches; // of the extractors; NULL if there are none
     size_t lines_searched;
+    // Is shown the lines that may be another tool's. May be NULL.
+    void (*watch)(const char *line, void *data);
+    void *watcher;
+    size_t last_row; // the line that last gave data
     uint64_t bytes_reported;
     size_t stored_reported;
 };
@@ -77,5 +93,7 @@ void import_warn(Import *import, WarningCode code, const char *format, ...) G_GN
 // About the current line.
 void import_warn_here(Import *import, WarningCode code, const char *text);
 void import_drop_row(Import *import, const char *cause);
+// Warns if the file stops within a number on this line, which the tool would have ended.
+void import_note_cut_number(Import *import);
 // For a cell that did not read as a number. A tool's own word for "none" is no fault.
 void import_warn_cell(Import *import, const char *text);

@@ -144,9 +144,11 @@ static bool join_line(Lines *lines, Line *line, GError **error) {
         else if (!refill(lines, error))
             return false;
     }
+    if (joined->len == 0 && lines->exhausted)
+        return false;
     *line = (Line){
         .text = joined->str, .length = joined->len, .number = line->number, .unended = lines->exhausted};
-    return joined->len > 0 || !lines->exhausted;
+    return true;
 }
 
 bool lines_next(Lines *lines, Line *line, GError **error) {
@@ -162,6 +164,9 @@ bool lines_next(Lines *lines, Line *line, GError **error) {
     while (line->length > 0 && line->text[line->length - 1] == '\r')
         line->length--;
     line->text[line->length] = '\0';
+
+    size_t digits = line->length - (line->length > 1 && line->text[line->length - 1] == '.');
+    line->cut_number = line->unended && digits > 0 && g_ascii_isdigit(line->text[digits - 1]);
     line->number = ++lines->number;
     return true;
 }

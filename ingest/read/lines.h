@@ -1,4 +1,4 @@
-// Streams the lines of a file, a gzipped file or standard input as UTF-8.
+// Streams the lines of a file, which may be compressed, or of standard input as UTF-8.
 #pragma once
 
 #include "ingest/base/base.h"
@@ -9,7 +9,8 @@ typedef struct {
     char *text; // without its line end; the reader may change it, and it lasts until the next line
     size_t length;
     size_t number;
-    bool unended; // the file stops within this line
+    bool unended;    // the file stops within this line
+    bool cut_number; // and perhaps within a number, which would still parse
 } Line;
 
 // `path` "-" is standard input. `encoding` may be NULL; a byte-order mark overrides it.

@@ -54,6 +54,19 @@ bool row_clock_parse(RowClock *clock, const char *date, const char *time, Stamp 
     return true;
 }
 
+bool row_clock_parse_undated(RowClock *clock, const char *time, Stamp *stamp) {
+    const char *end = stamp_scan_time(time, stamp);
+    if (!end || *end || (clock->rows->len && !clock->date_unknown))
+        return false;
+    clock->date_unknown = true;
+    if (clock->rows->len &&
+        row_at(clock, clock->rows->len - 1)->stamp - clock->correction - clock->midnight - stamp->civil >
+            DAY / 2)
+        clock->midnight += DAY;
+    stamp->civil += clock->midnight;
+    return true;
+}
+
 // A stride that is one hour off the last is a change of daylight saving.
 static void follow_daylight_saving(RowClock *clock, Stamp stamp, Nanos *step) {
     size_t count = clock->rows->len;
@@ -236,6 +249,8 @@ void row_clock_finish(RowClock *clock, double tick_rate) {
     track_set_times(clock->import->track, starts, ends, count);
     for (size_t i = 0; i < count; i++)
         row_at(clock, i)->start = starts[i];
+    if (clock->date_unknown && !*clock->date)
+        return;
     if (clock->date_unknown) {
         import_warn(clock->import, WARN_UNKNOWN_DATE,
                     "a date such as '%s' can be read in more than one way, so the start is unknown; give it "

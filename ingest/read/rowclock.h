@@ -33,6 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowClock, row_clock_clear)
 
 // For a date and a time in separate cells.
 bool row_clock_parse(RowClock *clock, const char *date, const char *time, Stamp *stamp);
+// For a time of day alone. The run then has no start.
+bool row_clock_parse_undated(RowClock *clock, const char *time, Stamp *stamp);
 // Adds the row only if it is CLOCK_NEXT. A repeated row is warned of; after a restart, begin a new run.
 ClockStep row_clock_add(RowClock *clock, Stamp stamp, double ticks);
 // Ticks a second by the stamps, or NAN. `sure` tells whether the log is long enough to give it within 0.5%.

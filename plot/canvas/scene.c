@@ -1,9 +1,7 @@
 #include "plot/canvas/scene.h"
 
 #include "ingest/base/text.h"
-
-// Liberation Sans has the metrics of Arial, which most venues ask for.
-#define DEFAULT_FONT "Liberation Sans,Arial,Helvetica,sans-serif"
+#include "plot/canvas/fonts.h"
 
 static void item_clear(void *data) {
     Item *item = data;
@@ -40,7 +38,7 @@ Scene *scene_new(const Style *style) {
                      .warnings = warnings_new()};
     g_array_set_clear_func(scene->items, item_clear);
     // Without hinting or rounding, text measures the same in every format.
-    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    PangoContext *context = pango_font_map_create_context(fonts_map());
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);

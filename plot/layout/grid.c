@@ -170,7 +170,7 @@ static Margins measure_margins(Figure *figure) {
     // Tilted names slide under those of the panel before.
     double between =
         ((Panel *)figure->panels->pdata[0])->x.tilt > 0 ? 0 : before + after + 0.5 * scene->font_size;
-    return (Margins){MARGIN + fmax(titles + outer + tick_room(scene), before),
+    return (Margins){MARGIN + titles + fmax(outer + tick_room(scene), before),
                      fmax(inner + tick_room(scene) + 0.4 * scene->font_size, between),
                      MARGIN + fmax(figure->right_margin, after)};
 }

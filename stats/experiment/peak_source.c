@@ -9,6 +9,7 @@ static bool peak_from_counters(const char *log, const ReadOptions *read, Peak *p
                                GError **error) {
     LoadOptions options = {.selection.arguments = (char *[]){(char *)log, NULL}, .read = *read};
     options.read.extractors = NULL;
+    options.read.format = NULL;
     g_autoptr(Filter) filter = filter_new(NULL, NULL);
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(Loader) loader = loader_open(&options, filter, warnings, NULL);
@@ -43,7 +44,8 @@ static bool peak_from_counters(const char *log, const ReadOptions *read, Peak *p
 }
 
 bool peak_read(const char *text, const ReadOptions *options, Peak *peak, GPtrArray *files, GError **error) {
-    bool is_file = g_file_test(text, G_FILE_TEST_IS_REGULAR);
+    bool is_file = g_str_equal(text, "-") ||
+                   (g_file_test(text, G_FILE_TEST_EXISTS) && !g_file_test(text, G_FILE_TEST_IS_DIR));
     if (!is_file && peak_from_text(text, peak))
         return true;
     g_autoptr(GError) failure = NULL;

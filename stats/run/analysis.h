@@ -17,15 +17,21 @@ typedef struct {
 } Query;
 
 typedef struct {
+    Curve curve;
+    bool per_cpu;
+} Activity;
+
+typedef struct {
     Run *run;
     const Query *query;
     Resolver *resolver;
     Peak peak; // its texts are borrowed
     GHashTable *metrics;
-    GPtrArray *shown; // Metric: those chosen, then each per scope
-    GPtrArray *used;  // those, and what a verdict rests on
-    Metric *lead;     // decides odd runs; NULL if the run lacks it
-    Metric *shape;    // gives curves and phases; may be NULL
+    GPtrArray *shown;   // Metric: those chosen, then each per scope
+    GPtrArray *used;    // those, and what a verdict rests on
+    Metric *lead;       // decides odd runs; NULL if the run lacks it
+    Metric *shape;      // gives curves and phases; may be NULL
+    Activity *activity; // see activity.h
     Warnings *warnings;
     bool peak_passed; // and warned of
 } Analysis;

@@ -4,6 +4,7 @@
 #include "ingest/base/quantity.h"
 #include "stats/math/spread.h"
 #include "stats/run/offset.h"
+#include "stats/run/physics.h"
 #include "stats/run/sampling.h"
 
 // Rounding and skew between counters can lift a full bus this far over its peak.
@@ -38,6 +39,7 @@ static void note_partial_log(Analysis *analysis, const Metric *metric) {
 
 void check_run(Analysis *analysis) {
     check_measurement(analysis);
+    physics_check(analysis);
     if (analysis->run->tracks->len > 1) {
         check_two_sources(analysis);
         FOR_EACH (Metric, metric, analysis->used)

@@ -100,9 +100,7 @@ Conclusion conclude(Analysis *analysis, const GArray *phases) {
     choose_kind(phases, &conclusion);
     conclusion.cited = *telling_phase(phases, conclusion.kind);
     conclusion.cites_busiest = cites_busiest(conclusion.kind, &conclusion.cited.readings);
-    conclusion.phases = phases->len;
-    FOR_EACH (Track, track, analysis->run->tracks)
-        conclusion.vendor = conclusion.vendor ? conclusion.vendor : track_vendor(track);
+    conclusion.is_clue = verdict_is_clue(conclusion.kind, &conclusion.cited.readings);
     conclusion.needs = find_needs(analysis, &conclusion.cited.readings, conclusion.kind);
     check_peak(analysis, phases);
     return conclusion;

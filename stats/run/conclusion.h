@@ -11,9 +11,8 @@ typedef struct {
     double share;       // of the busy time
     Phase cited;        // whose readings are the evidence
     bool cites_busiest; // else the longest of its kind
-    size_t phases;
+    bool is_clue;       // see verdict_is_clue()
     unsigned needs;
-    Vendor vendor;
 } Conclusion;
 
 // Also warns where the phases cast doubt on the peak.

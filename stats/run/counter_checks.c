@@ -25,14 +25,21 @@ static void note_missing_channels(Warnings *warnings, const Term *counter) {
                      count, plural((size_t)count));
 }
 
-// From Sapphire Rapids on, a channel has two halves, which can be counted apart.
+// On Xeon 6, a channel has two halves, which are counted apart.
 static void note_missing_half(Warnings *warnings, const Term *counter) {
-    bool first = false, second = false;
+    bool first = false, second = false, raw_first = false;
     for (size_t i = 0; i < counter->parts->len; i++) {
         const char *base = g_array_index(counter->parts, Part, i).series->event->meaning.base;
         first |= strstr(base, "_sch0") != NULL;
-        second |= strstr(base, "_sch1") != NULL;
+        second |= strstr(base, "_sch1") || g_str_has_prefix(base, "event=0x6,");
+        raw_first |= g_str_has_prefix(base, "event=0x5,");
     }
+    first |= raw_first && second;
+    // The old names count the first half alone, on a CPU that has both.
+    FOR_EACH (Event, event, g_array_index(counter->parts, Part, 0).series->event->track->events)
+        first |=
+            !second && strstr(event->meaning.base, "_sch") &&
+            g_str_has_prefix(g_array_index(counter->parts, Part, 0).series->event->meaning.base, "cas_count");
     if (first != second)
         warnings_add(warnings, WARN_SOME_CHANNELS,
                      "only sub-channel %d is counted, which carries about half of the traffic; count the "

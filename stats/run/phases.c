@@ -3,6 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "stats/math/segments.h"
 #include "stats/math/spread.h"
+#include "stats/run/activity.h"
 
 // Samples; anything longer could have been a phase.
 #define LONGEST_SPIKE 5
@@ -124,7 +125,5 @@ GArray *find_gaps(const Curve *curve) {
 }
 
 GArray *find_idle_stretches(Analysis *analysis) {
-    const Metric *cycles = analysis_metric(analysis, "cycle_rate");
-    return find_stretches(cycles && cycles->mean > 0 ? &cycles->curve : &(Curve){0},
-                          threshold("idle.cycles"));
+    return find_stretches(&analysis_activity(analysis)->curve, threshold("idle.cycles"));
 }

@@ -4,6 +4,7 @@
 #include "ingest/model/splice.h"
 #include "stats/math/spread.h"
 #include "stats/run/offset.h"
+#include "stats/run/physics.h"
 #include "stats/run/sampling.h"
 
 bool steady_part(const Curve *curve, Nanos *from, Nanos *to) {
@@ -123,6 +124,7 @@ static bool trim(Run *run, const Window *window, GError **error) {
 }
 
 bool prepare_run(Run *run, const Query *query, const Window *window, GError **error) {
+    physics_clean(run, query->catalog);
     if (run->tracks->len > 1)
         refine_offsets(run, query->catalog);
     if ((window->from || window->to) && !crop(run, window, error))

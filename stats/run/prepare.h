@@ -1,4 +1,5 @@
-// What is done to a run before it is analysed: lining up merged logs, cropping and rebinning.
+// What is done to a run before it is analysed: leaving out impossible samples, lining up merged logs,
+// cropping and rebinning.
 #pragma once
 
 #include "ingest/base/stamp.h"

@@ -92,12 +92,6 @@ void check_measurement(Analysis *analysis) {
         }
         if (metric == analysis->lead || text_is_one_of(metric->name, "bandwidth.read|bandwidth.write"))
             note_rounding(analysis, metric);
-        if (g_str_equal(metric->unit, "%") && (metric->mean > 1.02 || metric->mean < -0.02) &&
-            !g_str_has_prefix(metric->name, "utilisation"))
-            warnings_add(analysis->warnings, WARN_IMPOSSIBLE_SHARE,
-                         "%s is %s, which no share can be, so its counters did not cover the same time or "
-                         "scope; do not quote it",
-                         metric->name, quantity(metric->mean, "%").text);
     }
     if (least && least->running < threshold("multiplex.heavy"))
         warnings_add(analysis->warnings, WARN_MULTIPLEXED,

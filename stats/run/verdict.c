@@ -1,6 +1,7 @@
 #include "stats/run/verdict.h"
 
 #include "ingest/base/builtin.h"
+#include "stats/run/activity.h"
 
 const char *verdict_name(VerdictKind kind) {
     static const char *const names[VERDICT_KINDS] = {"bandwidth-bound",  "latency-bound", "memory-bound",
@@ -27,21 +28,9 @@ static void take_busiest_socket(Analysis *analysis, const Metric *traffic, Nanos
     }
 }
 
-// Few cycles show no idleness if the counter is dead, or if another core type may be doing the work.
-static const Metric *all_cycles(Analysis *analysis) {
-    const Metric *cycles = analysis_metric(analysis, "cycle_rate");
-    if (!cycles || !(cycles->mean > 0))
-        return NULL;
-    FOR_EACH (Term, counter, cycles->counters) {
-        const Event *event = g_array_index(counter->parts, Part, 0).series->event;
-        if (event->derived && track_core_types(event->track, "cycles") < track_core_types(event->track, NULL))
-            return NULL;
-    }
-    return cycles;
-}
-
 Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
     const Metric *traffic = analysis_traffic(analysis);
+    const Curve *activity = &analysis_activity(analysis)->curve;
     Readings readings = {.bandwidth = metric_mean(traffic, from, to),
                          .reads_only = traffic && !analysis_metric(analysis, "bandwidth"),
                          .bus = metric_mean(analysis_metric(analysis, "bus_utilisation"), from, to),
@@ -49,7 +38,7 @@ Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
                          .backend_bound = metric_mean(analysis_metric(analysis, "backend_bound"), from, to),
                          .ipc = metric_mean(analysis_metric(analysis, "ipc"), from, to),
                          .llc_mpki = metric_mean(analysis_metric(analysis, "llc_mpki"), from, to),
-                         .cycle_rate = metric_mean(all_cycles(analysis), from, to),
+                         .cycle_rate = activity->count ? curve_mean(activity, from, to, NULL) : NAN,
                          .saturation = analysis_saturation(analysis)};
     readings.utilisation = readings.bandwidth / analysis->peak.rate;
     if (traffic)
@@ -77,4 +66,10 @@ VerdictKind verdict_of(const Readings *readings) {
     if (!isnan(readings->memory_bound) || !isnan(readings->ipc))
         return VERDICT_NOT_MEMORY_BOUND;
     return has_room ? VERDICT_BELOW_PEAK : VERDICT_UNKNOWN;
+}
+
+bool verdict_is_clue(VerdictKind kind, const Readings *readings) {
+    return kind == VERDICT_UNKNOWN ||
+           (isnan(readings->memory_bound) && (kind == VERDICT_LATENCY_BOUND || kind == VERDICT_MEMORY_BOUND ||
+                                              kind == VERDICT_NOT_MEMORY_BOUND));
 }

@@ -26,4 +26,9 @@ typedef struct {
 Readings readings_take(Analysis *analysis, Nanos from, Nanos to);
 VerdictKind verdict_of(const Readings *readings);
 bool readings_stalled(const Readings *readings);
+// Whether it rests on IPC, or on nothing, and not on a measure of stalls or traffic.
+bool verdict_is_clue(VerdictKind kind, const Readings *readings);
+static inline bool verdict_blames_memory(VerdictKind kind) {
+    return kind < VERDICT_NOT_MEMORY_BOUND;
+}
 const char *verdict_name(VerdictKind kind);

@@ -65,7 +65,7 @@ class Case(unittest.TestCase):
             stderr=subprocess.PIPE,
             timeout=120,
             encoding="utf-8",
-            env={**os.environ, "TZ": "UTC"},
+            env={**os.environ, "TZ": "UTC", "XDG_CONFIG_HOME": str(self.folder / "config")},
             **options,
         )
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)

@@ -1,4 +1,6 @@
-from support import MIB, READS, Case, perf_block
+import re
+
+from support import MIB, READS, ROOT, Case, perf_block
 
 # Events of 1,000 counts each in one second, then the bytes a second that they mean: read, write, in all.
 FAMILIES = [
@@ -33,11 +35,94 @@ FAMILIES = [
     ("imx8_ddr0/read-cycles/ imx8_ddr0/write-cycles/", 16, 16, 32),
     ("imx8_ddr0/axid-read,axi_mask=0xffff,axi_id=0x0000/", 1, None, None),
     ("imx9_ddr0/eddrtq_pm_rd_beat_filt0,counter=3/ imx9_ddr0/eddrtq_pm_wr_beat_filt,counter=2/", 32, 32, 64),
+    ("uncore_imc/cas_count_read/ unc_m_cas_count_sch0.rd unc_m_cas_count_sch1.rd", 128, None, None),
+    ("uncore_imc/cas_count_read/ uncore_imc/cas_count_read_sch0/ uncore_imc/cas_count_read_sch1/", 128, None, None),
+    ("uncore_imc/event=0x03,umask=0x01/ uncore_imc/event=0x03,umask=0x02/", None, None, None),
+    ("unc_m_cas_count_sch0_rd unc_m_cas_count_sch1_rd", 128, None, None),
+    ("UNC_M_TOTAL_DATA", None, None, 32),
+    ("amd_df/config=0x3807/ amd_df/config=0x100403847/", None, None, 128),
+    ("amd_df/config=0x700fe1f/", 64, None, None),
+    ("local_socket_write_data_beats_dram_0 remote_socket_write_data_beats_dram_0", None, 128, None),
+    ("arm_cmn_0/hnf_mc_reqs,bynodeid=1,nodeid=8/ arm_cmn_0/hnf_mc_reqs,bynodeid=1,nodeid=0/", None, None, 128),
+    ("arm_cmn_0/hns_mc_reqs_local_sn/ nest_mcs01_imc/PM_MCS01_128B_RD_DISP_PORT01/", None, None, None),
+    ("flux_rd flux_wr", 32, 32, 64),
+    ("cmem_rd_data cmem_wr_total_bytes", 32, 1, 33),
+    ("nvidia_ucf_pmu_0/mem_bytes_rd,dst_loc_cmem=1/ nvidia_ucf_pmu_0/mem_bytes_rd/", 1, None, None),
+    ("uncore_dmc_0/read_txns/ uncore_dmc_1/read_txns/ uncore_dmc_0/write_txns/", 128, 64, 192),
+    ("imx8_ddr0/axid-read,axi_mask=0xffff/ imx8_ddr0/axid-read,axi_id=0x70/", 1, None, None),
+    ("imx8mn_ddr.read_cycles", 8, None, None),
 ]
 
 
 def counts(**events):
     return perf_block([f"{count}      {name}" for name, count in events.items()])
+
+
+class Machines(Case):
+    def test_other_memories(self):
+        for names, metric, size in (
+            ("unc_mchbm_cas_count.rd unc_mchbm_cas_count.wr", "hbm", 64),
+            ("unc_mchbm_cas_count.all", "hbm", 32),
+            ("unc_e_rpq_inserts unc_e_wpq_inserts", "hbm", 128),
+            ("UNC_M_PMM_RPQ_INSERTS UNC_M_PMM_WPQ_INSERTS", "pmm", 128),
+            ("unc_cxlcm_rxc_pack_buf_inserts.mem_data unc_cxldp_txc_agf_inserts.m2s_data", "cxl", 128),
+        ):
+            run = self.summary(counts(**dict.fromkeys(names.split(), 1000)))
+            self.means(run, {"bandwidth." + metric: 1000 * size, "bandwidth": None})
+
+    def test_an_unsettled_size_gets_a_formula_that_works(self):
+        for event in "arm_cmn_0/hns_mc_reqs_local_sn/", "nest_mcs01_imc/PM_MCS01_128B_RD_DISP_PORT01/":
+            log = counts(**{event: 1000})
+            message = self.summary(log)["warnings"][0]["message"]
+            formula = re.search(r"--metric '(.*)'", message)[1]
+            self.means(self.summary(log, "--metric", formula), {"bandwidth": 64000})
+
+    def test_amd_controllers_belong_to_the_socket_that_reads_them(self):
+        rows = (("CPU0", 0, 4000), ("CPU0", 1, 4000), ("CPU64", 2, 1000), ("CPU64", 3, 1000))
+        log = perf_block([f"{cpu}   {count}   amd_umc_{unit}/umc_cas_cmd.all/" for cpu, unit, count in rows])
+        self.means(self.summary(log, "--by", "socket"), {"bandwidth@socket0": 512000, "bandwidth@socket1": 128000})
+
+    def test_half_of_a_xeon_6_is_warned_of(self):
+        run = self.summary(counts(**{READS: 1000, "uncore_imc_0/cas_count_read_sch1/": 10}))
+        self.warned(run, "some-channels", "half")
+
+    def advice(self, *events):
+        return " ".join(self.summary(counts(**dict.fromkeys(events, 10**9)), "--peak", "99GB/s")["verdict"]["next"])
+
+    def test_advice_fits_the_machine(self):
+        for event, wanted, unwanted in (
+            ("umc_cas_cmd.all", "ex_no_retire", "LLC-load|mem_io|topdown"),
+            ("dram_channel_data_controller_0", "mem_io_local", "LLC-load|ex_no_retire"),
+            ("arm_cmn_0/hnf_mc_reqs/", "ll_cache_miss_rd", "stall_backend_mem"),
+            ("ali_drw_21000/hif_rd_or_wr/", "stall_backend_mem", "N1"),
+            ("cpu_core/cycles/", "data_read/", "cas_count|umc_"),
+            ("task-clock", "cas_count_read_sch1", "flux_rd"),
+        ):
+            with self.subTest(event=event):
+                self.assertRegex(self.advice(event), wanted)
+                self.assertNotRegex(self.advice(event), unwanted)
+
+    def test_what_is_advised_gives_a_metric_and_is_in_the_manual(self):
+        manual = (ROOT / "docs" / "collecting.md").read_text()
+        rows = [line.split("\t") for line in (ROOT / "data" / "collect.tsv").read_text().splitlines()]
+        rows = [row for row in rows if row[0] in ("traffic", "stalls")]
+        self.assertGreater(len(rows), 15)
+        for need, *_, events in rows:
+            names = re.findall(r"[\w.-]+(?:/[^/]*/)?", events)
+            given = {name: 1000 - 10 * i for i, name in enumerate(names)}
+            metrics = self.summary(counts(cycles=10**5, instructions=10**5, **given))["metrics"]
+            self.assertTrue(set(metrics) & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events)
+            self.assertIn(f"`{events}`", manual)
+
+    def test_rows_of_ones_own(self):
+        log = counts(**{"acme_ddr_0/beats/": 1000, "acme_ddr_1/beats/": 500, "flux_rd": 1000})
+        self.means(self.summary(log), {"bandwidth": None, "bandwidth.read": 32000})
+        rows = "# mine\r\nmemory.total\t16\tarm\tacme_ddr_#\tbeats\r\nmemory.read\t64\t-\t-\tflux_rd\r\n"
+        self.write(rows, "config/bwlens/counters.tsv")
+        self.means(self.summary(log, "--by", "channel"), {"bandwidth@channel1": 8000, "bandwidth.read": 64000})
+        for row, cause in ("memory.total 16 - - x", "tabs"), ("memory.total\t16\t-\t-\t(x", "regular expr"):
+            self.write(row, "config/bwlens/counters.tsv")
+            self.refused("counters.tsv: .*" + cause, "summary", "log")
 
 
 class Traffic(Case):

@@ -136,7 +136,7 @@ class Csv(Case):
         self.warned(self.summary(log([0.004] * 100)), "coarse-rounding", "2.50 GB/s")
 
     def test_a_heading_without_stamps_is_named(self):
-        self.refused("Date and Time", "summary", self.write("EXEC,READ,TIME(ticks)\n1,2,3\n"))
+        self.refused("Time column", "summary", self.write("EXEC,READ,TIME(ticks)\n1,2,3\n"))
 
     def test_explain_tells_time_from_cycles(self):
         text = " ".join(self.call("explain", "bandwidth", self.write(log())).stdout.split())

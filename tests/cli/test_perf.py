@@ -90,7 +90,7 @@ class Layouts(Case):
         text = "".join(f"1.000000000,N{node},1,{mib},MiB,{READS},9,100.00,,\n" for node, mib in rows)
         run = self.summary(text, "--by", "socket")
         self.means(run, {"bandwidth.read": 4 * MIB, "bandwidth.read@socket1": 3 * MIB})
-        self.codes(run)
+        self.codes(run, "one-interval")
 
     def test_cgroups(self):
         rows = [
@@ -143,7 +143,7 @@ class Layouts(Case):
         self.means(self.summary(perf_block(rows)), {"ipc": 1 / 4000})
         self.means(self.summary(perf_block(["1 500,00 msec task-clock"])), {"cpu": 1.5})
         rows = ["S0     8 400,000,000,000,000      cycles", "S0     8 200,000,000,000,000      instructions"]
-        self.means(self.summary(perf_block(rows)), {"ipc": 0.5})
+        self.means(self.summary(perf_block(rows, 1000)), {"ipc": 0.5})
 
     def test_an_excerpt_without_its_title(self):
         text = "   500.000000  task-clock-msecs\n   3,000  l2_rqsts.miss\n\n   2.000000000  seconds time elapsed\n"

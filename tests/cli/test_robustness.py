@@ -82,7 +82,8 @@ class BadInput(Case):
         for content, pattern in (
             ("", "empty"),
             ("a,b\n1,2\n", "perf stat, Intel PCM"),
-            (b"PK\3\4\0\0", "not plain text"),
+            (b"PK\3\4\0\0", "zip archive"),
+            (b"\xfd7zXZ\0\0", "not plain text"),
             ("Triad: 5 1 1 1\n", "--peak"),
             ("# started on Mon Mar  2 09:00:00 2026\n", "no readable rows"),
         ):

@@ -59,10 +59,11 @@ static size_t decimals_in(const char *label) {
     return strchr(label, '.') ? strlen(strchr(label, '.')) : 0;
 }
 
-static void check_ticks(const Axis *axis) {
+// Times of day are so wide that a panel with others beside it may have room for only two.
+static void check_ticks(const Axis *axis, bool narrow) {
     if (axis->categories)
         return;
-    if (axis->ticks->len < (axis->whole_numbers ? 2 : 3))
+    if (axis->ticks->len < (axis->whole_numbers || (axis->zone && narrow) ? 2 : 3))
         g_error("'%s' has only %u ticks, from %s", axis->quantity, axis->ticks->len,
                 g_array_index(axis->ticks, Tick, 0).label.text);
     g_assert_cmpuint(axis->ticks->len, <=, 8);
@@ -94,10 +95,10 @@ static void check(const Chart *chart, Study *study, Mapping mapping, const Style
                     *beside = figure_panel_at(figure, panel->row, 0);
         g_assert_true(panel->area.x == above->area.x && panel->area.width == above->area.width);
         g_assert_true(panel->area.y == beside->area.y && panel->area.height == beside->area.height);
-        check_ticks(&panel->x);
+        check_ticks(&panel->x, figure->columns > 1);
         if (panel->rows)
             continue;
-        check_ticks(&panel->y);
+        check_ticks(&panel->y, figure->columns > 1);
         g_assert_true(style->log_y ? panel->y.low > 0 : panel->y.low == 0);
         g_assert_true(style->free_y ||
                       (panel->y.high == beside->y.high && panel->labels_y == (panel == beside)));

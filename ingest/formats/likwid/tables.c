@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *seen;         // the labels of this run's rows
     double seconds, shortest; // the longest and the least runtime of its CPUs
     size_t seconds_digits;
+    bool has_blank; // a counter of this run gave no value
 } Reader;
 
 static void end_run(Reader *reader) {
@@ -84,6 +85,19 @@ static bool is_repeat(Reader *reader, char **cells, bool is_count) {
     return !g_hash_table_add(reader->seen, g_strconcat(cells[0], boxed ? cells[1] : NULL, NULL));
 }
 
+// LIKWID works its metrics out from a counter that gave "-" as if it were 0.
+static void blank_unmeasured(Reader *reader, bool is_count, GArray *figures) {
+    size_t blanks = 0, zeros = 0;
+    for (size_t i = 0; i < figures->len; i++) {
+        blanks += isnan(g_array_index(figures, LikwidFigure, i).value) != 0;
+        zeros += g_array_index(figures, LikwidFigure, i).value == 0;
+    }
+    reader->has_blank |= is_count && blanks == figures->len;
+    for (size_t i = 0; !is_count && reader->has_blank && zeros + blanks == figures->len && i < figures->len;
+         i++)
+        g_array_index(figures, LikwidFigure, i).value = NAN;
+}
+
 static void take_row(Reader *reader, char **cells) {
     g_autoptr(GArray) figures = g_array_new(false, false, sizeof(LikwidFigure));
     const char *first_cell = NULL;
@@ -111,6 +125,7 @@ static void take_row(Reader *reader, char **cells) {
     if (text_has(cells[0], "RDTSC"))
         note_runtime(reader, first_cell, figures);
     bool is_count = text_equal(reader->heading[0], "Event");
+    blank_unmeasured(reader, is_count, figures);
     if (!text_equal(reader->heading[0], "Region Info") && !is_repeat(reader, cells, is_count))
         likwid_add(reader->import, cells[0], is_count, figures, 0);
 }
@@ -141,9 +156,9 @@ static void read_likwid_tables(Import *import) {
     end_run(&reader);
 }
 
-static bool recognise_likwid_tables(const char *line) {
-    return text_has(line, "Event") && text_has(line, "Counter") &&
-           (text_has(line, "HWThread ") || text_has(line, "Core ")) && strpbrk(line, "|,;\t");
+static Evidence recognise_likwid_tables(const char *line) {
+    return evidence_if(text_has(line, "Event") && text_has(line, "Counter") &&
+                       (text_has(line, "HWThread ") || text_has(line, "Core ")) && strpbrk(line, "|,;\t"));
 }
 
 const Format likwid_tables_format = {"likwid", recognise_likwid_tables, read_likwid_tables, NULL};

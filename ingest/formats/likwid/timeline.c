@@ -137,11 +137,11 @@ static void read_likwid_timeline(Import *import) {
     end_run(&reader);
 }
 
-static bool recognise_likwid_timeline(const char *line) {
+static Evidence recognise_likwid_timeline(const char *line) {
     if (text_after(line, "# GID"))
-        return true;
+        return EVIDENCE_WORDS;
     g_autoptr(GArray) numbers = g_str_has_prefix(line, "1 ") ? read_numbers(line) : NULL;
-    return numbers && is_whole_row(numbers) && strchr(line, '.');
+    return numbers && is_whole_row(numbers) && strchr(line, '.') ? EVIDENCE_SHAPE : EVIDENCE_NONE;
 }
 
 const Format likwid_timeline_format = {"likwid-timeline", recognise_likwid_timeline, read_likwid_timeline,

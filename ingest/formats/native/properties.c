@@ -2,6 +2,7 @@
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
+#include "ingest/formats/native/label.h"
 #include "ingest/formats/peak.h"
 
 // "# event: STEP RUNNING FLAGS NAME" follows the heading, and tells what a column's label cannot.
@@ -81,7 +82,33 @@ static void take_value(Import *import, const char *label, const char *digits) {
                     label);
 }
 
-bool native_take_experiment(Import *import, const char *line) {
+// "LABEL=ROW VALUE...": a thread's values from that row on. In all other rows it did not run.
+static void take_thread(Import *import, const char *line) {
+    const char *sign = strrchr(line, '=');
+    g_autofree char *head = g_strndup(line, sign ? (size_t)(sign - line) : 0);
+    g_auto(Label) label = label_parse(head);
+    int row = 0;
+    const char *at = sign && *label.name ? text_index(sign + 1, "", &row) : NULL;
+    Series *series =
+        at && row > 0 ? import_series(import, label.name, label.unit, scope_parse(label.scope)) : NULL;
+    if (series && series->count && series_end(series) + 1 != (size_t)row)
+        at = NULL;
+    for (size_t sample = (size_t)row - 1; series && at && *(at = text_skip_blanks(at)); sample++) {
+        double value = NAN;
+        at = *at == '-' && !g_ascii_isdigit(at[1]) ? at + 1 : number_scan(at, &value);
+        series->absent = 0;
+        series_set(series, sample, value);
+    }
+    if (!series || !at)
+        import_fail(import,
+                    "this line of a thread's values is damaged or out of order; export the log again");
+}
+
+bool native_take_format_2(Import *import, const char *line) {
+    if (text_after(line, "thread:")) {
+        take_thread(import, text_after(line, "thread:"));
+        return true;
+    }
     const char *factor = text_after(line, "factor:"), *value = text_after(line, "value:"),
                *mark = text_after(line, "mark:");
     if (!factor && !value && !mark)

@@ -6,5 +6,5 @@
 // `line` follows the '#'. One that names no property is a plain comment.
 void native_take_property(Import *import, const char *line);
 
-// The lines that format 2 adds: factors, values and marks. False if the line is none of them.
-bool native_take_experiment(Import *import, const char *line);
+// The lines that format 2 adds: factors, values, marks and brief threads. False if the line is none of them.
+bool native_take_format_2(Import *import, const char *line);

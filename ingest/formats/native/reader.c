@@ -8,12 +8,15 @@
 #include "ingest/read/rowclock.h"
 #include "ingest/read/sheet.h"
 
+#define PART_NAMES "core|cpu_id|socket|skt|node|channel|pid|tid|thread|process|rank|event|counter|metric"
+
 typedef struct {
     Import *import;
     char *heading;
     Sheet sheet;
     size_t width;
-    int time, begin, mark;          // columns, or -1
+    int time, begin, mark, part;    // columns, or -1
+    char *last_time, *last_part;    // the cells of the row before
     double time_scale, begin_scale; // seconds per unit; 0 for a column of stamps
     bool time_unit_missing, untimed;
     GArray *starts, *ends; // Nanos; a start of -1 is the end of the row before
@@ -23,21 +26,23 @@ typedef struct {
     int version; // in format 1, the lines that format 2 adds are comments
 } Reader;
 
-static bool is_heading(const char *line) {
+// A bare "time" heads many tables. A unit makes it look like one of ours, and a counter's name shows it.
+static Evidence weigh_heading(const char *line, bool format_is_stated) {
     if (!text_has(line, "time") || *line == '#')
-        return false;
+        return EVIDENCE_NONE;
     g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
-    bool has_time = false, telling = false;
+    bool has_time = false, has_unit = format_is_stated, has_counter = false;
     for (char **cell = cells; *cell; cell++) {
         g_auto(Label) label = label_parse(*cell);
         bool is_time = text_equal(label.name, "time") && !*label.scope;
         has_time |= is_time;
-        // A bare "time" heads many tables; a unit or a counter's name tells that this is one of ours.
-        telling |= is_time
-                       ? unit_parse(label.unit).dimension.seconds == 1 && cells[1]
-                       : strchr(*cell, '[') || role_exists(label.name) || text_after(label.name, "bandwidth");
+        has_unit |= is_time ? unit_parse(label.unit).dimension.seconds == 1 : strchr(*cell, '[') != NULL;
     }
-    return has_time && telling;
+    for (char **cell = cells; has_time && *cell; cell++) {
+        g_auto(Label) label = label_parse(*cell);
+        has_counter |= role_exists(label.name) || text_after(label.name, "bandwidth");
+    }
+    return has_counter ? EVIDENCE_WORDS : has_time && has_unit && cells[1] ? EVIDENCE_SHAPE : EVIDENCE_NONE;
 }
 
 static double time_scale(Reader *reader, const Label *label) {
@@ -65,7 +70,7 @@ static void begin_table(Reader *reader) {
         import_fail(reader->import, "the heading is not UTF-8; name the log's encoding with --encoding");
     sheet_begin(&reader->sheet, reader->import, separator);
     row_clock_begin(&reader->clock, reader->import);
-    reader->time = reader->begin = reader->mark = -1;
+    reader->time = reader->begin = reader->mark = reader->part = -1;
     reader->width = reader->last_cell_length = 0;
     for (size_t i = 0; cells[i]; i++) {
         g_auto(Label) label = label_parse(cells[i]);
@@ -82,10 +87,13 @@ static void begin_table(Reader *reader) {
         } else if (text_equal(special, "mark")) {
             reader->mark = (int)i;
         } else {
+            if (reader->part < 0 && !*label.unit && text_is_one_of(special, PART_NAMES))
+                reader->part = (int)i;
             bind_column(reader, i, &label);
         }
     }
-    int needed[] = {reader->time, reader->begin, reader->mark, (int)reader->width - 1, (int)reader->width};
+    int needed[] = {reader->time, reader->begin,          reader->mark,
+                    reader->part, (int)reader->width - 1, (int)reader->width};
     for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
         sheet_need(&reader->sheet, needed[i]);
     sheet_select(&reader->sheet);
@@ -187,7 +195,7 @@ static void take_comment(Reader *reader, const char *line) {
             reader->import->track->blind_spot = format_named(value)->blind_spot;
     } else if (text_after(line, "length: unknown")) {
         reader->untimed = true;
-    } else if (reader->version < 2 || !native_take_experiment(reader->import, line)) {
+    } else if (reader->version < 2 || !native_take_format_2(reader->import, line)) {
         if (reader->sheet.rows && text_after(line, "start:"))
             end_run(reader);
         native_take_property(reader->import, line);
@@ -265,6 +273,21 @@ static const char *row_fault(Reader *reader) {
     return NULL;
 }
 
+// A table with a row per core for each time would pass for samples that follow each other.
+static void refuse_long_table(Reader *reader) {
+    const char *time = cells_text(&reader->sheet.cells, (size_t)reader->time),
+               *part = cells_text(&reader->sheet.cells, (size_t)reader->part);
+    if (g_strcmp0(time, reader->last_time) == 0 && !g_str_equal(part, reader->last_part))
+        import_fail(reader->import,
+                    "the table has several rows for one time, here for '%.40s' and '%.40s'; give each a "
+                    "column of its own, as in memory.read@core0",
+                    reader->last_part, part);
+    g_free(reader->last_time);
+    g_free(reader->last_part);
+    reader->last_time = g_strdup(time);
+    reader->last_part = g_strdup(part);
+}
+
 static void take_row(Reader *reader) {
     Nanos end = 0;
     Stamp stamp;
@@ -284,6 +307,8 @@ static void take_row(Reader *reader) {
 
         return;
     }
+    if (reader->part >= 0)
+        refuse_long_table(reader);
     ClockStep step = numbered ? place_numbered_row(reader, end) : place_stamped_row(reader, stamp);
     if (step == CLOCK_RESTARTED) {
         Cells cells = reader->sheet.cells;
@@ -318,7 +343,7 @@ static void read_native(Import *import) {
             g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
             if (*cells)
                 take_comment(&reader, *cells + 1);
-        } else if (!g_ascii_isdigit(*line) && is_heading(line)) {
+        } else if (!g_ascii_isdigit(*line) && weigh_heading(line, import->options->format != NULL)) {
             if (sheet_is_open(&reader.sheet))
                 end_run(&reader);
             g_free(reader.heading);
@@ -330,11 +355,13 @@ static void read_native(Import *import) {
     }
     end_table(&reader);
     row_clock_clear(&reader.clock);
+    g_free(reader.last_time);
+    g_free(reader.last_part);
     g_free(reader.heading);
 }
 
-static bool recognise_native(const char *line) {
-    return text_after(line, "# bwlens log") || is_heading(line);
+static Evidence recognise_native(const char *line) {
+    return text_after(line, "# bwlens log") ? EVIDENCE_SIGNATURE : weigh_heading(line, false);
 }
 
 const Format native_format = {"native", recognise_native, read_native, NULL};

@@ -7,6 +7,8 @@
 #include "ingest/model/splice.h"
 #include "ingest/read/cells.h"
 
+#define VALUES_PER_LINE 1000
+
 // A spreadsheet would start a new cell at a separator, so such a line is written as one quoted cell.
 static void write_comment(FILE *out, const char *key, const char *value) {
     g_autofree char *printable = text_printable(value);
@@ -19,22 +21,45 @@ static void write_time(FILE *out, Nanos time) {
     fprintf(out, "%" G_GINT64_FORMAT ".%09d", time / SECOND, (int)(time % SECOND));
 }
 
-static void write_heading(FILE *out, const Track *track, bool has_marks) {
+static bool has_column(const Series *series) {
+    return !series->event->track->sparse || series->scope.level != LEVEL_PROCESS || series->absent != 0;
+}
+
+static char *label_of(const Series *series) {
+    GString *label = g_string_new("");
+    g_autofree char *scope = scope_spell(&series->scope);
+    g_autofree char *unit = g_strdelimit(g_strdup(series->event->unit_name), "[]", ' ');
+    native_escape(label, series->event->name);
+    g_string_append_c(label, '@');
+    native_escape(label, scope);
+    g_string_append_printf(label, " [%s]", unit);
+    return g_string_free(label, false);
+}
+
+// "LABEL=ROW VALUE...", in as many lines as it takes.
+static void write_thread(FILE *out, const Series *series) {
+    g_autofree char *label = label_of(series);
+    for (size_t from = 0; from < series->count; from += VALUES_PER_LINE) {
+        g_autoptr(GString) line = g_string_new(label);
+        g_string_append_printf(line, "=%zu", series->first + from + 1);
+        for (size_t i = from; i < MIN(from + VALUES_PER_LINE, series->count); i++)
+            text_list_add(line, " ", isnan(series->values[i]) ? "-" : number_exact(series->values[i]).text);
+        write_comment(out, "thread", line->str);
+    }
+}
+
+static void write_heading(FILE *out, const Track *track, const GPtrArray *columns, bool has_marks) {
     fputs("time [s],start [s]", out);
-    FOR_EACH (Event, event, track->events) {
-        FOR_EACH (Series, series, event->series) {
-            g_autoptr(GString) label = g_string_new("");
-            g_autofree char *scope = scope_spell(&series->scope);
-            g_autofree char *unit = g_strdelimit(g_strdup(event->unit_name), "[]", ' ');
-            native_escape(label, event->name);
-            g_string_append_c(label, '@');
-            native_escape(label, scope);
-            g_string_append_printf(label, " [%s]", unit);
-            fputc(',', out);
-            cells_write(out, label->str);
-        }
+    FOR_EACH (Series, series, columns) {
+        g_autofree char *label = label_of(series);
+        fputc(',', out);
+        cells_write(out, label);
     }
     fputs(has_marks ? ",mark\n" : "\n", out);
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            if (!has_column(series))
+                write_thread(out, series);
     FOR_EACH (Event, event, track->events) {
         if (event->step == 0 && event->running == 1 && !event->derived && !event->unsupported)
             continue;
@@ -67,17 +92,20 @@ static void write_track(FILE *out, const Track *track, const GArray *marks) {
         write_comment(out, "start slack", number_exact(to_seconds(track->start_slack)).text);
     if (!track->timed)
         write_comment(out, "length", "unknown");
-    write_heading(out, track, marks != NULL);
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            if (has_column(series))
+                g_ptr_array_add(columns, series);
+    write_heading(out, track, columns, marks != NULL);
     for (size_t i = 0; i < track_length(track) && !ferror(out); i++) {
         write_time(out, edges[i + 1]);
         fputc(',', out);
         if (i == 0)
             write_time(out, edges[0]);
-        FOR_EACH (Event, event, track->events) {
-            FOR_EACH (Series, series, event->series) {
-                fputc(',', out);
-                fputs(number_exact(series_at(series, i)).text, out);
-            }
+        FOR_EACH (Series, series, columns) {
+            fputc(',', out);
+            fputs(number_exact(series_at(series, i)).text, out);
         }
         if (marks)
             write_mark(out, marks, &next_mark, edges[i + 1]);
@@ -116,7 +144,10 @@ static void write_experiment(FILE *out, const Run *run) {
 
 static void write_run(FILE *out, const Run *run) {
     bool ends = run_ends_phases(run);
-    fprintf(out, "# bwlens log %d\n", run->levels->len || run->values->len || ends ? NATIVE_VERSION : 1);
+    bool beyond_first = run->levels->len || run->values->len || ends;
+    FOR_EACH (Track, track, run->tracks)
+        beyond_first |= track->sparse;
+    fprintf(out, "# bwlens log %d\n", beyond_first ? NATIVE_VERSION : 1);
     write_comment(out, "run", run_title(run));
     write_experiment(out, run);
     if (run->zone)

@@ -209,12 +209,12 @@ static void read_pcm(Import *import) {
     pcm_table_read(import, &dialect, &columns);
 }
 
-static bool recognise_pcm(const char *line) {
+static Evidence recognise_pcm(const char *line) {
     if (!heading_is_stamped(line))
-        return heading_is_unstamped(line);
+        return evidence_if(heading_is_unstamped(line));
     g_autoptr(Heading) heading = heading_new("", line);
-    return heading_find(heading, "EXEC|AFREQ|L3MISS|TIME(ticks)|PhysIPC") >= 0 ||
-           (heading_find(heading, "READ") >= 0 && text_has(line, "System"));
+    return evidence_if(heading_find(heading, "EXEC|AFREQ|L3MISS|TIME(ticks)|PhysIPC") >= 0 ||
+                       (heading_find(heading, "READ") >= 0 && text_has(line, "System")));
 }
 
 const Format pcm_csv_format = {"pcm", recognise_pcm, read_pcm, NULL};

@@ -4,6 +4,7 @@
 #include "ingest/formats/pcm/columns.h"
 
 #define JOINER " - "
+#define OWN_COLUMNS "EXEC|AFREQ|L3MISS|TIME(ticks)|PhysIPC|Ch0Read|Mem Read (MB/s)|DRAMRead"
 
 int heading_find(const Heading *heading, const char *names) {
     for (size_t i = 0; i < heading->count; i++)
@@ -13,15 +14,19 @@ int heading_find(const Heading *heading, const char *names) {
 }
 
 bool heading_is_stamped(const char *line) {
-    if (!text_has(line, "date") || !text_has(line, "time"))
+    if (!text_has(line, "time") || !strpbrk(line, ",;\t|"))
         return false;
     g_autoptr(Heading) heading = heading_new("", line);
-    return heading->time >= 0 && (heading->date >= 0 || !text_equal(heading->names[heading->time], "Time"));
+    // Without a date, "Time" heads many tables.
+    return heading->time >= 0 && (heading->date >= 0 || !text_equal(heading->names[heading->time], "Time") ||
+                                  heading_find(heading, OWN_COLUMNS) >= 0);
 }
 
 bool heading_is_unstamped(const char *line) {
-    return (strstr(line, "TIME(ticks)") || strstr(line, "Mem Read (MB/s)")) && strpbrk(line, ",;") &&
-           !text_has(line, "date") && !strstr(line, "--");
+    if (!(strstr(line, "TIME(ticks)") || strstr(line, "Mem Read (MB/s)")) || text_has(line, "date"))
+        return false;
+    g_autoptr(Heading) heading = heading_new("", line);
+    return heading->time < 0 && heading->count > 1 && heading_find(heading, OWN_COLUMNS) >= 0;
 }
 
 static void add_column(GPtrArray *names, GPtrArray *labels, const char *name, const char *label) {

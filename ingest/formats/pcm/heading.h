@@ -10,10 +10,10 @@ typedef struct {
     char **labels; // one per name; sparse ones are filled rightwards. All empty if the row is missing.
     bool sparse;
     bool closed;    // the row ends in a separator
-    int date, time; // columns; `date` is -1 where `time` holds both
+    int date, time; // columns; `date` is -1 where `time` holds both, or there is none
 } Heading;
 
-// Whether the line names Date and Time columns, as both tools' headings do.
+// Whether the line names Date and Time columns, as both tools' headings do; or Time among PCM's own.
 bool heading_is_stamped(const char *line);
 // Whether it names PCM's other columns, but not those.
 bool heading_is_unstamped(const char *line);

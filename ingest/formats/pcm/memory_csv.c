@@ -3,6 +3,7 @@
 #include "ingest/formats/pcm/table.h"
 #include "ingest/formats/registry.h"
 
+#define HBM_READS "HBM Read (MB/s)|MCDRAM Read (MB/s)"
 #define SYSTEM_COLUMNS "Read|Write|Memory|DRAMRead|DRAMWrite|PMMREAD|PMMWrite|CXLRead"
 
 static void bind_column(PcmTable *table, size_t index, bool other_memories, bool hbm) {
@@ -33,7 +34,7 @@ static void bind_column(PcmTable *table, size_t index, bool other_memories, bool
     }
 }
 
-static void begin(PcmTable *table, G_GNUC_UNUSED void *state) {
+static void begin(PcmTable *table, void *has_hbm) {
     bool other_memories = false, hbm = false;
     for (size_t i = 0; i < table->heading->count; i++) {
         other_memories |= pcm_names_other_memory(table->heading->names[i]);
@@ -42,6 +43,7 @@ static void begin(PcmTable *table, G_GNUC_UNUSED void *state) {
     for (size_t i = 0; i < table->heading->count; i++)
         if ((int)i != table->heading->date && (int)i != table->heading->time)
             bind_column(table, i, other_memories, hbm);
+    *(bool *)has_hbm = hbm;
     sheet_select(&table->sheet);
     // Rows can shift, so every cell must be at hand.
     g_array_set_size(table->sheet.cells.picks, 0);
@@ -72,21 +74,63 @@ static const char *check(PcmTable *table, G_GNUC_UNUSED void *state, G_GNUC_UNUS
     return adds_up ? NULL : "it is cut short, or its cells do not match the heading";
 }
 
-static void store(PcmTable *table, G_GNUC_UNUSED void *state) {
+// How many cells from `first` on are HBM channels: they add up to the totals that follow them. -1 if none do.
+static long count_hbm_cells(Cells *cells, size_t first) {
+    double reads = 0, writes = 0, at[3];
+    for (size_t next = first; cells_number(cells, next, &at[0]) && cells_number(cells, next + 1, &at[1]) &&
+                              cells_number(cells, next + 2, &at[2]);
+         next += 2) {
+        double rounding = 0.02 * (double)(next - first + 1);
+        if (fabs(at[0] - reads) < rounding && fabs(at[1] - writes) < rounding &&
+            fabs(at[0] + at[1] - at[2]) < 0.03)
+            return (long)(next - first);
+        reads += at[0];
+        writes += at[1];
+    }
+    return -1;
+}
+
+// Idle HBM channels are left out of a row in every release. Gives each column's cell, or -1 for such a
+// channel.
+static bool follow_hbm_channels(PcmTable *table, long surplus, long *places) {
+    char **names = table->heading->names;
+    long shift = 0, headed = 0;
+    for (long i = 0; names[i]; i++) {
+        if (text_is_one_of(names[i], HBM_READS)) {
+            long found = count_hbm_cells(&table->sheet.cells, (size_t)(i - headed + shift));
+            if (found < 0)
+                return false;
+            shift += found - headed;
+        }
+        headed = text_after(names[i], "EDC_") ? headed + 1 : 0;
+        places[i] = headed ? -1 : i + shift;
+    }
+    return shift == surplus;
+}
+
+static void store(PcmTable *table, void *has_hbm) {
     Sheet *sheet = &table->sheet;
     long surplus = surplus_cells(table);
-    if (surplus == 0) {
+    g_autofree long *places = *(bool *)has_hbm ? g_new(long, table->heading->count) : NULL;
+    bool placed = places && follow_hbm_channels(table, surplus, places);
+    if (surplus == 0 && !placed) {
         sheet_store(sheet);
         return;
     }
-    import_warn_here(table->import, WARN_SHIFTED_ROW,
-                     "a row lists other channels than the heading, so only its system totals are used; PCM "
-                     "202207 and later keep them in place");
+    if (!placed)
+        import_warn_here(
+            table->import, WARN_SHIFTED_ROW,
+            "a row lists other channels than the heading, so only its system totals are used; PCM "
+            "202207 and later keep them in place");
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
-        bool total = column.series->scope.level == LEVEL_SYSTEM;
-        series_set(column.series, sheet->rows,
-                   total ? sheet_number(sheet, (int)(column.index + surplus)) : NAN);
+        long place = placed                                       ? places[column.index]
+                     : column.series->scope.level == LEVEL_SYSTEM ? column.index + surplus
+                                                                  : -1;
+        if (place < 0 && placed && surplus == 0)
+            place = column.index;
+        double value = sheet_number(sheet, (int)place);
+        series_set(column.series, sheet->rows, isnan(value) && placed ? column.series->absent : value);
     }
     import_note_sample(table->import);
     sheet->rows++;
@@ -104,15 +148,15 @@ static void finish(PcmTable *table, G_GNUC_UNUSED void *state) {
 
 static void read_pcm_memory(Import *import) {
     static const PcmDialect dialect = {begin, check, store, finish};
-    pcm_table_read(import, &dialect, NULL);
+    pcm_table_read(import, &dialect, &(bool){false});
 }
 
-static bool recognise_pcm_memory(const char *line) {
+static Evidence recognise_pcm_memory(const char *line) {
     if (!heading_is_stamped(line))
-        return false;
+        return EVIDENCE_NONE;
     g_autoptr(Heading) heading = heading_new("", line);
-    return heading_find(heading, "Ch0Read|Mem Read (MB/s)|Memory (MB/s)|DRAMRead") >= 0 ||
-           (heading_find(heading, "Memory") >= 0 && heading_find(heading, "Read") >= 0);
+    return evidence_if(heading_find(heading, "Ch0Read|Mem Read (MB/s)|Memory (MB/s)|DRAMRead") >= 0 ||
+                       (heading_find(heading, "Memory") >= 0 && heading_find(heading, "Read") >= 0));
 }
 
 const Format pcm_memory_csv_format = {"pcm-memory", recognise_pcm_memory, read_pcm_memory, NULL};

@@ -17,24 +17,10 @@ typedef struct {
     Banner banner;
     Box boxes[MOST_BOXES];
     Nanos elapsed; // of the coming sample, where the log gives it
-    bool other_memories, hbm, open;
+    bool other_memories, hbm, open, framed;
+    bool has_closed;  // a System line has ended a sample; without those, a sample ends where the next begins
+    GHashTable *seen; // the series of this sample
 } Reader;
-
-static void set(Reader *reader, const char *name, const char *unit, Scope scope, double value) {
-    Series *series = import_series(reader->import, name, unit, scope);
-    size_t sample = track_length(reader->import->track);
-    // A channel without traffic is left out.
-    if (scope.level == LEVEL_CHANNEL)
-        series->absent = 0;
-    if (series_end(series) > sample && scope.level != LEVEL_CHANNEL && text_equal(name, "Memory (MB/s)") &&
-        scope.socket == 0)
-        import_drop_row(reader->import, "a sample lacks its closing System lines");
-    if (series->wanted)
-        series_set(series, sample, value);
-    if (!reader->open)
-        import_note_sample(reader->import);
-    reader->open = true;
-}
 
 static void close_sample(Reader *reader) {
     Import *import = reader->import;
@@ -58,6 +44,25 @@ static void close_sample(Reader *reader) {
         import_select(import);
     reader->elapsed = 0;
     reader->open = false;
+    g_hash_table_remove_all(reader->seen);
+}
+
+static void set(Reader *reader, const char *name, const char *unit, Scope scope, double value) {
+    Series *series = import_series(reader->import, name, unit, scope);
+    if (g_hash_table_contains(reader->seen, series) && text_has(unit, "MB/s")) {
+        if (reader->has_closed)
+            import_warn_here(reader->import, WARN_DROPPED_ROW, "a sample lacks its closing System lines");
+        close_sample(reader);
+    }
+    g_hash_table_add(reader->seen, series);
+    // A channel without traffic is left out.
+    if (scope.level == LEVEL_CHANNEL)
+        series->absent = 0;
+    if (series->wanted)
+        series_set(series, track_length(reader->import->track), value);
+    if (!reader->open)
+        import_note_sample(reader->import);
+    reader->open = true;
 }
 
 static const char *direction(const char *label) {
@@ -72,8 +77,13 @@ static void take_system_figure(Reader *reader, const char *label, double value) 
                                                   : text_has(label, "CXL") ? "CXL"
                                                                            : NULL;
     if (!way) {
-        if (text_has(label, "Memory Throughput"))
-            close_sample(reader);
+        if (!text_has(label, "Memory Throughput"))
+            return;
+        // A log can be cut down to this line.
+        if (!reader->open && !reader->other_memories)
+            set(reader, "Memory bandwidth", "MB/s", scope_system(), value);
+        reader->has_closed = true;
+        close_sample(reader);
         return;
     }
     // The totals that are called DRAM add HBM.
@@ -130,7 +140,7 @@ static void take_box(Reader *reader, Box *box, char *text) {
         return;
     }
     const char *end = number_scan(text_skip_blanks(colon + 1), &value);
-    if (!text_has(text, "/s)") || (end && !text_after(end, "--")))
+    if (!text_has(text, "/s)") || (end && !text_after(end, "--")) || (!end && reader->import->line.unended))
         return;
     *colon = '\0';
     reader->other_memories |= pcm_names_other_memory(g_strchomp(text));
@@ -150,13 +160,15 @@ static void take_box(Reader *reader, Box *box, char *text) {
 }
 
 static void read_pcm_memory_text(Import *import) {
-    Reader reader = {.import = import};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Reader reader = {.import = import, .seen = seen};
     import->track->coverage = COVERS_SYSTEM;
     while (import_next_pasted(import)) {
         char *text = import->line.text;
         int milliseconds = 0;
         if (text_index(text, "Time elapsed:", &milliseconds))
             reader.elapsed = milliseconds * (SECOND / 1000);
+        reader.framed |= strstr(text, "|-----") != NULL;
         if (!strstr(text, "--")) {
             banner_read(&reader.banner, text);
             continue;
@@ -169,13 +181,20 @@ static void read_pcm_memory_text(Import *import) {
             text = next;
         }
     }
-    if (reader.open)
+    // Lines that were cut out of their boxes are whole if the last sample has all that the others have.
+    size_t samples = track_length(import->track);
+    bool whole = !reader.has_closed && (samples ? g_hash_table_size(seen) == import->track->series_count
+                                                : !reader.framed && !import->line.unended);
+    if (reader.open && whole)
+        close_sample(&reader);
+    else if (reader.open)
         import_drop_row(import, "the log ends within a sample");
 }
 
-static bool recognise_pcm_memory_text(const char *line) {
-    return strstr(line, "--") && (strstr(line, "Throughput(MB/s)") || strstr(line, "Reads (MB/s):") ||
-                                  strstr(line, "Mem Read (MB/s)"));
+static Evidence recognise_pcm_memory_text(const char *line) {
+    return evidence_if(strstr(line, "--") &&
+                       (strstr(line, "Throughput(MB/s)") || strstr(line, "Reads (MB/s):") ||
+                        strstr(line, "Mem Read (MB/s)") || strstr(line, " Memory (MB/s):")));
 }
 
 const Format pcm_memory_text_format = {"pcm-memory-text", recognise_pcm_memory_text, read_pcm_memory_text,

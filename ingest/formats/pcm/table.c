@@ -21,7 +21,8 @@ static bool read_stamp(PcmTable *table, Stamp *stamp) {
     Cells *cells = &table->sheet.cells;
     const char *time = cells_text(cells, (size_t)table->heading->time);
     if (table->heading->date < 0)
-        return stamp_parse(time, DATE_ORDER_UNKNOWN, stamp);
+        return stamp_parse(time, DATE_ORDER_UNKNOWN, stamp) ||
+               row_clock_parse_undated(&table->clock, time, stamp);
     return row_clock_parse(&table->clock, cells_text(cells, (size_t)table->heading->date), time, stamp);
 }
 
@@ -102,8 +103,7 @@ void pcm_table_read(Import *import, const PcmDialect *dialect, void *state) {
             g_string_assign(above, line);
         banner_read(&table.banner, line);
         if (heading_is_unstamped(line))
-            import_fail(import,
-                        "this PCM heading lacks its Date and Time columns; use the file as PCM wrote it");
+            import_fail(import, "this PCM heading lacks its Time column; use the file as PCM wrote it");
         if (table.heading && !text_has(line, "System"))
             take_row(&table, dialect, state);
     }

@@ -52,6 +52,16 @@ static size_t read_cells(const char *text, double cells[MOST_CELLS]) {
     return count;
 }
 
+// A cell can head several columns, as "LLCRDMISSLAT (ns) UncFREQ (Ghz)" and the clocks of each die do.
+// Returns how many cells before it are plain.
+static size_t plain_columns(char **columns) {
+    size_t count = 0;
+    while (columns[count] && !strstr(columns[count], ") ") && !text_after(columns[count], "Unc") &&
+           !text_after(columns[count], "LLCRDMISSLAT"))
+        count++;
+    return count;
+}
+
 static void take_table_row(Reader *reader, const char *line) {
     int core = 0, socket = 0;
     const char *rest = NULL;
@@ -65,13 +75,18 @@ static void take_table_row(Reader *reader, const char *line) {
         return;
     double cells[MOST_CELLS];
     size_t count = read_cells(rest, cells), expected = g_strv_length(reader->columns);
-    if (reader->import->line.unended && count < expected) {
+    if (reader->import->line.unended && (count < expected || reader->import->line.cut_number)) {
         import_drop_row(reader->import, "the log ends within it");
         return;
     }
     reader->cpus += scope.level == LEVEL_CORE && reader->ticks->len == 1;
     // A total row leaves out some of the later columns without saying which.
-    size_t usable = count == expected ? count : MIN(count, reader->in_cores ? 6U : 2U);
+    size_t plain = plain_columns(reader->columns), usable = count;
+    if (count != expected)
+        usable = count >= plain && plain < expected ? plain : MIN(count, reader->in_cores ? 6U : 2U);
+    if (usable < plain && !reader->in_cores && scope.level == LEVEL_SOCKET)
+        import_warn_here(reader->import, WARN_BAD_CELL,
+                         "a row's cells do not match the heading, so only its first two are used");
     for (size_t i = 0; i < MIN(usable, expected); i++) {
         const char *name = reader->columns[i], *unit = pcm_unit(name);
         if (*name)
@@ -86,19 +101,27 @@ static void take_totals(Reader *reader, const char *line) {
     scan_count(text_past(line, "Instructions retired:"), &instructions);
     scan_count(text_past(line, "Active cycles:"), &cycles);
     scan_count(text_past(line, "Time (TSC):"), &g_array_index(reader->ticks, double, reader->ticks->len - 1));
+    g_clear_pointer(&reader->columns, g_strfreev);
+    // A count that is cut before its suffix is a thousand times too small, or more.
+    if (isnan(instructions + cycles) || (reader->import->line.unended && !strstr(line, "ticks"))) {
+        g_array_index(reader->ticks, double, reader->ticks->len - 1) = NAN;
+        import_drop_row(reader->import, "the line of totals is cut short or damaged");
+        return;
+    }
     set(reader, "INST", "", scope_system(), instructions);
     set(reader, "ACYC", "", scope_system(), cycles);
     // The totals are cut to as few as two digits, so their ratio can be 10% off the printed IPC.
     Series *exact = import_derived(reader->import, "instructions", "", scope_system());
     series_set(exact, reader->ticks->len - 1, reader->ipc > 0 ? reader->ipc * cycles : instructions);
-    g_clear_pointer(&reader->columns, g_strfreev);
 }
 
 // It ends the line of totals, or in new releases has a line of its own.
 static void take_residency(Reader *reader, const char *line) {
     const char *label = text_past(line, "C0 (active,non-halted)");
     double busy = NAN;
-    if (label && scan_count(text_past(label, ":"), &busy))
+    if (label && reader->import->line.cut_number)
+        import_drop_row(reader->import, "the log ends within it");
+    else if (label && scan_count(text_past(label, ":"), &busy))
         set(reader, "C0res%", "%", scope_system(), busy);
 }
 
@@ -117,8 +140,17 @@ static bool is_traffic_heading(const char *line) {
            (text_after(line, "|") && (strstr(line, "READ") || strstr(line, "energy")));
 }
 
+// Whether all that follows the first bar is names of columns, and no prose.
+static bool has_only_names(const char *line) {
+    g_auto(GStrv) cells = g_strsplit(strchr(line, '|') + 1, "|", -1);
+    for (char **cell = cells; *cell; cell++)
+        if (strlen(g_strstrip(*cell)) > 24 || strpbrk(*cell, "\"'`,;."))
+            return false;
+    return true;
+}
+
 static bool is_core_heading(const char *line) {
-    return strstr(line, "Core (SKT)") && strchr(line, '|');
+    return strstr(line, "Core (SKT)") && strchr(line, '|') && has_only_names(line);
 }
 
 static void take_heading(Reader *reader, const char *line) {
@@ -179,7 +211,7 @@ static void set_times(Reader *reader) {
 
 static void finish(Reader *reader) {
     Import *import = reader->import;
-    if (reader->ticks->len == 0)
+    if (import->track->series_count == 0)
         return;
     PcmUnits stated = import->options->pcm_units ? import->options->pcm_units : reader->banner.units;
     if (stated ? stated == PCM_UNITS_BINARY : reader->binary)
@@ -195,6 +227,8 @@ static void finish(Reader *reader) {
             import_warn(import, WARN_CUT_LOG,
                         "the last sample lacks its traffic, which is left as a gap; the log seems cut short");
     }
+    if (reader->ticks->len == 1 && !g_hash_table_contains(import->track->events_by_name, "ACYC"))
+        import_warn(import, WARN_CUT_LOG, "the log ends within its first sample, so it lacks rows");
     import->track->coverage = COVERS_SYSTEM;
     set_times(reader);
 }
@@ -223,4 +257,8 @@ static void read_pcm_text(Import *import) {
     g_strfreev(reader.columns);
 }
 
-const Format pcm_text_format = {"pcm-text", is_core_heading, read_pcm_text, NULL};
+static Evidence recognise_pcm_text(const char *line) {
+    return evidence_if(is_core_heading(line));
+}
+
+const Format pcm_text_format = {"pcm-text", recognise_pcm_text, read_pcm_text, NULL};

@@ -13,13 +13,17 @@ static void slot_free(void *data) {
 
 Block *block_new(Import *import) {
     Block *block = g_new(Block, 1);
-    *block = (Block){.import = import,
-                     .intervals = g_array_new(false, false, sizeof(Interval)),
-                     .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, slot_free),
-                     .hybrids = g_hash_table_new_full(NULL, NULL, NULL, hybrid_free),
-                     .touched = g_ptr_array_new(),
-                     .elapsed = NAN,
-                     .cpu_seconds = NAN};
+    *block = (Block){
+        .import = import,
+        .intervals = g_array_new(false, false, sizeof(Interval)),
+        .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, slot_free),
+        .hybrids = g_hash_table_new_full(NULL, NULL, NULL, hybrid_free),
+        .readers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+        .touched = g_ptr_array_new(),
+        .elapsed = NAN,
+        .user_seconds = NAN,
+        .system_seconds = NAN,
+        .implied_length = NAN};
     return block;
 }
 
@@ -27,6 +31,7 @@ void block_free(Block *block) {
     g_array_unref(block->intervals);
     g_hash_table_unref(block->slots);
     g_hash_table_unref(block->hybrids);
+    g_hash_table_unref(block->readers);
     g_ptr_array_unref(block->touched);
     g_free(block);
 }
@@ -41,20 +46,34 @@ void block_begin_interval(Block *block, Nanos stamp, double enabled) {
     block->import->lost = false;
 }
 
-static Scope scope_of_row(const PerfRow *row, const Event *event) {
+// Each of AMD's controllers belongs to one socket, so the sockets are told by the CPUs that read them.
+static int socket_of_reader(Block *block, const Meaning *meaning, const char *cpu) {
+    g_autofree char *family = g_strndup(meaning->pmu, strcspn(meaning->pmu, "0123456789"));
+    GPtrArray *readers = g_hash_table_lookup(block->readers, family);
+    if (!readers)
+        g_hash_table_insert(block->readers, g_steal_pointer(&family),
+                            readers = g_ptr_array_new_with_free_func(g_free));
+    guint index = readers->len;
+    if (!g_ptr_array_find_with_equal_func(readers, cpu, g_str_equal, &index))
+        g_ptr_array_add(readers, g_strdup(cpu));
+    return (int)index;
+}
+
+static Scope scope_of_row(Block *block, const PerfRow *row, const Event *event) {
     Scope scope = perf_scope(row->scope);
     if (*row->cgroup) {
         g_autofree char *name = g_strconcat(row->cgroup, *row->scope ? " on " : NULL, row->scope, NULL);
         return scope_process(name);
     }
     // A socket's counter stands under one of its CPUs or nodes.
-    if ((scope.level == LEVEL_CORE || g_str_has_prefix(scope.name, "node")) &&
-        meaning_is_socket_wide(&event->meaning))
-        return scope_socket(scope.socket >= 0 && !g_hash_table_contains(event->series_by_scope,
-                                                                        scope_socket(scope.socket).name)
-                                ? scope.socket
-                                : (int)event->series->len);
-    return scope;
+    if ((scope.level != LEVEL_CORE && !g_str_has_prefix(scope.name, "node")) ||
+        !meaning_is_socket_wide(&event->meaning))
+        return scope;
+    if (scope.socket >= 0 && !g_hash_table_contains(event->series_by_scope, scope_socket(scope.socket).name))
+        return scope_socket(scope.socket);
+    return scope_socket(scope.socket < 0 && event->meaning.channel >= 0
+                            ? socket_of_reader(block, &event->meaning, row->scope)
+                            : (int)event->series->len);
 }
 
 // Without a unit, a clock with a fraction is in ms and a whole one in ns.
@@ -81,7 +100,7 @@ Slot *block_slot(Block *block, const PerfRow *row, bool may_add) {
     if (row->state != VALUE_COUNTED && (g_str_has_prefix(row->scope, "CPU") || *row->scope == 'N') &&
         meaning_is_socket_wide(&event->meaning))
         return NULL;
-    Scope scope = scope_of_row(row, event);
+    Scope scope = scope_of_row(block, row, event);
     slot = g_new0(Slot, 1);
     slot->series = import_series(block->import, row->event, row->unit, scope);
     if (*row->scope && !*row->cgroup)
@@ -117,6 +136,7 @@ void block_record(Block *block, Slot *slot, double value, double running) {
     size_t sample = block_sample(block);
     if (G_UNLIKELY(slot->seen == sample + 1) && is_needless_repeat(block, slot, value))
         return;
+    block->import->last_row = block->import->line.number;
     slot->seen = sample + 1;
     slot->value = value;
     slot->running = running;
@@ -146,6 +166,8 @@ void block_add_row(Block *block, Slot *slot, const PerfRow *row) {
         event->unsupported = true;
     if (row->state == VALUE_COUNTED)
         event->unsupported = false;
+    if (isnan(block->implied_length) && meaning_has_role(&event->meaning, "time.cpu"))
+        block->implied_length = row->value * event->unit.scale / row->cpus_utilised;
     if (row->has_spread && block->import->run->repeats == 0)
         block->import->run->repeats = -1;
     // A process that slept through an interval was "not counted" though no counter was lacking.
@@ -192,6 +214,15 @@ static void note_twins(Block *block) {
     }
 }
 
+// perf ends a run with a shorter interval, so a lone one of a round length was followed by more.
+static void note_lone_interval(Block *block) {
+    double seconds = to_seconds(block_stamp(block)), digits = seconds / pow(10, floor(log10(seconds) - 1));
+    if (block->intervals->len == 1 && fmod(digits, 5) < 0.02 * digits)
+        import_warn(
+            block->import, WARN_ONE_INTERVAL,
+            "the log ends with its first interval, so it may be cut short and lack rows, such as a socket's");
+}
+
 static void note_cut_interval(Block *block) {
     GHashTableIter walk;
     g_hash_table_iter_init(&walk, block->slots);
@@ -222,6 +253,7 @@ void block_finish(Block *block) {
     hybrids_close_interval(block);
     note_running_shares(block);
     note_twins(block);
+    note_lone_interval(block);
     note_cut_interval(block);
     note_nested_cgroups(block);
     hybrids_note_mismatches(block);

@@ -49,6 +49,16 @@ static char **split(const char *line, const char *separator) {
 // Reads from the event on. Returns whether the run time and the running share are there.
 static bool take_tail(Fields *fields, size_t at, PerfRow *row) {
     g_strlcpy(row->event, field(fields, at++), sizeof row->event);
+    // Under -x/, pmu/event/ is three fields, and the third holds its modifiers.
+    double number = 0;
+    if (g_str_equal(fields->separator, "/") && at + 3 < fields->count && *field(fields, at) &&
+        !read_number(field(fields, at), &number) && !g_str_has_suffix(field(fields, at), "%") &&
+        !g_ascii_isdigit(*field(fields, at + 1))) {
+        for (size_t end = at + 2; at < end; at++) {
+            g_strlcat(row->event, "/", sizeof row->event);
+            g_strlcat(row->event, field(fields, at), sizeof row->event);
+        }
+    }
     // The terms of pmu/a=1,b=2/ keep their commas.
     while (strchr(row->event, '/') && strchr(row->event, '/') == strrchr(row->event, '/') &&
            at < fields->count) {
@@ -56,7 +66,6 @@ static bool take_tail(Fields *fields, size_t at, PerfRow *row) {
         g_strlcat(row->event, field(fields, at++), sizeof row->event);
     }
     row->closed = at < fields->count;
-    double number = 0;
     if (!g_str_has_suffix(field(fields, at), "%") && !read_number(field(fields, at), &number))
         g_strlcpy(row->cgroup, field(fields, at++), sizeof row->cgroup);
     bool comma = g_str_equal(fields->separator, ",");
@@ -123,15 +132,28 @@ static bool take_value_and_head(const Fields *fields, size_t last, PerfRow *row)
     return perf_read_value(value, *row->unit == '\0', row) && take_head(fields, last, row);
 }
 
+// The first metric of a default group has a run time and a running share, but no count or event.
+static bool opens_default_group(const Fields *fields, size_t at) {
+    double share = NAN;
+    at += g_str_has_suffix(field(fields, at), "%") ? 1 : 0;
+    if (!is_whole(field(fields, at)) || !read_number(field(fields, at + 1), &share) || share > 100)
+        return false;
+    at += strlen(field(fields, at + 2)) == 2 && is_whole(field(fields, at + 2)) ? 3 : 2;
+    return at + 1 < fields->count && !*field(fields, at);
+}
+
 static RowKind parse_metric_row(const Fields *fields, PerfRow *row) {
     size_t first_empty = 0, last = fields->count;
     while (first_empty < fields->count && *field(fields, first_empty))
         first_empty++;
     while (last > 0 && *field(fields, last - 1) == '\0')
         last--;
-    if (first_empty + 3 > fields->count || *field(fields, first_empty + 1) || first_empty > 3)
+    if (first_empty + 3 > fields->count || first_empty > 3)
         return ROW_FOREIGN;
-    if (*field(fields, first_empty + 2) && !g_str_has_prefix(field(fields, first_empty + 2), "Topdown"))
+    bool bare =
+        !*field(fields, first_empty + 1) &&
+        (!*field(fields, first_empty + 2) || g_str_has_prefix(field(fields, first_empty + 2), "Topdown"));
+    if (!bare && !opens_default_group(fields, first_empty + 1))
         return ROW_FOREIGN;
     perf_row_init(row);
     if (!take_head(fields, first_empty, row))
@@ -147,6 +169,7 @@ static RowKind parse_fields(Fields *fields, PerfRow *row) {
     Nanos stamp;
     size_t earliest_value = perf_scan_stamp(field(fields, 0), &stamp) != NULL;
     for (size_t event = earliest_value + 1; event < MIN(fields->count, 9); event++) {
+
         if (!perf_is_event_name(field(fields, event)))
             continue;
         bool has_unit = event >= earliest_value + 2 && perf_is_unit(field(fields, event - 1));
@@ -184,7 +207,7 @@ RowKind perf_parse_csv(const char *line, const char *separator, PerfRow *row) {
 }
 
 RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
-    static const char signs[] = ",;\t|!:#$%&*+=?@\\^`~";
+    static const char signs[] = ",;\t|!:#$%&*+=?@\\^`~/";
     RowKind best = ROW_FOREIGN;
     int tries = 0;
     if (!strpbrk(line, "0123456789<"))

@@ -6,7 +6,31 @@
 // Room for a stamp and a value, so that no comparison reads past the buffer.
 #define LOOK_AHEAD 64
 
-static void learn_text(Slot *slot, const char *line, const PerfRow *row, const char *separator) {
+static const char *skip_digits(const char *text) {
+    while (*text >= '0' && *text <= '9')
+        text++;
+    return text;
+}
+
+// Whole thousands parted by commas, and perhaps two decimals: forms that no locale reads in another way.
+static const char *scan_grouped(const char *text, double *value) {
+    const char *at = skip_digits(text);
+    if (at == text || (*at == ',' && (at - text > 3 || *text == '0')))
+        return NULL;
+    while (*at == ',' && skip_digits(at + 1) == at + 4)
+        at += 4;
+    bool fraction = *at == '.' && skip_digits(at + 1) == at + 3;
+    at += fraction ? 3 : 0;
+    if (*at != ' ' || at - text > 18)
+        return NULL;
+    int64_t digits = 0;
+    for (; text < at; text++)
+        digits = *text < '0' ? digits : digits * 10 + (*text - '0');
+    *value = (double)digits / (fraction ? 100 : 1);
+    return at;
+}
+
+static void learn_separated(Slot *slot, const char *line, const PerfRow *row, const char *separator) {
     Nanos stamp;
     const char *rest = perf_scan_stamp(line, &stamp);
     g_autofree char *after = g_strjoin(separator, "", row->unit, row->event, "", NULL);
@@ -21,19 +45,37 @@ static void learn_text(Slot *slot, const char *line, const PerfRow *row, const c
     slot->after = g_steal_pointer(&after);
 }
 
+// In the text layout, the blanks before the value vary with its length.
+static void learn_padded(Slot *slot, const char *line, const PerfRow *row) {
+    Nanos stamp;
+    const char *rest = perf_scan_stamp(line, &stamp), *event = rest ? strstr(rest, row->event) : NULL;
+    const char *value_end = event, *value = NULL;
+    while (value_end && value_end > rest && !g_ascii_isdigit(value_end[-1]))
+        value_end--;
+    double number = NAN;
+    if (!event || !(value = memrchr(rest, ' ', (size_t)(value_end - rest))) ||
+        scan_grouped(value + 1, &number) != value_end || number != row->value)
+        return;
+    while (value > rest && value[-1] == ' ')
+        value--;
+    slot->before_length = (size_t)(value - rest) + 1;
+    slot->before = g_strndup(rest, slot->before_length);
+    slot->after_length = (size_t)(event - value_end) + strlen(row->event);
+    slot->after = g_strndup(value_end, slot->after_length);
+}
+
 void fast_learn(FastPath *fast, Slot *slot, const char *line, const PerfRow *row, const char *separator) {
     if (fast->last)
         fast->last->next = slot;
     fast->last = slot;
-    fast->separator = *separator;
-    if (slot && !slot->before && slot->rows && strlen(separator) == 1 && !*row->cgroup && !*row->metric)
-        learn_text(slot, line, row, separator);
-}
 
-static const char *skip_digits(const char *text) {
-    while (*text >= '0' && *text <= '9')
-        text++;
-    return text;
+    if (!slot || slot->before || !slot->rows || strlen(separator) > 1 || *row->cgroup || *row->metric)
+        return;
+    slot->separator = *separator;
+    if (*separator)
+        learn_separated(slot, line, row, separator);
+    else
+        learn_padded(slot, line, row);
 }
 
 // Eight bytes at a time, since a call to memcmp costs as much as the comparison. `text` must hold `length`.
@@ -60,6 +102,32 @@ static const char *read_running(const char *tail, const char *limit, char separa
     return *running <= 1 ? end : NULL;
 }
 
+// `tail` follows the event's name: perhaps a comment, and perhaps "(running%)". Returns the line's end, or
+// NULL.
+static const char *read_padded_tail(const char *tail, double *running) {
+    const char *at = tail + strspn(tail, " ");
+    *running = 1;
+    if (at > tail && *at == '#')
+        at += strcspn(at, "([\n\r\"");
+    if (at > tail && *at == '(') {
+        const char *end = *skip_digits(at + 1) == '.' ? number_scan(at + 1, running) : NULL;
+        *running = fmax(*running / 100, 0.005);
+        if (!end || end[0] != '%' || end[1] != ')' || *running > 1)
+            return NULL;
+        at = end + 2;
+    }
+    at += *at == '\r';
+    return *at == '\n' ? at : NULL;
+}
+
+// The end of the line; or NULL if it holds a top-down share, which only the general parser records.
+static const char *pass_metric(const char *at) {
+    for (; *at != '\n'; at++)
+        if (*at == '_' && (at[1] | 0x20) == 'b')
+            return NULL;
+    return at;
+}
+
 // Returns where the next row begins, or NULL if this one is not as expected.
 static const char *take_row(FastPath *fast, Block *block, const char *row, const char *end) {
     Slot *slot = fast->last->next;
@@ -76,17 +144,20 @@ static const char *take_row(FastPath *fast, Block *block, const char *row, const
     if (!matches(at, slot->before, slot->before_length))
         return NULL;
     const char *digits = at + slot->before_length;
-    if (!(at = number_scan(digits, &value)) || at - digits > LONGEST_VALUE ||
+    digits += slot->separator ? 0 : strspn(digits, " ");
+    if (!(at = slot->separator ? number_scan(digits, &value) : scan_grouped(digits, &value)) ||
+        at - digits > LONGEST_VALUE || (size_t)(end - at) < slot->after_length ||
         !matches(at, slot->after, slot->after_length))
         return NULL;
     const char *tail = at + slot->after_length;
-    if (!(at = read_running(tail, end, fast->separator, &running)))
+    at = slot->separator ? read_running(tail, end, slot->separator, &running)
+                         : read_padded_tail(tail, &running);
+    if (!at || !(at = pass_metric(slot->separator ? at : tail)))
         return NULL;
-    while (*at != '\n')
-        at++;
     if (!same_stamp) {
         double run_time = NAN;
-        number_scan(tail, &run_time);
+        if (slot->separator)
+            number_scan(tail, &run_time);
         if (stamp > block_stamp(block))
             block_begin_interval(block, stamp, run_time / running);
         fast->stamp_length = stamp_length;

@@ -1,12 +1,12 @@
-// The fast path for interval CSV. Rows come in the same order every interval, so the next is known in advance
-// but for its numbers. Any row that differs goes to the general parser.
+// The fast path for intervals, in CSV or text. Rows come in the same order every interval, so the next is
+// known in advance but for its numbers. Any row that differs goes to the general parser.
 #pragma once
 
 #include "ingest/formats/perf/block.h"
 
 typedef struct {
     Slot *last;
-    char separator;
+
     char stamp[24]; // the current interval's, as printed
     size_t stamp_length;
 } FastPath;

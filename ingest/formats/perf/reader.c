@@ -80,6 +80,7 @@ static void take_title(Reader *reader, const char *subject) {
             intervals && import->runs->len ? import->runs->pdata[import->runs->len - 1] : NULL;
         reader->summarised_total = total;
     }
+    g_clear_pointer(&reader->wide.labels, g_strfreev);
     reader->titled = reader->seen_title = true;
     reader->ended = false;
     *reader->separator = '\0';
@@ -98,8 +99,8 @@ static void take_title(Reader *reader, const char *subject) {
 // "T [+- E] seconds time elapsed", "T seconds user" and "T seconds sys".
 static bool take_footer(Reader *reader, const char *line) {
     const char *unit = strstr(line, " seconds ");
-    if (!unit ||
-        !(strstr(line, ELAPSED) || text_is_one_of(g_strchomp((char *)unit), " seconds user| seconds sys")))
+    bool user = unit && g_str_has_prefix(unit, " seconds user");
+    if (!unit || !(strstr(line, ELAPSED) || user || g_str_has_prefix(unit, " seconds sys")))
         return false;
     g_autofree char *numbers = g_strdelimit(g_strndup(line, (size_t)(unit - line)), ",", '.');
     double seconds = NAN, error = NAN;
@@ -110,7 +111,7 @@ static bool take_footer(Reader *reader, const char *line) {
         number_scan(text_after(rest, "+-"), &error);
     Block *block = reader->block;
     if (!strstr(line, ELAPSED)) {
-        block->cpu_seconds = (isnan(block->cpu_seconds) ? 0 : block->cpu_seconds) + seconds;
+        *(user ? &block->user_seconds : &block->system_seconds) = seconds;
     } else if (!reader->ended) {
         block->elapsed = seconds;
         reader->import->run->elapsed_error = error;
@@ -183,7 +184,7 @@ static void take_row(Reader *reader, const PerfRow *row, const char *line) {
         block_add_row(reader->block, slot, row);
     if (*row->metric)
         take_share(reader, row);
-    if (row->stamped && *reader->separator)
+    if (row->stamped && *line && !strchr(line, '{'))
         fast_learn(&reader->fast, slot, line, row, reader->separator);
 }
 
@@ -270,13 +271,25 @@ static void take_other(Reader *reader, const char *line, bool damaged) {
         drop_damaged(reader);
 }
 
+// Prose can look like a heading, so one counts only once a row of it follows.
 static bool take_wide(Reader *reader, const char *line) {
-    if (wide_take_heading(&reader->wide, line)) {
-        if (reader->block->first && !block_has_intervals(reader->block))
-            end_block(reader);
+    WideTable *table = &reader->wide;
+    if (wide_take_heading(table, line))
+        return true;
+    g_autoptr(GArray) rows = reader->import->line.unended ? NULL : wide_parse_row(table, line);
+    Nanos stamp = 0;
+    if (!rows && table->labels && table->stamped && perf_scan_stamp(line, &stamp) &&
+        !strpbrk(line, "abcdefghijklmnopqrstuvwxyz")) {
+        if (stamp > block_stamp(reader->block))
+            block_begin_interval(reader->block, stamp, NAN);
+        drop_damaged(reader);
         return true;
     }
-    g_autoptr(GArray) rows = reader->import->line.unended ? NULL : wide_parse_row(&reader->wide, line);
+    if (!rows && !table->stamped && table->rows == 0)
+        g_clear_pointer(&table->labels, g_strfreev);
+    if (rows && table->labels && table->rows++ == 0 && reader->block->first &&
+        !block_has_intervals(reader->block))
+        end_block(reader);
     for (size_t i = 0; rows && i < rows->len; i++)
         take_row(reader, &g_array_index(rows, PerfRow, i), "");
     return rows != NULL;
@@ -347,20 +360,23 @@ static void read_perf(Import *import) {
     g_free(reader.held);
 }
 
-static bool recognise_perf(const char *line) {
+static Evidence recognise_perf(const char *line) {
     PerfRow row;
     char separator[8];
     WideTable wide = {0};
     if (text_has(line, TITLE) || strstr(line, ELAPSED) || strstr(line, "\"counter-value\""))
-        return true;
+        return EVIDENCE_WORDS;
     g_autoptr(GArray) figures = wide_parse_row(&wide, line);
-    bool heading = wide_take_heading(&wide, line);
-    g_strfreev(wide.labels);
     Stamp stamp;
     const char *date = text_after(line, "# started on");
-    return figures || heading || (date && stamp_parse_ctime(date, &stamp)) ||
-           (perf_parse_text(line, &row) == ROW_COUNTER && row.stamped) ||
-           perf_guess_csv(line, separator, &row) == ROW_COUNTER;
+    if (figures || (date && stamp_parse_ctime(date, &stamp)))
+        return EVIDENCE_WORDS;
+    if ((perf_parse_text(line, &row) == ROW_COUNTER && row.stamped) ||
+        perf_guess_csv(line, separator, &row) == ROW_COUNTER)
+        return counter_is_known(row.event) || !isnan(row.running) ? EVIDENCE_WORDS : EVIDENCE_SHAPE;
+    bool heading = wide_take_heading(&wide, line);
+    g_strfreev(wide.labels);
+    return !heading ? EVIDENCE_NONE : wide.stamped ? EVIDENCE_WORDS : EVIDENCE_SHAPE;
 }
 
 const Format perf_format = {"perf", recognise_perf, read_perf, NULL};

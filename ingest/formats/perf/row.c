@@ -10,7 +10,7 @@ void perf_row_init(PerfRow *row) {
     row->scope[0] = row->unit[0] = row->event[0] = row->cgroup[0] = row->metric[0] = '\0';
     row->stamp = 0;
     row->state = VALUE_COUNTED;
-    row->value = row->running = row->run_time = row->metric_value = NAN;
+    row->value = row->running = row->run_time = row->metric_value = row->cpus_utilised = NAN;
 }
 
 const char *perf_scan_stamp(const char *text, Nanos *stamp) {
@@ -62,8 +62,8 @@ bool perf_is_event_name(const char *text) {
     size_t length = pmu ? (size_t)(pmu - text) : strlen(text);
     double number;
     const char *end = number_scan(text, &number);
-    if (length == 0 || strlen(text) > 255 || !g_ascii_isalnum(*text) ||
-        (end && (*end == '\0' || strchr("%,.", *end))))
+    if (length == 0 || (strchr(text, '/') && !g_ascii_isalpha(*text)) || strlen(text) > 255 ||
+        !g_ascii_isalnum(*text) || (end && (*end == '\0' || strchr("%,.", *end))))
         return false;
     for (size_t i = 0; i < length; i++)
         if (!g_ascii_isalnum(text[i]) && !strchr("_-./:=,@+*", text[i]))
@@ -82,6 +82,12 @@ static const char *after_percent(const char *label) {
 }
 
 void perf_note_metric(PerfRow *row, const char *value, const char *label) {
+    const char *point = strpbrk(value, ".,");
+    double cpus = NAN;
+    // JSON has six decimals, and the others three; a decimal comma cuts them off in CSV.
+    if (point && text_has(label, "CPUs") && text_has(label, "utilized") &&
+        number_parse_ungrouped(value, &cpus) && cpus * pow(10, (double)strlen(point + 1)) >= 100)
+        row->cpus_utilised = cpus;
     const char *percent = after_percent(label), *name = percent ? percent : text_skip_blanks(label);
     g_strlcpy(row->metric, name, MIN(sizeof row->metric, strcspn(name, " ") + 1));
     const char *vendorless = text_after(row->metric, "tma_");

@@ -26,6 +26,7 @@ typedef struct {
     bool closed;     // something follows the event's name, so a cut cannot have shortened it
     char metric[48]; // a top-down share printed beside the count, or empty
     double metric_value;
+    double cpus_utilised; // as printed beside a clock, if it has digits enough; else NAN
 } PerfRow;
 
 void perf_row_init(PerfRow *row);

@@ -17,6 +17,7 @@ struct Slot {
                    // it
     Hybrid *hybrid;
     // For fast.h: the text around the value, and the slot whose row came next.
+    char separator; // 0 in the text layout
     char *before, *after;
     size_t before_length, after_length;
     Slot *next;
@@ -32,11 +33,13 @@ typedef struct {
     Import *import;
     GArray *intervals; // empty for totals
     GHashTable *slots, *hybrids;
-    GPtrArray *touched; // the Hybrids with a row in this interval
+    GHashTable *readers; // per kind of memory controller, the CPUs that read it
+    GPtrArray *touched;  // the Hybrids with a row in this interval
     Slot *first;
     double first_total; // of the first slot, to know a closing summary by
 
-    double elapsed, cpu_seconds; // from the footer, or NAN
+    double elapsed, user_seconds, system_seconds; // from the footer, or NAN
+    double implied_length;                        // a clock over perf's "CPUs utilized", or NAN
 } Block;
 
 static inline bool block_has_intervals(const Block *block) {

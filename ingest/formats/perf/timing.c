@@ -93,11 +93,19 @@ void perf_set_times(Block *block) {
     const char *source = block->elapsed > 0 ? "perf's 'seconds time elapsed'"
                          : seconds > 0      ? "the event duration_time"
                                             : "what --interval says";
-    track_set_totals(import->track, seconds > 0 ? seconds : to_seconds(import->options->interval));
+    if (!(seconds > 0))
+        seconds = to_seconds(import->options->interval);
+    // With -r, the clock may be one run's and the ratio all runs'.
+    if (!(seconds > 0) && import->run->repeats == 0) {
+        seconds = block->implied_length;
+        source = "the CPU clock over perf's 'CPUs utilized', which gives it to within 0.5%";
+    }
+    track_set_totals(import->track, seconds);
     if (import->track->timed)
         import->track->timing = g_strdup_printf("The run's length is %s.", source);
-    if (block->cpu_seconds >= 0 && import->track->coverage == COVERS_PROCESS)
-        series_set(import_derived(import, "user and sys time", "s", scope_system()), 0, block->cpu_seconds);
+    double cpu_seconds = block->user_seconds + block->system_seconds;
+    if (cpu_seconds >= 0 && import->track->coverage == COVERS_PROCESS)
+        series_set(import_derived(import, "user and sys time", "s", scope_system()), 0, cpu_seconds);
 }
 
 // The whole number of CPUs that the clock equals in every sample, or 0.

@@ -5,24 +5,43 @@
 #include "ingest/base/units.h"
 #include "ingest/read/cells.h"
 
+#define LABEL_WIDTH 20
 #define PREFIX_LABELS "#|time|cpu|cpus|ctrs|socket|die|core|node|cache|cluster|comm-pid|"
 
 static bool has_metric_label(const char *line) {
     return strstr(line, "per cycle") || strstr(line, "_per_cycle") || strstr(line, "frontend bound") ||
-           strstr(line, "CPUs utilized") || (strchr(line, '%') && strstr(line, "tma_")) ||
-           (strstr(line, "B/s") && strstr(line, "_bandwidth"));
+           strstr(line, "CPUs utilized") || strstr(line, "CPUs_utilized") ||
+           (strchr(line, '%') && strstr(line, "tma_")) ||
+           (strstr(line, "B/s") && (strstr(line, "_bandwidth") || strstr(line, "_bw"))) ||
+           text_has(line, "dram_bw_use") || strstr(line, "per_instr");
 }
 
-// A label is a known phrase, or a name with perhaps a unit before it; long ones stand only one blank apart.
+// A label is a known phrase, or a name with perhaps a unit two blanks before it; long ones stand only one
+// blank apart. Labels are padded on the left, so a word that ends too soon to be one is a unit.
 static char **text_labels(const char *line) {
     g_autoptr(GRegex) label = g_regex_new(
         "insns? per cycle|stalled cycles per insn|bad speculation|\\w+end (bound|cycles idle)|CPUs utilized|"
-        "(\\S+ )?of all( \\S+)*? (branches|refs|hits|accesses)|((%|\\w*B/s\\w*) +)?\\S+",
+        "(\\S+ )?of all( \\S+)*? (branches|refs|hits|accesses)|"
+        "((%|%slots|\\w*B/s\\w*|per_\\w+|(percent|%) of \\w+) +|(per( "
+        "\\w+){1,2}|MPKI|CPUs|GHz|instructions|\\w+/sec)  (?! ))?\\S+",
         G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GPtrArray *labels = g_ptr_array_new();
-    for (g_regex_match(label, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
-        g_ptr_array_add(labels, g_match_info_fetch(match, 0));
+    int last_end = -1, unit_start = -1;
+    for (g_regex_match(label, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        int start = 0, end = 0;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        char *text = g_strndup(line + (unit_start < 0 ? start : unit_start),
+                               (size_t)(end - (unit_start < 0 ? start : unit_start)));
+        bool is_unit = end - last_end <= LABEL_WIDTH && strspn(line + end, " ") == 2 && line[end + 2] &&
+                       !strchr(text, ' ') && !text_is_one_of(text, PREFIX_LABELS);
+        unit_start = is_unit ? start : -1;
+        last_end = is_unit ? last_end : end;
+        if (is_unit)
+            g_free(text);
+        else
+            g_ptr_array_add(labels, text);
+    }
     g_ptr_array_add(labels, NULL);
     return (char **)g_ptr_array_free(labels, false);
 }
@@ -55,24 +74,40 @@ bool wide_take_heading(WideTable *table, const char *line) {
     while (*first && text_is_one_of(*first, PREFIX_LABELS))
         first++;
     g_strfreev(table->labels);
-    *table = (WideTable){g_strdupv(first), separator};
+    *table = (WideTable){.labels = g_strdupv(first),
+                         .separator = separator,
+                         .stamped = text_is_one_of(*cells ? *cells : "", "#|time")};
     for (size_t count = g_strv_length(table->labels); count && *table->labels[count - 1] == '\0'; count--)
         g_clear_pointer(&table->labels[count - 1], g_free);
     return true;
 }
 
-// "MB/s  memory_bandwidth_read" names its unit; the shares of --topdown do not.
-static void add_figure(GArray *rows, const PerfRow *head, const char *label, const char *cell) {
+// "MB/s  memory_bandwidth_read" names its unit; the shares of --topdown do not. False if the cell is no
+// figure.
+static bool add_figure(GArray *rows, const PerfRow *head, const char *label, const char *cell) {
     PerfRow row = *head;
     g_autofree char *number = g_strndup(cell, strcspn(cell, "%"));
-    g_autofree char *unit = g_strndup(label, strcspn(label, " "));
-    bool names_unit = strchr(label, ' ') && unit_parse(unit).known;
-    bool share =
-        strchr(cell, '%') || text_is_one_of(label, "retiring|bad speculation|frontend bound|backend bound");
+    const char *gap = strstr(label, "  ");
+    g_autofree char *unit = g_strndup(label, gap ? (size_t)(gap - label) : strcspn(label, " "));
+    bool known = strchr(label, ' ') && unit_parse(unit).known;
+    bool share = strchr(cell, '%') || *label == '%' || text_after(label, "percent of") ||
+                 text_is_one_of(label, "retiring|bad speculation|frontend bound|backend bound");
     if (!*label || !g_utf8_validate(label, -1, NULL) || !number_parse_ungrouped(number, &row.value))
-        return;
-    g_strlcpy(row.unit, names_unit ? unit : share ? "%" : "ratio", sizeof row.unit);
-    g_strlcpy(row.event, text_skip_blanks(names_unit ? label + strlen(unit) : label), sizeof row.event);
+        return text_is_one_of(number, "|nan|-nan|inf|-inf|none");
+    // Intel's metrics of bandwidth use print no unit.
+    g_strlcpy(row.unit,
+              known   ? unit
+              : share ? "%"
+              : text_has(label, "_bw_use") || text_has(label, "pmm_read_bw") ||
+                      text_has(label, "pmm_write_bw")
+                  ? "GB/s"
+                  : "ratio",
+              sizeof row.unit);
+    g_strlcpy(row.event,
+              text_skip_blanks(known || gap || (text_after(label, "per_") && strchr(label, ' '))
+                                   ? label + strlen(unit)
+                                   : label),
+              sizeof row.event);
     if (text_is_one_of(row.event, "frontend bound|backend bound"))
         g_strdelimit(row.event, " ", '_');
     row.closed = true;
@@ -80,10 +115,11 @@ static void add_figure(GArray *rows, const PerfRow *head, const char *label, con
     for (size_t i = 0; strstr(row.unit, "B/s") && i < rows->len; i++) {
         if (g_str_equal(g_array_index(rows, PerfRow, i).event, row.event)) {
             g_array_index(rows, PerfRow, i).value += row.value;
-            return;
+            return true;
         }
     }
     g_array_append_val(rows, row);
+    return true;
 }
 
 static void parse_object(const char *line, GArray *rows) {
@@ -100,7 +136,7 @@ static void parse_cells(const WideTable *table, char **cells, size_t count, GArr
     PerfRow head;
     perf_row_init(&head);
     size_t at = 0, labels = g_strv_length(table->labels);
-    head.stamped = count > labels && perf_scan_stamp(cells[0], &head.stamp);
+    head.stamped = count > 0 && perf_scan_stamp(cells[0], &head.stamp);
     at += head.stamped;
     if (at + labels < count && g_ascii_isalpha(*cells[at])) {
         g_strlcpy(head.scope, cells[at++], sizeof head.scope);
@@ -109,8 +145,11 @@ static void parse_cells(const WideTable *table, char **cells, size_t count, GArr
     }
     while (count > at + labels && *cells[count - 1] == '\0')
         count--;
-    for (size_t i = 0; count == at + labels && i < labels; i++)
-        add_figure(rows, &head, table->labels[i], cells[at + i]);
+    bool whole = count == at + labels;
+    for (size_t i = 0; whole && i < labels; i++)
+        whole = add_figure(rows, &head, table->labels[i], cells[at + i]);
+    if (!whole)
+        g_array_set_size(rows, 0);
 }
 
 GArray *wide_parse_row(const WideTable *table, const char *line) {

@@ -6,6 +6,8 @@
 typedef struct {
     char **labels;  // NULL until a heading is seen
     char separator; // 0 for the text layout
+    bool stamped;
+    size_t rows; // since the heading
 } WideTable;
 
 // Takes the line as the table's heading if it is one.

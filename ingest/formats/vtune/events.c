@@ -49,9 +49,7 @@ static void take_row(Reader *reader, Import *import) {
         sheet_reject(sheet, width, "its cells do not match the heading");
         return;
     }
-    if (import->line.unended)
-        import_warn_here(import, WARN_UNENDED_LINE,
-                         "the last line has no line end; it is used, but check that it is whole");
+    import_note_cut_number(import);
     const char *process = reader->process < 0 ? NULL : cells_text(&sheet->cells, (size_t)reader->process);
     if (process && text_equal(process, "Total"))
         return;
@@ -65,8 +63,8 @@ static void take_row(Reader *reader, Import *import) {
     track_set_totals(import->track, to_seconds(import->options->interval));
 }
 
-static bool recognise_vtune_events(const char *line) {
-    return text_has(line, PREFIX) && strpbrk(line, ",;\t");
+static Evidence recognise_vtune_events(const char *line) {
+    return evidence_if(text_has(line, PREFIX) && strpbrk(line, ",;\t"));
 }
 
 static void read_vtune_events(Import *import) {

@@ -120,7 +120,9 @@ static void read_vtune_summary(Import *import) {
         char *progress = g_strrstr(import->line.text, PROGRESS);
         char *line = g_strstrip(progress ? progress + strlen(PROGRESS) : import->line.text),
              *colon = strchr(line, ':');
-        if (text_has(line, "Hierarchy Level")) {
+        if (import->line.cut_number && !reader.in_platform_info) {
+            import_drop_row(import, "the log ends within a number, or right after it");
+        } else if (text_has(line, "Hierarchy Level")) {
             reader.separator = cells_guess_separator(line);
         } else if (text_has(line, DRAM_ROW)) {
             take_dram_row(&reader, text_past(line, DRAM_ROW));
@@ -141,10 +143,11 @@ static void read_vtune_summary(Import *import) {
     end_run(&reader);
 }
 
-static bool recognise_vtune_summary(const char *line) {
-    return (text_has(line, "Hierarchy Level") && text_has(line, "Metric Name")) ||
-           strstr(line, "% of Pipeline Slots") || text_after(line, "Collection and Platform Info") ||
-           (strstr(line, PROGRESS) && strstr(line, "Elapsed Time:"));
+static Evidence recognise_vtune_summary(const char *line) {
+    return evidence_if((text_has(line, "Hierarchy Level") && text_has(line, "Metric Name")) ||
+                       strstr(line, "% of Pipeline Slots") ||
+                       text_after(line, "Collection and Platform Info") ||
+                       (strstr(line, PROGRESS) && strstr(line, "Elapsed Time:")));
 }
 
 const Format vtune_summary_format = {"vtune-summary", recognise_vtune_summary, read_vtune_summary, NULL};

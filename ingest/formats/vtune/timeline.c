@@ -74,11 +74,12 @@ static void take_row(Reader *reader) {
     }
     g_array_append_val(reader->starts, ((Nanos){to_nanos(start)}));
     g_array_append_val(reader->ends, ((Nanos){to_nanos(end)}));
+    import_note_cut_number(sheet->import);
     sheet_store(sheet);
 }
 
-static bool recognise_vtune_timeline(const char *line) {
-    return text_has(line, "Bin Start Time") && text_has(line, "Bin End Time");
+static Evidence recognise_vtune_timeline(const char *line) {
+    return evidence_if(text_has(line, "Bin Start Time") && text_has(line, "Bin End Time"));
 }
 
 static void read_vtune_timeline(Import *import) {

@@ -1,0 +1,10 @@
+// Compresses what is written to a file named *.gz or *.zst.
+#pragma once
+
+#include <stdio.h>
+
+// The length of that ending, or 0.
+size_t pack_suffix_length(const char *path);
+// A stream that packs into `out` as the path's ending says. Closing it finishes the data, and leaves `out`
+// open.
+FILE *pack_open(const char *path, FILE *out);

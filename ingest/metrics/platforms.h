@@ -1,0 +1,14 @@
+// Which events to count on which machine, by data/collect.tsv.
+#pragma once
+
+#include "ingest/model/run.h"
+
+typedef struct {
+    const char *need, *vendor, *machine, *shows, *sysfs, *cpu, *events;
+} Platform;
+
+// Every row, in order. They last as long as the process.
+const GPtrArray *platforms_all(void);
+// The rows of this need that may be the run's own machine. The array is new.
+GPtrArray *platforms_for_run(const char *need, const Run *run);
+Vendor run_vendor(const Run *run);

@@ -1,0 +1,175 @@
+#include "stats/run/physics.h"
+
+#include "ingest/base/builtin.h"
+#include "ingest/base/quantity.h"
+
+// Once a counter is left out, another may stand in for it, and be as wrong.
+#define MOST_ROUNDS 8
+// Zeros between a slow counter's updates are briefer.
+#define DEAD_SECONDS 3
+#define DEAD_SAMPLES 3
+// B/s. Printed in coarser steps, the traffic of a program that stays in its caches can round to 0.
+#define FINE_STEP 2e7
+
+enum { METRIC, CHECK, LOW, HIGH, OTHER, BLAME, REASON, COLUMNS };
+
+static void *load_rules(G_GNUC_UNUSED void *unused) {
+    return builtin_table("physics.tsv", COLUMNS);
+}
+
+static const GPtrArray *rules(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, load_rules, NULL);
+}
+
+static double bound(char **rule, int column) {
+    return g_ascii_strtod(rule[column], NULL);
+}
+
+// Returns whether any value was there to leave out.
+static bool leave_out(const Metric *metric, const char *role, const bool *marked) {
+    bool changed = false, has_role = false;
+    FOR_EACH (Term, counter, metric->counters)
+        has_role |= g_str_equal(counter->name, role);
+    FOR_EACH (Term, counter, metric->counters) {
+        for (size_t p = 0; (!has_role || g_str_equal(counter->name, role)) && p < counter->parts->len; p++) {
+            Series *series = g_array_index(counter->parts, Part, p).series;
+            for (size_t i = 0; i < series->count; i++) {
+                changed |= marked[series->first + i] && !isnan(series->values[i]);
+                series->values[i] = marked[series->first + i] ? NAN : series->values[i];
+            }
+        }
+    }
+    return changed;
+}
+
+static bool drop_impossible(Run *run, char **rule, const Metric *metric) {
+    const Curve *curve = &metric->curve;
+    g_autofree bool *marked = g_new0(bool, curve->count);
+    size_t count = 0, first = 0;
+    double low = bound(rule, LOW), high = bound(rule, HIGH);
+    for (size_t i = curve->count; i-- > 0;) {
+        marked[i] = curve->values[i] < low || curve->values[i] > high;
+        count += marked[i];
+        first = marked[i] ? i : first;
+    }
+    if (count == 0 || !leave_out(metric, rule[BLAME], marked))
+        return false;
+    warnings_add(
+        run->warnings, WARN_IMPOSSIBLE_VALUE,
+        "%s is impossible in %zu of %zu sample%s, as at %s in sample %zu: %s. The counts there are left "
+        "as gaps; a counter wrapped, or another tool reset it",
+        metric->name, count, curve->count, plural(curve->count),
+        quantity(curve->values[first], metric->unit).text, first + 1, rule[REASON]);
+    return true;
+}
+
+static bool rounds_to_zero(const Metric *metric) {
+    FOR_EACH (Term, counter, metric->counters) {
+        Part part = g_array_index(counter->parts, Part, 0);
+        const Event *event = part.series->event;
+        if (counter->dimension.bytes &&
+            event->step * part.factor > FINE_STEP * to_seconds(track_step(event->track)))
+            return true;
+    }
+    return false;
+}
+
+// A program that logs its own traffic may have none for a while. A memory controller always has some.
+static bool may_die_midway(const Metric *metric) {
+    return g_str_equal(metric->unit, "B/s") && !g_str_equal(metric_track(metric)->format, "native");
+}
+
+static bool drop_dead(Run *run, char **rule, const Metric *metric, Resolver *resolver) {
+    const Curve *curve = &metric->curve;
+    if (!metric->timed || (metric->mean != 0 && !may_die_midway(metric)) || rounds_to_zero(metric))
+        return false;
+    g_autoptr(Metric) load = NULL;
+    g_autofree bool *marked = g_new0(bool, curve->count);
+    Nanos dead = 0;
+    for (size_t from = 0, to = 0; from < curve->count; from = to + 1) {
+        for (to = from; to < curve->count && (curve->values[to] == 0 || metric->mean == 0);)
+            to++;
+        Nanos length = curve->edges[to] - curve->edges[from];
+        if (metric->mean != 0 && (to - from < DEAD_SAMPLES || length < DEAD_SECONDS * SECOND))
+            continue;
+        if (!load && !(load = metric_new(resolver, rule[OTHER], NULL, NULL)))
+            return false;
+        if (!(metric_mean(load, curve->edges[from], curve->edges[to]) >= bound(rule, HIGH)))
+            continue;
+        memset(marked + from, true, to - from);
+        dead += length;
+    }
+    if (dead == 0 || !leave_out(metric, rule[BLAME], marked))
+        return false;
+    warnings_add(
+        run->warnings, WARN_DEAD_COUNTER,
+        "%s is exactly 0 for %s while the cores are busy, so its counters are taken as dead and left "
+        "out there; a virtual machine, the firmware or another tool may hold them",
+        metric->name, quantity_time(dead).text);
+    return true;
+}
+
+static bool clean_once(Run *run, const Catalog *catalog) {
+    g_autoptr(Resolver) resolver = resolver_new(run, catalog, NAN);
+    bool changed = false;
+    FOR_EACH (Track, track, run->tracks) {
+        g_autoptr(GHashTable) metrics =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)metric_free);
+        FOR_EACH (char *, rule, rules()) {
+            bool gap = g_str_equal(rule[CHECK], "gap");
+            if (!gap && !g_str_equal(rule[CHECK], "dead"))
+                continue;
+            if (!g_hash_table_contains(metrics, rule[METRIC]))
+                g_hash_table_insert(metrics, rule[METRIC], metric_new(resolver, rule[METRIC], track, NULL));
+            const Metric *metric = g_hash_table_lookup(metrics, rule[METRIC]);
+            // A user's formula may be at fault, and not its counters.
+            if (!metric || metric->counters->len == 0 || catalog_find(catalog, rule[METRIC])->by_user)
+                continue;
+            changed |= gap ? drop_impossible(run, rule, metric) : drop_dead(run, rule, metric, resolver);
+        }
+    }
+    return changed;
+}
+
+void physics_clean(Run *run, const Catalog *catalog) {
+    for (int round = 0; round < MOST_ROUNDS && clean_once(run, catalog);)
+        round++;
+}
+
+static void check_range(Analysis *analysis, char **rule, const Metric *metric) {
+    if (!(metric->mean < bound(rule, LOW) || metric->mean > bound(rule, HIGH)))
+        return;
+    if (g_str_equal(metric->unit, "%"))
+        warnings_add(
+            analysis->warnings, WARN_IMPOSSIBLE_SHARE,
+            "%s is %s, which no share can be, so its counters did not cover the same time or scope; do "
+            "not quote it",
+            metric->name, quantity(metric->mean, "%").text);
+    else
+        warnings_add(analysis->warnings, WARN_INCONSISTENT,
+                     "%s is %s, which is impossible: %s; do not quote it", metric->name,
+                     quantity(metric->mean, metric->unit).text, rule[REASON]);
+}
+
+static void check_pair(Analysis *analysis, char **rule, const Metric *metric) {
+    const Metric *other = analysis_metric(analysis, rule[OTHER]);
+    if (other && other->mean > 0 && metric->mean > bound(rule, HIGH) * other->mean + bound(rule, LOW))
+        warnings_add(analysis->warnings, WARN_INCONSISTENT, "%s is %s, but %s only %s: %s", metric->name,
+                     quantity(metric->mean, metric->unit).text, other->name,
+                     quantity(other->mean, other->unit).text, rule[REASON]);
+}
+
+void physics_check(Analysis *analysis) {
+    FOR_EACH (Metric, metric, analysis->used) {
+        size_t length = strcspn(metric->name, "@");
+        FOR_EACH (char *, rule, rules()) {
+            if (strncmp(rule[METRIC], metric->name, length) != 0 || rule[METRIC][length])
+                continue;
+            if (!*rule[OTHER])
+                check_range(analysis, rule, metric);
+            else if (g_str_equal(rule[CHECK], "below") && !metric->name[length])
+                check_pair(analysis, rule, metric);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+// Holds every built-in metric against what is possible, by data/physics.tsv.
+#pragma once
+
+#include "stats/run/analysis.h"
+
+// Turns the counts behind impossible samples, and those of dead counters, into gaps. Warns in the run.
+void physics_clean(Run *run, const Catalog *catalog);
+// Warns of the metrics in use whose means are impossible, alone or beside each other.
+void physics_check(Analysis *analysis);

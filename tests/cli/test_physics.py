@@ -1,0 +1,90 @@
+"""Figures that cannot be, and verdicts that must not be hasty."""
+from support import READS, ROOT, WRITES, Case, native, perf_block, perf_csv
+
+
+def samples(**columns):
+    """A perf log of one-second samples, from a list of counts for each event."""
+    names = {"reads": READS, "writes": WRITES, "misses": "LLC-load-misses"}
+    count = len(next(iter(columns.values())))
+    return perf_csv(
+        (i + 1, int(values[i]), "", names.get(name, name)) for i in range(count) for name, values in columns.items()
+    )
+
+
+class Physics(Case):
+    def test_every_built_in_metric_has_a_range(self):
+        def names(table):
+            return {line.split("\t")[0] for line in (ROOT / "data" / table).read_text().splitlines() if "\t" in line}
+
+        # The first is held against the peak; the others are no measurements.
+        exempt = {"utilisation", "duration", "topdown_slots", "zen_slots", "name"}
+        self.assertEqual(names("metrics.tsv") - names("physics.tsv"), exempt)
+
+    def test_an_impossible_ipc_is_a_gap_in_every_format(self):
+        instructions = [1e9, 5e13, 1e9]
+        for log in (
+            samples(cycles=[2e9] * 3, instructions=instructions),
+            native([1] * 3, cycles=[2e9] * 3, instructions=instructions),
+            "time [s],ipc\n1,0.5\n2,26900\n3,0.5\n",
+        ):
+            run = self.summary(log)
+            self.means(run, {"ipc": 0.5})
+            self.warned(run, "impossible-value", "ipc is impossible in 1 of 3")
+
+    def test_junk_misses_give_no_metric(self):
+        run = self.summary(samples(cycles=[2e9] * 2, instructions=[1e9] * 2, misses=[4e9] * 2))
+        self.means(run, {"ipc": 0.5, "llc_mpki": None, "bandwidth.estimate": None})
+
+    def test_dead_traffic_does_not_show_that_the_bus_has_room(self):
+        busy = {"cycles": [3e9] * 8, "instructions": [1e9] * 8}
+        run = self.summary(samples(reads=[0] * 8, writes=[0] * 8, **busy), "--peak", "50GB/s")
+        self.means(run, {"bandwidth": None, "bandwidth.read": None})
+        self.assertEqual(run["verdict"]["kind"], "memory-bound")
+        self.warned(run, "dead-counter", "exactly 0")
+        dying = [1e8] * 4 + [0] * 4
+        self.means(self.summary(samples(reads=dying, writes=dying, **busy)), {"bandwidth": 12.8e9})
+
+    def test_zeros_that_can_be_true_stay(self):
+        self.means(self.summary(samples(reads=[0] * 4, writes=[0] * 4, cycles=[1e6] * 4)), {"bandwidth": 0})
+        self.means(self.summary(native([8] * 4 + [0] * 4, cycles=[3e9] * 8)), {"bandwidth": 4e9})
+
+    def test_dead_misses_do_not_clear_memory(self):
+        run = self.summary(samples(cycles=[3e9] * 2, instructions=[1e9] * 2, misses=[0] * 2))
+        self.assertEqual(run["verdict"]["kind"], "memory-bound")
+
+    def test_metrics_are_held_against_each_other(self):
+        run = self.summary(samples(reads=[1e6] * 2, writes=[1e6] * 2, misses=[1e8] * 2))
+        self.warned(run, "inconsistent", "bandwidth.estimate is 6.40 GB/s, but bandwidth only 128 MB/s")
+
+
+class Verdicts(Case):
+    def test_ipc_alone_is_a_clue(self):
+        log = samples(cycles=[3e9] * 2, instructions=[1e9] * 2)
+        self.assertEqual(self.summary(log)["verdict"]["basis"], "clue")
+        self.assertIn("Verdict: possibly memory-bound", self.call("summary", "log").stdout)
+        log = samples(cycles=[3e9] * 2, instructions=[1e9] * 2, stall_backend_mem=[2e9] * 2)
+        self.assertEqual(self.summary(log)["verdict"]["basis"], "measured")
+        self.assertIn("Verdict: memory-bound", self.call("summary", "log").stdout)
+
+    def test_idleness_is_judged_per_cpu(self):
+        def kind(cycles):
+            rows = (f"{s}.000000000,CPU{c},{cycles(s, c)},,cycles,9,100.00,,\n" for s in range(1, 33) for c in range(32))
+            return self.summary("".join(rows))["verdict"]["kind"]
+
+        self.assertEqual(kind(lambda second, cpu: 5 * 10**7), "idle")
+        # One busy thread, which moves to another CPU every second.
+        self.assertEqual(kind(lambda second, cpu: 3 * 10**9 * (cpu == second - 1)), "unknown")
+
+    def test_user_cycles_alone_show_no_idleness(self):
+        log = perf_block(["1,000,000      cycles:u"])
+        for footer, kind in ("", "unknown"), ("0.9", "unknown"), ("0.001", "idle"):
+            text = log + (f"  0.001 seconds user\n  {footer} seconds sys\n" if footer else "")
+            self.assertEqual(self.summary(text)["verdict"]["kind"], kind)
+
+    def test_the_troubled_phase_is_named(self):
+        rates, instructions = [10] * 40 + [30] * 10 + [10] * 40, [6e9] * 40 + [1e9] * 10 + [6e9] * 40
+        self.write(native(rates, cycles=[3e9] * 90, instructions=instructions))
+        text = " ".join(self.call("summary", "log", "--peak", "200GB/s").stdout.split())
+        self.assertNotIn("Nothing shows", text)
+        self.assertIn("Traffic is highest at 40.0 to 50.0 s, with 30.0 GB/s", text)
+        self.assertIn("At 40.0 to 50.0 s it is possibly latency-bound", text)
