@@ -9,9 +9,9 @@
 #include <gsl/gsl_errno.h>
 #include <signal.h>
 
-static const Command *const commands[] = {&summary_command, &runs_command,    &table_command,
-                                          &compare_command, &scaling_command, &explain_command,
-                                          &plot_command,    &report_command,  &export_command};
+static const Command *const commands[] = {
+    &summary_command, &runs_command,    &table_command, &compare_command, &scaling_command,
+    &trend_command,   &explain_command, &plot_command,  &report_command,  &export_command};
 
 static void print_overview(FILE *out) {
     fputs(

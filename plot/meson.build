@@ -18,6 +18,7 @@ plot_sources = files(
   'charts/scaling.c',
   'charts/scatter.c',
   'charts/timeline.c',
+  'charts/trend.c',
   'layout/axis.c',
   'layout/decimate.c',
   'layout/figure.c',

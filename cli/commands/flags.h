@@ -8,7 +8,7 @@ enum {
     TAKES_FORMAT = 1,
     TAKES_EVENTS = 2,
     TAKES_ODD = 4,
-    TAKES_ODD_GATE = 8,
+    TAKES_PAIRS = 8,
     TAKES_GATES = 16,
     TAKES_FIGURE = 32,
     TAKES_OUTPUT = 64,
@@ -35,9 +35,9 @@ typedef struct {
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
     char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim;
     char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
-    char **metrics, **definitions, **starts, **gates, **arguments;
+    char **metrics, **definitions, **starts, **fail_if, **pass_if, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
-    gboolean force, log_x, log_y, free_x, free_y;
+    gboolean force, paired, exact, log_x, log_y, free_x, free_y;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);

@@ -98,6 +98,8 @@ static bool read_experiment_options(Options *options, GError **error) {
     split_lists(&flags->rows);
     split_lists(&flags->pool);
     plan->where = flags->where;
+    plan->query.paired = flags->paired;
+    plan->query.exact = flags->exact;
     plan->load.join = flags->join;
     plan->load.selection.pooled = flags->pool;
     plan->window.by_marks = flags->marks != NULL;
@@ -230,7 +232,8 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
                                   {.rate = NAN},
                                   g_ptr_array_new_with_free_func(g_free),
                                   NULL,
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                                  g_ptr_array_new_with_free_func(g_free)};
     if (!flags_parse(command, argv, &options->flags, error) || !read_input_options(options, error) ||
         !read_experiment_options(options, error) || !read_output_options(options, error))
         return NULL;
@@ -250,6 +253,7 @@ void options_free(Options *options) {
     g_clear_pointer(&projection->value_names, g_ptr_array_unref);
     g_hash_table_unref(options->plan.query.labels);
     g_ptr_array_unref(options->plan.query.extra);
+    g_ptr_array_unref(options->plan.query.gated);
     g_ptr_array_unref(options->plan.query.names);
     g_ptr_array_unref(options->extractors);
     catalog_free(options->catalog);

@@ -2,6 +2,7 @@
 #include "cli/commands/output.h"
 #include "cli/commands/pack.h"
 #include "cli/present/pivot_json.h"
+#include "cli/present/trend.h"
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
 #include "plot/charts/registry.h"
@@ -39,8 +40,12 @@ static bool deliver(const Options *options, Study *study, const Drawing *drawing
         json_t *result = json_pack("{so so sf sf}", "path", json_of_text(options->flags.output), "caption",
                                    json_of_text(caption), "width_pt", figure->scene->width, "height_pt",
                                    figure->scene->height);
-        if (drawing->pivot)
-            json_object_update_new(result, json_of_pivot(drawing->pivot, drawing->panel));
+        if (drawing->pivot || drawing->trend)
+            json_object_update_new(
+                result,
+                json_of_pivot(drawing->trend ? drawing->trend->pivot : drawing->pivot, drawing->panel));
+        if (drawing->trend)
+            json_object_update_new(result, json_of_trend(drawing->trend));
         present_json(result, warnings);
         return true;
     }
@@ -105,7 +110,8 @@ const Command plot_command = {
     "plot",
     "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
-    "KIND is line, bar or scatter, of an experiment; timeline, utilisation, histogram, heatmap or runs,\nof "
+    "KIND is line, bar, scatter or trend, of an experiment; timeline, utilisation, histogram, heatmap or "
+    "runs,\nof "
     "logs; or compare or scaling, of groups.",
     "  bwlens plot line '{system}/t{threads}-*.csv' --x threads --series system -o sweep.pdf\n"
     "  bwlens plot bar out/ --x bench --series build --baseline build=old --metric duration -o bars.pdf\n"
@@ -114,5 +120,5 @@ const Command plot_command = {
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"
     "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n",
     TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_PANELS | TAKES_X | TAKES_BASELINE |
-        TAKES_SPEEDUP,
+        TAKES_SPEEDUP | TAKES_PAIRS,
     run_plot};

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/commands/gates.h"
 #include "cli/present/pivot_json.h"
 #include "cli/present/pivot_table.h"
 
@@ -24,25 +25,30 @@ static bool choose_factors(const Results *results, const Flags *flags, GPtrArray
 }
 
 static int run_table(Options *options, GError **error) {
-    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_CELLS, error);
+    g_autoptr(GArray) gates = gates_read(options, false, error);
+    g_autoptr(Study) study =
+        gates ? options_open_study(options, options->arguments, VIEW_CELLS, error) : NULL;
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     Factor *across = NULL;
     if (!study || !choose_factors(study->results, &options->flags, keys, &across, error))
         return EXIT_FAULT;
     g_autoptr(Pivot) pivot =
         pivot_new(study->results, &(PivotPlan){keys, across, NULL, options->flags.baseline}, error);
-    if (!pivot)
+    g_autoptr(GArray) checks = pivot ? gates_on_cells(gates, study->results, pivot, error) : NULL;
+    if (!checks)
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, pivot->warnings);
+    gates_warn(checks, warnings);
     if (options->format == FORMAT_JSON) {
-        present_json(json_of_pivot(pivot, NULL), warnings);
+        present_json(gates_add_json(json_of_pivot(pivot, NULL), options, checks, study->results->cells),
+                     warnings);
     } else {
         g_autoptr(Document) document = document_new();
         lay_out_pivot(document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
         if (!present_document(options, document, warnings, error))
             return EXIT_FAULT;
     }
-    return options->flags.fail_on_odd ? check_odd_gate(study->results->cells, error) : EXIT_DONE;
+    return gates_status(options, checks, study->results->cells, error);
 }
 
 const Command table_command = {
@@ -52,5 +58,5 @@ const Command table_command = {
     "  bwlens table '{system}/t{threads}-*.csv' --rows threads --cols system\n"
     "  bwlens table out/ --value 'score=score (\\d+)' --cols system --rows size --baseline system=old\n"
     "  bwlens table @table2.args --format latex\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_ODD_GATE | TAKES_ROWS | TAKES_BASELINE,
+    TAKES_FORMAT | TAKES_ODD | TAKES_GATES | TAKES_PAIRS | TAKES_ROWS | TAKES_BASELINE,
     run_table};

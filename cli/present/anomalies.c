@@ -51,7 +51,7 @@ static void remark_on_differing(const Cell *cell, GPtrArray *remarks) {
         SAY(remarks,
             "%s differs in %s by %s from the others' median, but the runs are too few or too varied to "
             "confirm it as odd.",
-            cell_analysis(cell, i)->run->name, level ? cell->lead : "duration",
+            cell_row(cell, i)->name, level ? cell->lead : "duration",
             quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
     }
     if (differing > MOST_DIFFERING)
@@ -80,7 +80,7 @@ static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
             "Within this run, five batch means put %s at %s (95%%). That holds only if the run is steady, "
             "and "
             "leaves out run-to-run variation.",
-            lead->name, quantity_range(batches.low, batches.high, lead->unit).text);
+            lead->name, quantity_range(estimate_floor(&batches), batches.high, lead->unit).text);
 }
 
 GPtrArray *remarks_on(const Cell *cell) {
@@ -88,13 +88,21 @@ GPtrArray *remarks_on(const Cell *cell) {
     size_t count = cell->rows->len, sampled = 0, aligned = 0;
     for (size_t i = 0; i < count; i++) {
         sampled += cell->oddness[i].curve.count > 1;
-        aligned += cell->oddness[i].aligned;
+        aligned += cell->oddness[i].aligned || cell->oddness[i].shape.found;
     }
     if (count == 1)
         remark_on_single(cell, remarks);
     if (count < 3)
         return remarks;
-    remark_on_differing(cell, remarks);
+    const Modes *modes = &cell->modes;
+    if (modes->counts[0])
+        SAY(remarks,
+            "The runs fall into two modes: %zu near %s and %zu near %s. The mean describes neither; look for "
+            "what differs between them, such as memory placement or compilation.",
+            modes->counts[0], quantity(modes->levels[0], cell->lead_unit).text, modes->counts[1],
+            quantity(modes->levels[1], cell->lead_unit).text);
+    else
+        remark_on_differing(cell, remarks);
     remark_on_order(cell, remarks);
     if (count == 3)
         SAY(remarks, "With three runs, the test of level is nearly blind; five see far more.");

@@ -1,20 +1,15 @@
 #include "cli/present/comparison.h"
 
-#include "stats/experiment/gate.h"
-
 const char *obstacle_clause(const Change *change) {
     static const char *const clauses[] = {"", "a run's value is 0 or less", "it takes at least 2 runs a side",
-                                          "the runs do not vary"};
+                                          "the runs do not vary", "the runs do not pair up"};
     return clauses[change_obstacle(change)];
 }
 
-static void describe(Document *document, ElementKind kind, const char *group, const char *baseline,
-                     const Change *change) {
+static void describe(Document *document, ElementKind kind, const char *opening, const Change *change) {
     const Contrast *contrast = &change->contrast;
     Tone tone = kind == ELEMENT_NOTE ? TONE_ANSWER : TONE_PLAIN;
-    g_autofree char *subject =
-        kind == ELEMENT_NOTE ? g_strdup_printf("%s against %s: %s", group, baseline, change->baseline->name)
-                             : g_strdup(change->baseline->name);
+    g_autofree char *subject = g_strconcat(opening, change->baseline->name, NULL);
     Phrase estimate = quantity_change(contrast->ratio),
            interval =
                phrase("%s to %s", quantity_change(contrast->low).text, quantity_change(contrast->high).text);
@@ -23,6 +18,10 @@ static void describe(Document *document, ElementKind kind, const char *group, co
     else if (!change_is_tested(change))
         document_add(document, kind, tone, "%s is %s, but that cannot be tested: %s.", subject, estimate.text,
                      obstacle_clause(change));
+    else if (change->exact)
+        document_add(document, kind, tone, "%s %s%s, taken as exact.", subject,
+                     change_is_significant(change) ? "changes by " : "is the same",
+                     change_is_significant(change) ? estimate.text : "");
     else if (change_is_significant(change))
         document_add(document, kind, tone, "%s changes by %s (95%% interval %s).", subject, estimate.text,
                      interval.text);
@@ -48,28 +47,51 @@ static void describe_blocks(Document *document, const Cell *baseline, const Cell
                               : "is too little to show a difference for sure");
 }
 
-void lay_out_comparison_answer(Document *document, const Comparison *comparison) {
-    const Cell *baseline = comparison->groups->pdata[0];
-    for (size_t i = 1; i < comparison->groups->len; i++) {
-        const Cell *group = comparison->groups->pdata[i];
-        const GArray *changes = comparison->changes->pdata[i - 1];
-        const Change *lead = changes->len ? &g_array_index(changes, Change, 0) : NULL,
-                     *duration = comparison_find(comparison, i, "duration");
-        if (lead)
-            describe(document, ELEMENT_NOTE, group->title, baseline->title, lead);
-        else
-            document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s and %s have no metric in common.",
-                         group->title, baseline->title);
-        if (duration && duration != lead)
-            describe(document, ELEMENT_ITEM, group->title, baseline->title, duration);
-        describe_blocks(document, baseline, group);
-    }
-}
-
 static const char *outcome(const Change *change) {
     if (!change_is_tested(change))
         return "untested";
+    if (change->exact && !change_is_significant(change))
+        return "same";
     return !change_is_significant(change) ? "not shown" : change->contrast.ratio > 1 ? "higher" : "lower";
+}
+
+static void describe_without_odd(Document *document, const Comparison *comparison, size_t group,
+                                 const Change *change) {
+    const Change *without = change ? comparison_without_odd(comparison, group, change) : NULL;
+    if (without && change_is_tested(without) && !g_str_equal(outcome(without), outcome(change)))
+        describe(document, ELEMENT_ITEM, "Without the odd runs, ", without);
+}
+
+static void lay_out_group_answer(Document *document, const Comparison *comparison, size_t index) {
+    const Cell *baseline = comparison->groups->pdata[0], *group = comparison->groups->pdata[index];
+    const GArray *changes = comparison->changes->pdata[index - 1];
+    if (changes->len == 0) {
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s and %s have no metric in common.", group->title,
+                     baseline->title);
+        return;
+    }
+    const Change *lead = &g_array_index(changes, Change, 0),
+                 *duration = comparison_find(comparison, index, "duration");
+    // Traffic alone is neither good nor bad, so unless the user chose otherwise, a change in time decides.
+    bool decides = duration && change_is_significant(duration) && !group->cropped && !baseline->cropped &&
+                   (duration == lead || comparison->query->names->len == 0);
+    const Change *first = decides ? duration : lead, *second = decides ? lead : duration;
+    g_autofree char *opening =
+        decides ? g_strdup_printf("%s is %s than %s: ", group->title,
+                                  duration->contrast.ratio < 1 ? "faster" : "slower", baseline->title)
+                : g_strdup_printf("%s against %s: ", group->title, baseline->title);
+    describe(document, ELEMENT_NOTE, opening, first);
+    describe_without_odd(document, comparison, index, first);
+    if (second && second != first) {
+        describe(document, ELEMENT_ITEM, "", second);
+        describe_without_odd(document, comparison, index, second);
+    }
+    describe_blocks(document, baseline, group);
+}
+
+void lay_out_comparison_answer(Document *document, const Comparison *comparison) {
+    for (size_t i = 1; i < comparison->groups->len; i++)
+        lay_out_group_answer(document, comparison, i);
 }
 
 // `change` is NULL for the baseline.
@@ -84,7 +106,7 @@ static void add_row(Table *table, const char *group, const Aggregate *aggregate,
     table_count(table, estimate->n);
     table_quantity(table, estimate->mean, aggregate->unit);
     table_range(table, estimate->low, estimate->high,
-                quantity_range(estimate->low, estimate->high, aggregate->unit));
+                quantity_range(estimate_floor(estimate), estimate->high, aggregate->unit));
     table_number(table, contrast.ratio, quantity_change(contrast.ratio));
     table_number(table, contrast.ratio, (Phrase){""});
     table_range(table, contrast.low, contrast.high,
@@ -131,22 +153,33 @@ void lay_out_comparison(Document *document, const Comparison *comparison) {
         }
     }
     document_add(document, ELEMENT_NOTE, TONE_PLAIN,
-                 "A change is a ratio of geometric means. p is Welch's on the logarithms of the runs' "
-                 "values, with Holm's correction across metrics; the intervals are not adjusted.");
+                 "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
+                 "with Holm's correction across metrics%s; the intervals are not adjusted.",
+                 comparison->query->paired ? "a paired t test's" : "Welch's",
+                 comparison->query->gated && comparison->query->gated->len
+                     ? " (for gated ones, across those alone)"
+                     : "");
 }
 
-static json_t *json_of_changes(const GArray *changes) {
+static json_t *json_of_change(const Change *change) {
+    const Contrast *contrast = &change->contrast;
+    return json_pack("{so so so so so so}", "ratio", json_of_number(contrast->ratio), "ci95",
+                     json_of_range(contrast->low, contrast->high), "p", json_of_number(contrast->p),
+                     "p_adjusted", json_of_number(change->p_adjusted), "significant",
+                     change_is_tested(change) ? json_boolean(change_is_significant(change)) : json_null(),
+                     "detectable", json_of_number(contrast->detectable));
+}
+
+static json_t *json_of_changes(const Comparison *comparison, size_t group) {
+    const GArray *changes = comparison->changes->pdata[group - 1];
     json_t *metrics = json_object();
     for (size_t i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
-        const Contrast *contrast = &change->contrast;
-        json_object_set_new(
-            metrics, change->baseline->name,
-            json_pack("{so so so so so so}", "ratio", json_of_number(contrast->ratio), "ci95",
-                      json_of_range(contrast->low, contrast->high), "p", json_of_number(contrast->p),
-                      "p_adjusted", json_of_number(change->p_adjusted), "significant",
-                      change_is_tested(change) ? json_boolean(change_is_significant(change)) : json_null(),
-                      "detectable", json_of_number(contrast->detectable)));
+        const Change *change = &g_array_index(changes, Change, i),
+                     *without = comparison_without_odd(comparison, group, change);
+        json_t *entry = json_of_change(change);
+        if (without)
+            json_object_set_new(entry, "without_odd", json_of_change(without));
+        json_object_set_new(metrics, change->baseline->name, entry);
     }
     return metrics;
 }
@@ -158,9 +191,8 @@ json_t *json_of_comparison(const Comparison *comparison) {
         json_array_append_new(groups, json_pack("{so so}", "name", json_of_text(group->name), "metrics",
                                                 json_of_aggregates(group)));
         if (i)
-            json_array_append_new(comparisons,
-                                  json_pack("{so so}", "group", json_of_text(group->name), "metrics",
-                                            json_of_changes(comparison->changes->pdata[i - 1])));
+            json_array_append_new(comparisons, json_pack("{so so}", "group", json_of_text(group->name),
+                                                         "metrics", json_of_changes(comparison, i)));
     }
     return json_pack("{so so so}", "baseline", json_of_text(((Cell *)comparison->groups->pdata[0])->name),
                      "groups", groups, "comparisons", comparisons);

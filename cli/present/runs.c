@@ -22,7 +22,7 @@ static void lay_out_figure(Document *document, const Cell *cell) {
     }
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).", lead->name,
                  quantity(estimate->mean, lead->unit).text,
-                 quantity_range(estimate->low, estimate->high, lead->unit).text, estimate->n,
+                 quantity_range(estimate_floor(estimate), estimate->high, lead->unit).text, estimate->n,
                  cell->drops_odd   ? ", odd runs left out"
                  : cell->odd_count ? ", odd runs included"
                                    : "");
@@ -88,7 +88,7 @@ static void lay_out_aggregates(Document *document, const Cell *cell) {
         table_number(table, estimate->sd, quantity_like(estimate->sd, estimate->mean, aggregate->unit));
         table_quantity(table, estimate->median, aggregate->unit);
         table_range(table, estimate->low, estimate->high,
-                    quantity_range(estimate->low, estimate->high, aggregate->unit));
+                    quantity_range(estimate_floor(estimate), estimate->high, aggregate->unit));
     }
 }
 

@@ -12,10 +12,10 @@ _bwlens() {
     --band) choices='range ci' ;;
     --pcm-units) choices='decimal binary' ;;
     --metric | explain) choices='bandwidth bandwidth.read bandwidth.write utilisation ipc memory_bound cpu duration' ;;
-    plot) choices='line bar scatter timeline utilisation histogram heatmap runs compare scaling' ;;
+    plot) choices='line bar scatter trend timeline utilisation histogram heatmap runs compare scaling' ;;
     esac
     if [ "$COMP_CWORD" = 1 ]; then
-        choices='summary runs table compare scaling explain plot report export --help --version'
+        choices='summary runs table compare scaling trend explain plot report export --help --version'
     elif [[ $word == -* ]]; then
         choices=$(bwlens "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(-o, \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     fi

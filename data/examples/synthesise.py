@@ -115,6 +115,17 @@ def suite(gains: tuple[float, ...]) -> str:
     )
 
 
+def history() -> str:
+    """Forty builds, three runs each. Build 9 met a busy machine, and build 24 is slower for good."""
+    text = LABEL
+    for build in range(1, 41):
+        seconds = 8.0 * random.gauss(1, 0.008) * (1.05 if build >= 24 else 1) * (1.09 if build == 9 else 1)
+        for _ in range(3):
+            text += f"# bwlens log 2\n# factor: build={build}\ntime [s],instructions\n"
+            text += f"{seconds * random.gauss(1, 0.002):.4f},31000000000\n"
+    return text
+
+
 def main() -> None:
     random.seed(7)
     files = {
@@ -143,6 +154,8 @@ def main() -> None:
     files["suite-plain.txt"] = suite((1, 1, 1, 1, 1))
     files["suite-prefetch.txt"] = suite((0.82, 0.91, 0.74, 1.0, 0.66))
     files["suite-tiled.txt"] = suite((0.97, 0.72, 0.88, 0.55, 1.06))
+    random.seed(1)
+    files["builds.csv"] = history()
     for name, text in files.items():
         (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
         (FOLDER / name).write_text(text)

@@ -64,6 +64,12 @@
     ROW(WARN_UNLIKE_RUNS, "unlike-runs", false) \
     ROW(WARN_PERF_REPEAT, "perf-repeat", false) \
     ROW(WARN_ODD_RUNS, "odd-runs", false) \
+    ROW(WARN_TWO_MODES, "two-modes", false) \
+    ROW(WARN_DRIFT, "drift", false) \
+    ROW(WARN_UNPAIRED, "unpaired", false) \
+    ROW(WARN_NOT_EXACT, "not-exact", false) \
+    ROW(WARN_INCONCLUSIVE, "inconclusive", false) \
+    ROW(WARN_ASSUMED_ORDER, "assumed-order", false) \
     ROW(WARN_DROPPED_ODD, "dropped-odd", false) \
     ROW(WARN_FIXED_TIME, "fixed-time", false) \
     ROW(WARN_FONT, "font", false) \

@@ -286,12 +286,14 @@ static void write_caption(const Plot *plot) {
         g_string_append_printf(caption, " Each %s is one run (n = 1), so there are no intervals.",
                                plot->kind->noun);
     else
-        g_string_append_printf(caption, " Each %s is %s of n = %s runs; error bars are 95%% %s intervals%s.",
-                               plot->kind->noun, pivot->baseline ? "a ratio of geometric means" : "the mean",
-                               count_range(fewest, most).text, pivot->baseline ? "Welch" : "t",
-                               MAX(fewest, 2) <= MOST_RUNS_DRAWN && !pivot->baseline && plot->x
-                                   ? ", and small dots single runs"
-                                   : "");
+        g_string_append_printf(
+            caption, " Each %s is %s of n = %s runs; error bars are 95%% %s intervals%s.", plot->kind->noun,
+            pivot->baseline ? "a ratio of geometric means" : "the mean", count_range(fewest, most).text,
+            !pivot->baseline               ? "t"
+            : plot->results->query->paired ? "paired t"
+                                           : "Welch",
+            MAX(fewest, 2) <= MOST_RUNS_DRAWN && !pivot->baseline && plot->x ? ", and small dots single runs"
+                                                                             : "");
     if (closes_with_mean(plot))
         caption_means(plot, caption);
     if (plot->missing)

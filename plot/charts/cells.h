@@ -3,7 +3,7 @@
 
 #include "plot/charts/estimates.h"
 
-#define CELL_FLAGS "x|series|panel|baseline|grid|free-y|hline|drop-odd|by|"
+#define CELL_FLAGS "x|series|panel|baseline|grid|free-y|hline|drop-odd|by|paired|"
 
 typedef struct {
     const char *noun;  // "point" or "bar"

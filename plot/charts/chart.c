@@ -2,6 +2,7 @@
 
 void drawing_clear(Drawing *drawing) {
     figure_free(drawing->figure);
+    g_clear_pointer(&drawing->trend, trend_free);
     g_clear_pointer(&drawing->pivot, pivot_free);
     g_clear_pointer(&drawing->warnings, g_ptr_array_unref);
 }

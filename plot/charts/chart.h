@@ -3,8 +3,8 @@
 
 #include "plot/layout/grid.h"
 #include "stats/experiment/envelope.h"
-#include "stats/experiment/pivot.h"
 #include "stats/experiment/study.h"
+#include "stats/experiment/trend.h"
 
 #define MOST_PANELS 200
 
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Figure *figure; // with a suggested caption
     Pivot *pivot;   // the cells that were drawn; NULL for a chart of samples
+    Trend *trend;   // for a history; else NULL
     const Factor *panel;
     Warnings *warnings; // of what was drawn; NULL if those are the runs' own
 } Drawing;

@@ -139,8 +139,9 @@ static void write_caption(const Plot *plot) {
         g_string_append_printf(
             plot->figure->caption,
             " Changes are ratios of geometric means against %s%s; n.s. marks one that is not shown at the "
-            "5%% level (Welch's test on logarithms, with Holm's correction).",
-            baseline->title, plot->roomy ? ", with unadjusted 95% intervals" : "");
+            "5%% level (%s test on logarithms, with Holm's correction).",
+            baseline->title, plot->roomy ? ", with unadjusted 95% intervals" : "",
+            plot->comparison->query->paired ? "a paired t" : "Welch's");
 }
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {

@@ -4,7 +4,7 @@
 #include "plot/charts/chart.h"
 
 extern const Chart timeline_chart, utilisation_chart, histogram_chart, heatmap_chart, runs_chart,
-    compare_chart, scaling_chart, line_chart, bar_chart, scatter_chart;
+    compare_chart, scaling_chart, line_chart, bar_chart, scatter_chart, trend_chart;
 
 // Ends in NULL.
 extern const Chart *const charts[];

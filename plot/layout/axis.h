@@ -24,6 +24,7 @@ typedef struct {
     Nanos origin;
     const GArray *wanted;        // Tick: to use if their labels fit; may be NULL
     const GPtrArray *categories; // names for the places 0, 1 and so on; NULL for numbers
+    bool may_thin;               // they have an order, so not every one need be named
 
     // Set by the layout.
     double reach; // the size that chooses the prefix, where several axes share a title; else 0

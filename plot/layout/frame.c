@@ -19,7 +19,7 @@ static void draw_x_axis(Scene *scene, const Panel *panel, Ink ink) {
         double x = panel_x(panel, tick->value);
         scene_line(scene, (Point){x, bottom}, (Point){x, bottom + TICK * scene->pen}, ink);
         if (panel->labels_x && panel->x.categories)
-            draw_category(scene, &panel->x, i, (Point){x, bottom + x_label_drop(scene)});
+            draw_category(scene, &panel->x, (size_t)tick->value, (Point){x, bottom + x_label_drop(scene)});
         else if (panel->labels_x)
             scene_text(scene, tick->label.text, x, bottom + x_label_drop(scene), 0.5);
     }

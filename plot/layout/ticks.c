@@ -243,11 +243,12 @@ static bool names_fit_upright(const Axis *axis, Scene *scene) {
 
 static bool fit_categories(Axis *axis, Scene *scene, double length) {
     static const double tilts[] = {30, 45, 60, 90};
-    double room = length / axis->categories->len;
+    size_t stride = axis->may_thin ? (size_t)ceil(1.7 * scene->line * axis->categories->len / length) : 1;
+    double room = length / axis->categories->len * (double)stride;
     axis->low = -0.5;
     axis->high = axis->categories->len - 0.5;
     axis->ticks = g_array_new(false, false, sizeof(Tick));
-    for (size_t i = 0; i < axis->categories->len; i++)
+    for (size_t i = 0; i < axis->categories->len; i += stride)
         g_array_append_val(axis->ticks, ((Tick){(double)i, {""}}));
     axis->tilt = 0;
     axis->name_lines = 3;
@@ -287,7 +288,9 @@ void axis_overhang(const Axis *axis, Scene *scene, double length, double *left, 
         double half = axis->categories ? scene->line * sin(turn) / 2
                                        : scene_text_width(scene, tick->label.text) / 2,
                place = axis_place(axis, tick->value) * length;
-        *left = fmax(*left, half + (axis->categories ? name_length(axis, scene, i) * cos(turn) : 0) - place);
+        *left = fmax(
+            *left, half + (axis->categories ? name_length(axis, scene, (size_t)tick->value) * cos(turn) : 0) -
+                       place);
         *right = fmax(*right, half - (length - place));
     }
 }

@@ -2,6 +2,8 @@
 
 #include "stats/math/spread.h"
 
+#include <gsl/gsl_sort_double.h>
+
 // A metric's mean in one run, over the departure's window or else the whole run.
 static double mean_in(const Cell *cell, size_t run, const char *name, const Departure *window) {
     const Metric *metric = analysis_metric(cell_analysis(cell, run), name);
@@ -108,10 +110,43 @@ OrderEffects order_effects_of(const Cell *cell) {
     if (first->seconds > 1.05 * first->usual_seconds &&
         first->seconds - longest_other > (longest_other - shortest_other) / 2)
         effects.cold_start = first->seconds / first->usual_seconds;
-    double drift = drift_of(values, count, &effects.drift_p);
+    double drift = drift_of((const double *[]){values}, &count, 1, &effects.drift_p);
     if (effects.drift_p < 0.01 && fabs(drift - 1) > 0.02)
         effects.drift = drift;
     return effects;
+}
+
+// The values of the usual runs, in order of their starts where all have one. `span` gets the first and last.
+static double *in_order_of_time(const Cell *cell, const Aggregate *aggregate, double span[2]) {
+    size_t count = cell->rows->len;
+    g_autofree double *starts = g_new(double, count);
+    g_autofree size_t *order = g_new(size_t, count);
+    double *values = g_new(double, count), sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += cell_row(cell, i)->start;
+    // Starts may be whole seconds, so the given order breaks ties.
+    for (size_t i = 0; i < count; i++)
+        starts[i] = (isnan(sum) ? 0 : cell_row(cell, i)->start) + 1e-6 * (double)i;
+    gsl_sort_index(order, starts, 1, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = is_odd(&cell->oddness[order[i]]) ? NAN : aggregate->values[order[i]];
+    span[0] = isnan(sum) ? NAN : cell_row(cell, order[0])->start;
+    span[1] = isnan(sum) ? NAN : cell_row(cell, order[count - 1])->start;
+    return values;
+}
+
+Drift drift_across(Cell *one, Cell *other, const char *metric) {
+    const Aggregate *first = cell_aggregate(one, metric), *second = cell_aggregate(other, metric);
+    double a[2], b[2], p = NAN;
+    if (!first || !second)
+        return (Drift){NAN, NAN};
+    g_autofree double *before = in_order_of_time(one, first, a);
+    g_autofree double *after = in_order_of_time(other, second, b);
+    double ratio =
+        drift_of((const double *[]){before, after}, (size_t[]){first->count, second->count}, 2, &p);
+    bool in_turn = a[1] <= b[0] || b[1] <= a[0];
+    bool drifts = fabs(ratio - 1) > 0.01 && (in_turn ? p < 0.05 : isnan(a[0] + b[0]) && p < 0.01);
+    return drifts ? (Drift){ratio, p, in_turn} : (Drift){NAN, NAN};
 }
 
 Estimate batch_means_of(const Metric *metric) {

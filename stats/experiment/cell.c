@@ -56,12 +56,15 @@ static void judge(Cell *cell) {
                                      cell->shape ? row_curve(row, cell->shape) : (Curve){0}};
     }
     judge_oddness(cell->oddness, cell->rows->len, by_duration);
+    g_autofree double *values = g_new(double, cell->rows->len);
     for (size_t i = 0; i < cell->rows->len; i++) {
+        values[i] = cell->oddness[i].value;
         cell->odd_count += is_odd(&cell->oddness[i]);
         if (!cell_analysis(cell, i))
             cell->oddness[i].curve = (Curve){0};
         row_drop_curve(cell_row(cell, i));
     }
+    cell->modes = find_modes(values, cell->rows->len);
 }
 
 static void check_kinship(Cell *cell) {
@@ -134,7 +137,19 @@ void cell_finish(Cell *cell, const char *lead, OddRuns odd_runs) {
     aggregate_shown(cell);
 }
 
+void cell_note_modes(const Cell *cell, Warnings *warnings) {
+    const Modes *modes = &cell->modes;
+    if (modes->counts[0] && !cell->drops_odd)
+        warnings_add(
+            warnings, WARN_TWO_MODES,
+            "%s%sthe runs' %s has two modes, %zu near %s and %zu near %s, so its mean describes neither",
+            cell->title, *cell->title ? ": " : "", cell->lead, modes->counts[0],
+            quantity(modes->levels[0], cell->lead_unit).text, modes->counts[1],
+            quantity(modes->levels[1], cell->lead_unit).text);
+}
+
 void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings) {
+    cell_note_modes(cell, warnings);
     if (cell->odd_count && !cell->drops_odd)
         warnings_add(
             warnings, WARN_ODD_RUNS,

@@ -12,6 +12,12 @@ typedef struct {
     Estimate estimate;
 } Aggregate;
 
+// Whether it rests on a clock, and so varies from run to run.
+static inline bool aggregate_is_timed(const Aggregate *aggregate) {
+    return g_str_has_suffix(aggregate->unit, "s") || g_str_equal(aggregate->unit, "W") ||
+           g_str_equal(aggregate->unit, "Hz") || g_str_equal(aggregate->name, "cpu");
+}
+
 typedef struct {
     Levels *levels;
     char *name, *title; // the levels that tell it from the others: as written, and as labelled
@@ -21,6 +27,7 @@ typedef struct {
     const char *shape; // the metric whose curves are compared; may be NULL
     Oddness *oddness;  // per row
     size_t odd_count;
+    Modes modes; // of the lead
     bool drops_odd;
     bool cropped, cut_short; // as in Run, of any of them
     GPtrArray *aggregates;   // of the metrics shown, the lead first
@@ -49,6 +56,7 @@ static inline size_t cell_kept(const Cell *cell) {
     return cell->rows->len - (cell->drops_odd ? cell->odd_count : 0);
 }
 
+void cell_note_modes(const Cell *cell, Warnings *warnings);
 // For a result that does not itself name the odd runs. `subject` is what to call the cell.
 void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings);
 // Aggregates the metric if that has not been done. NULL if no run that counts gives it.

@@ -9,14 +9,25 @@ typedef struct {
     const Aggregate *baseline, *other; // NULL where a cell lacks the metric
     Contrast contrast;
     double p_adjusted;
-    bool context; // not asked for, so outside Holm's correction
+    bool unpaired; // --paired found no pairs
+    bool exact;    // by --exact, the ratio is certain
+    bool context;  // not asked for, so outside Holm's correction
 } Change;
 
-typedef enum { OBSTACLE_NONE, OBSTACLE_NOT_POSITIVE, OBSTACLE_TOO_FEW, OBSTACLE_NO_SPREAD } Obstacle;
+typedef enum {
+    OBSTACLE_NONE,
+    OBSTACLE_NOT_POSITIVE,
+    OBSTACLE_TOO_FEW,
+    OBSTACLE_NO_SPREAD,
+    OBSTACLE_UNPAIRED
+} Obstacle;
 
 // Not adjusted yet. `baseline` may be NULL.
-Change change_between(Cell *baseline, Cell *other, const char *metric);
-// Holm's correction, over an array of pointers to Change.
+Change change_between(Cell *baseline, Cell *other, const char *metric, const Query *query);
+// The same, with the odd runs of both left out.
+Change change_without_odd(Cell *baseline, Cell *other, const char *metric, const Query *query);
+bool query_gates(const Query *query, const char *metric);
+// Holm's correction, of `p_adjusted` and `detectable`, over an array of pointers to Change.
 void changes_adjust(const GPtrArray *family);
 // Why it has no test.
 Obstacle change_obstacle(const Change *change);

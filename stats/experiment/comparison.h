@@ -5,9 +5,11 @@
 #include "stats/experiment/results.h"
 
 typedef struct {
-    const Factor *along; // NULL for a single group
-    GPtrArray *groups;   // Cell; the first is the baseline
-    GPtrArray *changes;  // per later group, an array of Change
+    const Factor *along;    // NULL for a single group
+    GPtrArray *groups;      // Cell; the first is the baseline
+    GPtrArray *changes;     // per later group, an array of Change
+    GPtrArray *without_odd; // the same, with odd runs left out; an array is empty where none stay in
+    const Query *query;
     Warnings *warnings;
 } Comparison;
 
@@ -18,3 +20,6 @@ void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 // `group` counts from 1. NULL if either side lacks the metric.
 const Change *comparison_find(const Comparison *comparison, size_t group, const char *metric);
+
+// One of that group's changes, with the odd runs left out. NULL if none stay in.
+const Change *comparison_without_odd(const Comparison *comparison, size_t group, const Change *change);

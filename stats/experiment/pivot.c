@@ -2,6 +2,7 @@
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include "stats/experiment/pairs.h"
 
 // Unless metrics are chosen: the lead, the program's own results, and how long it took.
 static bool is_featured(const Results *results, const Row *row, const Measure *measure) {
@@ -56,9 +57,13 @@ static void hold_against_baseline(Pivot *pivot, const GPtrArray *keys) {
         Cell *baseline = g_hash_table_lookup(baselines, key);
         if (pivot->baseline && !baseline)
             g_ptr_array_add(alone, cell->title);
+        pivot->baselines[c] = baseline == cell ? NULL : baseline;
+        if (pivot->baselines[c] && pivot->results->query->paired)
+            pairs_check(baseline, cell, pivot->warnings);
         for (size_t m = 0; m < pivot->metrics->len; m++) {
             Change *change = &pivot->changes[c * pivot->metrics->len + m];
-            *change = change_between(baseline == cell ? NULL : baseline, cell, pivot_metric(pivot, m)->name);
+            *change = change_between(baseline == cell ? NULL : baseline, cell, pivot_metric(pivot, m)->name,
+                                     pivot->results->query);
             if (baseline == cell && change->other)
                 change->contrast.ratio = 1;
         }
@@ -98,6 +103,7 @@ static void gather_warnings(Pivot *pivot) {
     size_t odd = 0;
     FOR_EACH (Cell, cell, pivot->results->cells) {
         warnings_gather(pivot->warnings, cell->warnings, *cell->title ? cell->title : NULL);
+        cell_note_modes(cell, pivot->warnings);
         for (size_t i = 0; !cell->drops_odd && i < cell->rows->len; i++)
             if (is_odd(&cell->oddness[i]))
                 g_ptr_array_add(with_odd, odd++ < 4 ? cell_row(cell, i)->name : NULL);
@@ -130,6 +136,8 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
     if (plan->baseline &&
         !results_baseline(results, plan->baseline, &pivot->baseline, &pivot->baseline_level, error))
         return NULL;
+    if (results->query->paired && !pivot->baseline)
+        return FAIL_NULL(error, "--paired is for ratios; add --baseline FACTOR=LEVEL");
     if (pivot->baseline && !pivot->baseline->varies)
         return FAIL_NULL(error,
                          "--baseline: %s has only the level %s, so there is nothing to hold against it; name "
@@ -143,6 +151,7 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
         rows_measure(results->rows, plan->also))
         g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, plan->also));
     pivot->changes = g_new(Change, (size_t)results->cells->len * pivot->metrics->len);
+    pivot->baselines = g_new0(Cell *, results->cells->len);
     hold_against_baseline(pivot, plan->keys);
     for (size_t rank = 0; pivot->baseline && pivot->baseline == plan->across &&
                           rank < (plan->panel ? plan->panel->levels->len : 1);
@@ -159,6 +168,7 @@ void pivot_free(Pivot *pivot) {
     g_array_unref(pivot->means);
     g_ptr_array_unref(pivot->warnings);
     g_free(pivot->changes);
+    g_free(pivot->baselines);
     g_free(pivot);
 }
 

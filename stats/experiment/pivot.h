@@ -25,8 +25,9 @@ typedef struct {
     size_t featured;    // those that come first, and that people are shown
     Factor *baseline;   // NULL for none
     const char *baseline_level;
-    Change *changes; // per cell and metric
-    GArray *means;   // GeometricMean, by panel and level, and then by metric
+    Cell **baselines; // per cell: the one that it is held against, or NULL
+    Change *changes;  // per cell and metric
+    GArray *means;    // GeometricMean, by panel and level, and then by metric
     Warnings *warnings;
 } Pivot;
 

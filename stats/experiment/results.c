@@ -188,6 +188,29 @@ void results_finish(Results *results, const Filter *filter) {
         name_cell(results, cell, varying);
 }
 
+static int compare_starts(const void *a, const void *b, void *starts) {
+    double left = *(double *)g_hash_table_lookup(starts, *(char *const *)a),
+           right = *(double *)g_hash_table_lookup(starts, *(char *const *)b);
+    return (left > right) - (left < right);
+}
+
+bool results_order_by_start(Results *results, Factor *factor) {
+    g_autoptr(GHashTable) starts = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Row, row, results->rows) {
+        const char *level = levels_get(row->levels, factor->name);
+        const double *earliest = level ? g_hash_table_lookup(starts, level) : NULL;
+        if (level && !isnan(row->start) && (!earliest || row->start < *earliest))
+            g_hash_table_insert(starts, (char *)level, &row->start);
+    }
+    if (g_hash_table_size(starts) < factor->levels->len)
+        return false;
+    g_ptr_array_sort_with_data(factor->levels, compare_starts, starts);
+    for (size_t i = 0; i < factor->levels->len; i++)
+        g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
+    g_ptr_array_sort_with_data(results->cells, compare_cells, results);
+    return true;
+}
+
 Factor *results_factor(const Results *results, const char *flag, const char *name, GError **error) {
     Factor *found = find_factor(results, name);
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -32,6 +32,9 @@ void results_group(Results *results, size_t open_batch);
 // Lists the factors, and puts levels and cells in order. `filter` may be NULL.
 void results_finish(Results *results, const Filter *filter);
 
+// Puts its levels in the order of their first runs. False, with nothing changed, if one has no clock.
+bool results_order_by_start(Results *results, Factor *factor);
+
 // `flag` is the one that named it, for the message that lists what there is.
 Factor *results_factor(const Results *results, const char *flag, const char *name, GError **error);
 const char *factor_level(const Factor *factor, const char *flag, const char *text, GError **error);

@@ -60,23 +60,26 @@ static void measure(Row *row) {
 
 Row *row_new(Analysis *analysis) {
     const Run *run = analysis->run;
+    const char *path = run_first_track(run)->path;
     Row *row = g_new(Row, 1);
-    *row = (Row){.name = g_strdup(run->name),
-                 .command = g_strdup(run->command),
-                 .levels = g_ptr_array_ref(run->levels),
-                 .argument = run->argument,
-                 .batch = run->batch,
-                 .measures = g_ptr_array_new_with_free_func(g_free),
-                 .by_name = g_hash_table_new(g_str_hash, g_str_equal),
-                 .seconds = run_seconds(run),
-                 .start = run->zone ? to_seconds(run->start + run_begin(run)) : NAN,
-                 .cropped = run->cropped,
-                 .cut_short = run->cut_short,
-                 .repeats = run->repeats,
-                 .elapsed_error = run->elapsed_error,
-                 .peak = analysis->peak,
-                 .warnings = g_ptr_array_ref(analysis->warnings),
-                 .analysis = analysis};
+    *row = (Row){
+        .name = g_strdup(run->name),
+        .command = g_strdup(run->command),
+        .file = g_strdup_printf("%s#%zu", strrchr(path, '/') ? strrchr(path, '/') + 1 : path, run->number),
+        .levels = g_ptr_array_ref(run->levels),
+        .argument = run->argument,
+        .batch = run->batch,
+        .measures = g_ptr_array_new_with_free_func(g_free),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .seconds = run_seconds(run),
+        .start = run->zone ? to_seconds(run->start + run_begin(run)) : NAN,
+        .cropped = run->cropped,
+        .cut_short = run->cut_short,
+        .repeats = run->repeats,
+        .elapsed_error = run->elapsed_error,
+        .peak = analysis->peak,
+        .warnings = g_ptr_array_ref(analysis->warnings),
+        .analysis = analysis};
     FOR_EACH (Event, event, run_first_track(run)->events)
         row->events += g_str_hash(event->name);
     measure(row);
@@ -111,6 +114,7 @@ void row_free(Row *row) {
     g_hash_table_unref(row->by_name);
     g_ptr_array_unref(row->measures);
     g_free(row->command);
+    g_free(row->file);
     g_free(row->name);
     g_free(row);
 }

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     char *name, *command; // as in Run
+    char *file;           // its name without the folder, and with the run's number
     Levels *levels;
     size_t argument, batch;
     GPtrArray *measures;

@@ -82,7 +82,7 @@ static Contrast speedup_of(const Sweep *sweep, Cell *cell) {
     Cell *first = sweep_point(sweep, 0)->cell;
     const char *metric = sweep->speed ? sweep->speed->name : "duration";
     bool inverse = !sweep->speed || is_time(sweep->speed);
-    Change change = change_between(inverse ? cell : first, inverse ? first : cell, metric);
+    Change change = change_between(inverse ? cell : first, inverse ? first : cell, metric, &(Query){0});
     if (!change.baseline || !change.other || (!sweep->speed && sweep->cut_short))
         return contrast_of(NULL, 0, NULL, 0);
     double ratio = change.other->estimate.mean / change.baseline->estimate.mean,

@@ -1,7 +1,6 @@
 #include "stats/math/inference.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_fit.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 
@@ -39,6 +38,13 @@ static Estimate estimate_of_logs(const double *values, size_t count) {
     return estimate_of(logs, count);
 }
 
+// GSL lacks the noncentral t, so this is its normal approximation.
+double contrast_detectable(const Contrast *contrast, size_t tests) {
+    double df = contrast->df, critical = gsl_cdf_tdist_Qinv(0.025 / (double)tests, df);
+    return exp(contrast->error * (critical * (1 - 1 / (4 * df)) +
+                                  gsl_cdf_ugaussian_Qinv(0.2) * sqrt(1 + critical * critical / (2 * df))));
+}
+
 // `error` and `df` may be NAN.
 static Contrast test_difference(double difference, double error, double df) {
     Contrast contrast = {exp(difference), NAN, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -51,8 +57,17 @@ static Contrast test_difference(double difference, double error, double df) {
     contrast.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.t), df);
     contrast.low = exp(difference - critical * error);
     contrast.high = exp(difference + critical * error);
-    contrast.detectable = exp((critical + gsl_cdf_tdist_Qinv(0.2, df)) * error);
+    contrast.detectable = contrast_detectable(&contrast, 1);
     return contrast;
+}
+
+Contrast paired_contrast_of(const double *a, const double *b, size_t count) {
+    g_autofree double *ratios = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        ratios[i] = a[i] <= 0 ? 0 : b[i] / a[i];
+    Estimate logs = estimate_of_logs(ratios, count);
+    return test_difference(logs.mean, logs.sd < NO_SPREAD ? NAN : logs.sd / sqrt((double)logs.n),
+                           (double)logs.n - 1);
 }
 
 Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count) {
@@ -113,22 +128,30 @@ void runs_for_one_percent(const double *values, size_t count, size_t *likely, si
     *sure = runs_needed(logs.sd * sqrt(df / gsl_cdf_chisq_Pinv(0.1, df)));
 }
 
-double drift_of(const double *values, size_t count, double *p) {
-    g_autofree double *places = g_new(double, count);
-    g_autofree double *logs = g_new(double, count);
-    size_t n = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!(values[i] > 0))
+double drift_of(const double *const *groups, const size_t *counts, size_t group_count, double *p) {
+    double across = 0, along = 0, spread = 0, df = -1, steps = -1;
+    for (size_t g = 0; g < group_count; g++) {
+        g_autofree double *places = g_new(double, counts[g]);
+        g_autofree double *logs = g_new(double, counts[g]);
+        size_t n = 0;
+        for (size_t i = 0; i < counts[g]; i++) {
+            if (!(groups[g][i] > 0))
+                continue;
+            places[n] = (double)i;
+            logs[n++] = log(groups[g][i]);
+        }
+        steps += n ? places[n - 1] - places[0] + 1 : 0;
+        if (n < 2)
             continue;
-        places[n] = (double)i;
-        logs[n++] = log(values[i]);
+        across += gsl_stats_covariance(places, 1, logs, 1, n) * (double)(n - 1);
+        along += gsl_stats_tss(places, 1, n);
+        spread += gsl_stats_tss(logs, 1, n);
+        df += (double)n - 1;
     }
     *p = NAN;
-    if (n < 4)
+    if (df < 2)
         return NAN;
-    double intercept, slope, intercept_variance, covariance, slope_variance, residual;
-    gsl_fit_linear(places, 1, logs, 1, n, &intercept, &slope, &intercept_variance, &covariance,
-                   &slope_variance, &residual);
-    *p = 2 * gsl_cdf_tdist_Q(fabs(slope) / fmax(sqrt(slope_variance), NO_SPREAD), (double)n - 2);
-    return exp(slope * (places[n - 1] - places[0]));
+    double slope = across / along, error = sqrt(fmax(spread - slope * across, 0) / df / along);
+    *p = 2 * gsl_cdf_tdist_Q(fabs(slope) / fmax(error, NO_SPREAD), df);
+    return exp(slope * steps);
 }

@@ -27,12 +27,17 @@ typedef struct {
 
 // Welch's test on the logarithms. All NAN if a value is not above 0.
 Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count);
+// A t test on the logarithms of b[i] / a[i].
+Contrast paired_contrast_of(const double *a, const double *b, size_t count);
+// `detectable`, where it may be the only change among so many tests under Holm's correction.
+double contrast_detectable(const Contrast *contrast, size_t tests);
 void holm_adjust(const double *p, size_t count, double *adjusted);
 
 // The runs that an interval of ±1% takes: by the spread seen, and to be 90% sure. 0 if unknown.
 void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure);
-// The ratio from the first run to the last along a line through the logarithms, and its p-value.
-double drift_of(const double *values, size_t count, double *p);
+// Groups of runs follow each other, each at its own level. Gives the ratio from the first run to the last
+// along one slope through their logarithms, and its p-value.
+double drift_of(const double *const *groups, const size_t *counts, size_t group_count, double *p);
 
 // The geometric mean of the ratios. Its interval is that of these very items, from the spread of their runs.
 Contrast geometric_mean_of(const Contrast *contrasts, size_t count);

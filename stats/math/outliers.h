@@ -23,3 +23,11 @@ typedef enum {
 
 // A NAN value is usual. `others` gets the median of the other values, for each.
 void find_outliers(const double *values, size_t count, double alpha, OutlierStatus *statuses, double *others);
+
+// Two levels of like size, the lower first. The counts are 0 if the values show no such thing.
+typedef struct {
+    size_t counts[2];
+    double levels[2];
+} Modes;
+
+Modes find_modes(const double *values, size_t count);

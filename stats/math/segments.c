@@ -1,5 +1,6 @@
 #include "stats/math/segments.h"
 
+#include "stats/math/pelt.h"
 #include "stats/math/spread.h"
 
 #include <gsl/gsl_filter.h>
@@ -13,8 +14,8 @@
 typedef struct {
     int count;
     double raw[MOST_BINS], smooth[MOST_BINS];
-    double sums[MOST_BINS + 1], squares[MOST_BINS + 1]; // running, of `smooth`
-    int cuts[MOST_BINS + 1];                            // from 0 to `count`
+    double sums[MOST_BINS + 1]; // running, of `smooth`
+    int cuts[MOST_BINS + 1];    // from 0 to `count`
     int segments;
 } Binned;
 
@@ -35,10 +36,8 @@ static bool rebin(const Curve *curve, Binned *binned) {
     gsl_filter_median_workspace *workspace = gsl_filter_median_alloc(5);
     gsl_filter_median(GSL_FILTER_END_PADVALUE, &raw.vector, &smooth.vector, workspace);
     gsl_filter_median_free(workspace);
-    for (int i = 0; i < binned->count; i++) {
+    for (int i = 0; i < binned->count; i++)
         binned->sums[i + 1] = binned->sums[i] + binned->smooth[i];
-        binned->squares[i + 1] = binned->squares[i] + binned->smooth[i] * binned->smooth[i];
-    }
     return true;
 }
 
@@ -48,46 +47,6 @@ static double mean_between(const Binned *binned, int from, int to) {
 
 static double segment_mean(const Binned *binned, int segment) {
     return mean_between(binned, binned->cuts[segment], binned->cuts[segment + 1]);
-}
-
-static double cost(const Binned *binned, int from, int to) {
-    return binned->squares[to] - binned->squares[from] -
-           mean_between(binned, from, to) * (binned->sums[to] - binned->sums[from]);
-}
-
-static void pelt(Binned *binned, double penalty) {
-    double best[MOST_BINS + 1];
-    int previous[MOST_BINS + 1] = {0}, candidates[MOST_BINS + 1] = {0}, doomed_at[MOST_BINS + 1] = {0},
-                             live = 1;
-    best[0] = -penalty;
-    for (int end = SHORTEST; end <= binned->count; end++) {
-        if (end >= 2 * SHORTEST)
-            candidates[live++] = end - SHORTEST;
-        double totals[MOST_BINS + 1];
-        best[end] = INFINITY;
-        for (int c = 0; c < live; c++) {
-            totals[c] = best[candidates[c]] + cost(binned, candidates[c], end);
-            if (totals[c] + penalty >= best[end])
-                continue;
-            best[end] = totals[c] + penalty;
-            previous[end] = candidates[c];
-        }
-        // The cut that beats a candidate can itself be used only SHORTEST bins later.
-        int kept = 0;
-        for (int c = 0; c < live; c++) {
-            int start = candidates[c];
-            if (!doomed_at[start] && totals[c] > best[end])
-                doomed_at[start] = end;
-            if (!doomed_at[start] || end + 1 < doomed_at[start] + SHORTEST)
-                candidates[kept++] = start;
-        }
-        live = kept;
-    }
-    binned->segments = 0;
-    for (int end = binned->count; end > 0; end = previous[end])
-        binned->segments++;
-    for (int end = binned->count, i = binned->segments; i >= 0; end = previous[end], i--)
-        binned->cuts[i] = end;
 }
 
 // The variance that a mean of many such values acts as if they had.
@@ -149,14 +108,16 @@ static bool merge_closest(Binned *binned) {
     return closest > 0;
 }
 
-static void segment(Binned *binned) {
+static void segment(Binned *binned, int shortest_at_end) {
     double steps[MOST_BINS];
     for (int i = 1; i < binned->count; i++)
         steps[i - 1] = fabs(binned->smooth[i] - binned->smooth[i - 1]);
     double variance = fmax(pow(1.4826 * median_of(steps, (size_t)binned->count - 1), 2) / 2,
                            pow(0.001 * mean_between(binned, 0, binned->count), 2));
     for (int round = 0; round < 20; round++) {
-        pelt(binned, 4 * variance * log(binned->count));
+        binned->segments =
+            pelt(binned->smooth, binned->count,
+                 (PeltRules){4 * variance * log(binned->count), SHORTEST, shortest_at_end}, binned->cuts);
         double seen = residual_variance(binned);
         if (!(seen > 1.01 * variance))
             break;
@@ -168,13 +129,44 @@ static void segment(Binned *binned) {
         continue;
 }
 
+// Whether `other` has a plain step between two long phases where `binned` has no cut.
+static bool shows_hidden_step(const Binned *binned, const Binned *other) {
+    for (int cut = 1; cut < other->segments; cut++) {
+        const int *at = &other->cuts[cut];
+        bool known = false;
+        for (int own = 1; own < binned->segments; own++)
+            known |= abs(binned->cuts[own] - *at) < SHORTEST;
+        if (known || MIN(at[0] - at[-1], at[1] - at[0]) < SMEARED - 2)
+            continue;
+        double before = segment_mean(other, cut - 1), after = segment_mean(other, cut),
+               noise = fmax(gsl_stats_sd(other->smooth + at[-1], 1, (size_t)(at[0] - at[-1])),
+                            gsl_stats_sd(other->smooth + at[0], 1, (size_t)(at[1] - at[0])));
+        if (fabs(after - before) > fmax(2 * LEAST_STEP * fmin(fabs(before), fabs(after)), 5 * noise))
+            return true;
+    }
+    return false;
+}
+
+// A set-up or tail too brief for a phase passes for noise, and so can hide a clean step. It then gets a
+// phase.
+static void segment_past_stubs(Binned *binned) {
+    g_autofree Binned *other = g_memdup2(binned, sizeof *binned);
+    segment(binned, SHORTEST);
+    if (binned->count > SEGMENTS_SURE_FROM)
+        return;
+    segment(other, 1);
+    bool has_stub = other->cuts[1] < SHORTEST || other->count - other->cuts[other->segments - 1] < SHORTEST;
+    if (has_stub && shows_hidden_step(binned, other))
+        *binned = *other;
+}
+
 GArray *find_changes(const Curve *curve) {
     GArray *changes = g_array_new(false, false, sizeof(Nanos));
     g_autofree Binned *binned = g_new0(Binned, 1);
     binned->count = (int)MIN(curve->count, MOST_BINS);
     if (binned->count < 2 * SHORTEST || !rebin(curve, binned))
         return changes;
-    segment(binned);
+    segment_past_stubs(binned);
     Nanos begin = curve->edges[0], end = curve->edges[curve->count], last = begin;
     for (int cut = 1; cut < binned->segments; cut++) {
         Nanos time = begin + llround((double)(end - begin) * binned->cuts[cut] / binned->count);

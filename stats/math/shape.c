@@ -5,6 +5,8 @@
 #include <gsl/gsl_statistics_double.h>
 
 #define LEAST_DEPARTURE 0.10
+// Real noise comes in brief bursts.
+#define LEAST_BRIEF_DEPARTURE 0.15
 #define OVER_PEERS 2.25
 #define MOST_JITTER 2 // bins
 
@@ -135,7 +137,7 @@ static Departure judge(const Peers *peers, double over_peers) {
     int slack = 1 + peers->blur, jitter = slack_for_jitter(peers);
     for (size_t w = 0; w < G_N_ELEMENTS(widths); w++) {
         Gap gap = widest_gap(peers, 0, widths[w], slack + 1 + jitter);
-        if (gap.size <= LEAST_DEPARTURE)
+        if (gap.size <= (w ? LEAST_DEPARTURE : LEAST_BRIEF_DEPARTURE))
             continue;
         double ratio = gap.size / fmax(peers_gap(peers, widths[w], slack), 1e-3);
         if (ratio <= strongest)

@@ -13,7 +13,9 @@ typedef struct {
     GPtrArray *extra;   // metrics that are needed but not shown, such as a gate's; may be NULL
     const char *along;  // a factor or a metric along an axis, which is taken if it is a metric; may be NULL
     GHashTable *labels; // the user's names for levels, factors and metrics; may be NULL
-    bool judges;        // the command gives a verdict, which rests on metrics that may not be chosen
+    GPtrArray *gated;   // metrics that gates test, and that are corrected only for each other; may be NULL
+    bool paired, exact;
+    bool judges; // the command gives a verdict, which rests on metrics that may not be chosen
 } Query;
 
 typedef struct {

@@ -1,15 +1,10 @@
 #include "stats/run/prepare.h"
 
-#include "ingest/base/builtin.h"
 #include "ingest/model/splice.h"
-#include "stats/math/spread.h"
 #include "stats/run/offset.h"
 #include "stats/run/physics.h"
 #include "stats/run/sampling.h"
-
-bool steady_part(const Curve *curve, Nanos *from, Nanos *to) {
-    return spread_reach(curve, threshold("steady.level") * spread_of(curve).p95, from, to);
-}
+#include "stats/run/steady.h"
 
 // A time of day alone is the one nearest to the run.
 static bool read_time_of_day(const char *text, const Run *run, Stamp *stamp) {
@@ -69,20 +64,26 @@ static bool crop(Run *run, const Window *window, GError **error) {
 
 static void crop_to_steady(Run *run, const Query *query) {
     g_autoptr(Analysis) analysis = analysis_new(run, query);
-    Nanos from = 0, to = 0;
-    bool found = analysis->shape && analysis->shape->curve.count > 1 &&
-                 steady_part(&analysis->shape->curve, &from, &to);
-    if (found && analysis->shape->mean > 1.5 * spread_of(&analysis->shape->curve).p95)
-        warnings_add(run->warnings, WARN_NO_STEADY_PART,
-                     "the work fills under 5%% of the run, too little for --steady to find; crop to its "
-                     "phase with --from and --to");
-    g_clear_pointer(&analysis, analysis_free);
-    if (found)
-        run_crop(run, from, to);
-    else
+    const Metric *shape = analysis->shape;
+    Steady steady;
+    if (!find_steady(shape, &steady)) {
         warnings_add(run->warnings, WARN_NO_STEADY_PART,
                      "--steady changes nothing, since the log has no curve to crop; collect samples, as with "
                      "perf stat -I 100");
+        return;
+    }
+    Phrase kept = quantity_range(to_seconds(steady.from), to_seconds(steady.to), "s");
+    if (!steady.settled)
+        warnings_add(run->warnings, WARN_NO_STEADY_PART,
+                     "the run has no steady state, since %s goes from %s to %s; --steady keeps %s. Run it "
+                     "for longer, or crop to one phase with --from and --to",
+                     shape->name, quantity(steady.first, shape->unit).text,
+                     quantity(steady.last, shape->unit).text, kept.text);
+    else if (to_seconds(steady.to - steady.from) < 0.05 * run_seconds(run))
+        warnings_add(run->warnings, WARN_NO_STEADY_PART,
+                     "the work fills under 5%% of the run, so --steady keeps only a burst, %s", kept.text);
+    g_clear_pointer(&analysis, analysis_free);
+    run_crop(run, steady.from, steady.to);
 }
 
 static bool rebin(Run *run, Nanos bin, GError **error) {

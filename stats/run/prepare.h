@@ -16,5 +16,3 @@ typedef struct {
 // What is done to the whole run, and then to each part of it that is analysed: itself, or its phases.
 bool prepare_run(Run *run, const Query *query, const Window *window, GError **error);
 bool prepare_part(Run *run, const Query *query, const Window *window, GError **error);
-// The part of the curve without set-up and tail. False if it has none.
-bool steady_part(const Curve *curve, Nanos *from, Nanos *to);

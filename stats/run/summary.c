@@ -1,9 +1,10 @@
 #include "stats/run/summary.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/base/quantity.h"
 #include "stats/math/segments.h"
 #include "stats/math/spread.h"
-#include "stats/run/prepare.h"
+#include "stats/run/steady.h"
 
 // Under this share of the busiest, a channel is taken to be empty.
 #define INACTIVE 0.001
@@ -55,10 +56,10 @@ static void describe_traffic(Summary *summary) {
 
 static void urge_steady(Analysis *analysis) {
     const Metric *lead = analysis->lead;
-    Nanos from = 0, to = 0;
-    if (!lead || lead->per_run || lead->amount || lead->curve.count < 5 ||
-        !steady_part(&lead->curve, &from, &to))
+    Steady part;
+    if (!lead || lead->per_run || lead->amount || lead->curve.count < 5 || !find_steady(lead, &part))
         return;
+    Nanos from = part.from, to = part.to;
     double steady = metric_mean(lead, from, to);
     // A burst is no steady state.
     bool lasting = curve_index(&lead->curve, to - 1) - curve_index(&lead->curve, from) >= 3 &&
@@ -66,7 +67,7 @@ static void urge_steady(Analysis *analysis) {
     if (lasting && fabs(steady - lead->mean) > threshold("steady.difference") * fabs(lead->mean))
         warnings_add(
             analysis->warnings, WARN_NOT_STEADY,
-            "%s averages %s over the whole run, but %s over its steady part, %s; --steady crops to that",
+            "%s averages %s over the whole run, but %s over its main part, %s; --steady crops to that",
             lead->name, quantity(lead->mean, lead->unit).text, quantity(steady, lead->unit).text,
             quantity_range(to_seconds(from), to_seconds(to), "s").text);
 }

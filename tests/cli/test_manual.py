@@ -68,7 +68,7 @@ class Manual(Case):
         for words, offer in (
             ("sc", "scaling"),
             ("plot h", "histogram heatmap"),
-            ("runs --fail", "--fail-on-odd"),
+            ("runs --fail", "--fail-on-odd --fail-if"),
             ("summary --by c", "channel core"),
         ):
             done = subprocess.run(

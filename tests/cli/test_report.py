@@ -50,7 +50,7 @@ class Report(Case):
         for arguments, answer in (
             ([SYNTHETIC / "perf.csv", "--peak", "70GB/s"], "Verdict: bandwidth-bound"),
             ([EXAMPLES / "streamer"], "run4.csv, is odd"),
-            ([f"a={SYNTHETIC}/before.txt", f"b={SYNTHETIC}/after.txt"], "b against a"),
+            ([f"a={SYNTHETIC}/before.txt", f"b={SYNTHETIC}/after.txt"], "b is faster than a"),
             ([SYNTHETIC / "threads-{N}.txt"], "stops growing at 8"),
         ):
             page = self.page(*arguments)

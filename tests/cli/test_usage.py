@@ -4,7 +4,7 @@ import subprocess
 
 from support import BWLENS, SYNTHETIC, Case, native
 
-COMMANDS = ("summary", "runs", "table", "compare", "scaling", "explain", "plot", "report", "export")
+COMMANDS = ("summary", "runs", "table", "compare", "scaling", "trend", "explain", "plot", "report", "export")
 
 
 class Arguments(Case):

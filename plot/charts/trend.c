@@ -1,0 +1,187 @@
+// Each build's mean, with the lasting levels as steps through them.
+#include "stats/experiment/trend.h"
+#include "plot/charts/estimates.h"
+#include "plot/charts/registry.h"
+#include "plot/layout/marks.h"
+
+// Past this many, the builds' own intervals would be a thicket.
+#define MOST_WITH_INTERVALS 60
+
+static double place_of(const Factor *along, const Cell *cell) {
+    double number = (double)cell_rank(cell, along);
+    if (along->numeric)
+        level_number(levels_get(cell->levels, along->name), &number);
+    return number;
+}
+
+static GArray *data_of(const Trend *trend, const History *history, bool blips) {
+    GArray *data = g_array_new(false, false, sizeof(Datum));
+    for (size_t i = 0; i < history->cells->len; i++) {
+        Cell *cell = history->cells->pdata[i];
+        Datum datum = datum_of(place_of(trend->along, cell),
+                               cell_aggregate(cell, pivot_metric(trend->pivot, history->metric)->name));
+        datum.run_count = 0;
+        if (history->cells->len > MOST_WITH_INTERVALS)
+            datum.low = datum.high = NAN;
+        if (history->blips[i] == blips)
+            g_array_append_val(data, datum);
+    }
+    return data;
+}
+
+// Names such as commits stand along the axis, as many as fit.
+static Axis make_x_axis(Figure *figure, const Trend *trend, GArray *wanted, GPtrArray *names) {
+    const Query *query = trend->pivot->results->query;
+    if (trend->along->numeric) {
+        Axis axis = factor_axis(figure, query, trend->along, wanted);
+        axis.binary = axis.sizes;
+        return axis;
+    }
+    Axis axis = axis_empty(axis_name(figure, query, trend->along->name), "1");
+    FOR_EACH (char, level, trend->along->levels)
+        g_ptr_array_add(names, (char *)query_label(query, level));
+    axis.categories = names;
+    axis.may_thin = true;
+    return axis;
+}
+
+static void draw_plateaus(Figure *figure, const Panel *panel, const Trend *trend, const History *history) {
+    Scene *scene = figure->scene;
+    GArray *steps = points_new();
+    double edge = place_of(trend->along, history->cells->pdata[0]);
+    for (size_t i = 0; i < history->plateaus->len; i++) {
+        const Plateau *plateau = &g_array_index(history->plateaus, Plateau, i);
+        double last = place_of(trend->along, history->cells->pdata[plateau->to - 1]),
+               x = panel_x(panel, edge);
+        points_add(steps, edge, plateau->level);
+        edge = plateau->to < history->cells->len
+                   ? (last + place_of(trend->along, history->cells->pdata[plateau->to])) / 2
+                   : last;
+        points_add(steps, edge, plateau->level);
+        if (i == 0)
+            continue;
+        Phrase change = quantity_change(plateau->change.ratio);
+        scene_line(scene, (Point){x, panel->area.y}, (Point){x, panel->area.y + panel->area.height},
+                   ink_line(MID_GREY, 0.5, DASH_DOTTED));
+        double room =
+            (plateau->to < history->cells->len ? panel_x(panel, edge) : panel->area.x + panel->area.width) -
+            x;
+        if (scene_text_width(scene, change.text) + 3 * scene->pen < room)
+            scene_text(scene, change.text, x + 2 * scene->pen, panel->area.y + 0.5 * scene->line, 0);
+    }
+    draw_polyline(figure, panel, steps, ink_line(figure->style.grey ? BLACK : VERMILION, 1.2, DASH_SOLID));
+}
+
+static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *shown) {
+    size_t fewest = 0, most = 0;
+    pivot_count_runs(trend->pivot, &fewest, &most);
+    g_string_printf(figure->caption,
+                    "Each point is the mean of n = %s runs of one %s%s. The line gives the lasting levels",
+                    count_range(fewest, most).text, trend->along->name,
+                    most > 1 && ((History *)shown->pdata[0])->cells->len <= MOST_WITH_INTERVALS
+                        ? ", with its 95% t interval"
+                        : "");
+    size_t changes = 0;
+    FOR_EACH (History, history, shown) {
+        for (size_t i = 1; i < history->plateaus->len && changes++ < 6; i++) {
+            const Plateau *plateau = &g_array_index(history->plateaus, Plateau, i);
+            g_string_append_printf(figure->caption, "%s %s changes by %s at %s", changes == 1 ? ":" : ";",
+                                   pivot_metric(trend->pivot, history->metric)->name,
+                                   quantity_change(plateau->change.ratio).text,
+                                   ((Cell *)history->cells->pdata[plateau->from])->title);
+        }
+    }
+    g_string_append(figure->caption, changes ? "." : "; no change is shown.");
+    g_string_append(figure->caption,
+                    " Open marks are blips, which it passes over. The value axis does not begin at 0.");
+}
+
+static Ink ink_of_builds(const Style *style, bool blips) {
+    guint32 colour = style->grey ? MID_GREY : BLUE;
+    Ink ink = ink_line(colour, 0.6, DASH_SOLID);
+    ink.fill = (Colour){colour, blips ? 0 : 1};
+    return ink;
+}
+
+static void add_panel(Drawing *drawing, const Trend *trend, const History *history, const Axis *x,
+                      size_t tiers) {
+    const Query *query = trend->pivot->results->query;
+    const Measure *measure = pivot_metric(trend->pivot, history->metric);
+    size_t facet = drawing->panel ? cell_rank(history->cells->pdata[0], drawing->panel) : 0;
+    Panel *panel = facet_add_panel(drawing, query, facet, history->metric, tiers > 1 ? 0.75 : 1);
+    panel->x = *x;
+    panel->y = axis_empty(axis_name(drawing->figure, query, measure->label), measure->unit);
+    for (int blips = 0; blips < 2; blips++) {
+        g_autoptr(GArray) data = data_of(trend, history, blips);
+        panel_include(panel, data);
+    }
+    axis_pad(&panel->x, 0.02);
+    axis_pad(&panel->y, 0.04);
+    panel->headroom = history->plateaus->len > 1 ? 1.2 : 0;
+    panel->headroom_over = panel->y.high;
+}
+
+static void draw_builds(Figure *figure, const Panel *panel, const Trend *trend, const History *history) {
+    for (int blips = 0; blips < 2; blips++) {
+        g_autoptr(GArray) data = data_of(trend, history, blips);
+        Ink ink = ink_of_builds(&figure->style, blips);
+        for (size_t i = 0; i < data->len; i++) {
+            const Datum *datum = &g_array_index(data, Datum, i);
+            if (isnan(datum->y))
+                continue;
+            draw_interval(figure, panel, panel_x(panel, datum->x), datum->low, datum->high, false,
+                          ink_line(ink.stroke.rgb, 0.4, DASH_SOLID));
+            draw_marker(figure, panel, (Point){panel_x(panel, datum->x), panel_y(panel, datum->y)}, 0, 1.4,
+                        ink);
+        }
+    }
+}
+
+static int compare_places(const void *a, const void *b, void *panel) {
+    const History *left = *(History *const *)a, *right = *(History *const *)b;
+    if (left->metric != right->metric || !panel)
+        return left->metric < right->metric ? -1 : 1;
+    return cell_rank(left->cells->pdata[0], panel) < cell_rank(right->cells->pdata[0], panel) ? -1 : 1;
+}
+
+static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    Figure *figure = drawing->figure;
+    const Trend *trend = drawing->trend = trend_new(study->results, mapping->x, error);
+    if (!trend)
+        return false;
+    void *keys[] = {(Factor *)trend->along, (Factor *)drawing->panel};
+    if (drawing->panel == trend->along)
+        return FAIL(error, "%s is given to both --x and --panel; give it one place", trend->along->name);
+    if (!results_check_apart(study->results, &(GPtrArray){keys, drawing->panel ? 2 : 1}, "give it to --panel",
+                             error))
+        return false;
+    drawing->warnings = g_ptr_array_ref(trend->pivot->warnings);
+    g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(Tick));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    size_t tiers = study->results->query->names->len ? trend->pivot->featured : 1;
+    FOR_EACH (History, history, trend->histories)
+        if (history->metric < tiers &&
+            facet_of(drawing->panel, ((Cell *)history->cells->pdata[0])->levels, figure) >= 0)
+            g_ptr_array_add(shown, history);
+    if (shown->len != tiers * facet_count(drawing->panel) || shown->len == 0)
+        return FAIL(error,
+                    "not every panel has a history to draw; choose a --metric, or keep fewer with --where");
+    g_ptr_array_sort_with_data(shown, compare_places, (Factor *)drawing->panel);
+    Axis x = make_x_axis(figure, trend, wanted, names);
+    figure_wrap(figure, facet_count(drawing->panel), tiers, 20 * figure->style.font_size);
+    FOR_EACH (History, history, shown)
+        add_panel(drawing, trend, history, &x, tiers);
+    if (!figure_lay_out(figure, error))
+        return false;
+    for (size_t i = 0; i < shown->len; i++) {
+        draw_builds(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
+        draw_plateaus(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
+    }
+    figure_finish(figure);
+    write_caption(figure, trend, shown);
+    caption_treatment(figure, study);
+    return true;
+}
+
+const Chart trend_chart = {"trend", VIEW_CELLS, false, "x|panel|grid|free-y|hline|xlim|drop-odd|by", draw};
