@@ -22,7 +22,7 @@ executable('streamer', '../data/examples/streamer.c')
 python = find_program('python3', required: false)
 if python.found()
   foreach name : ['counters', 'decisions', 'experiments', 'export', 'figures', 'includes', 'manual', 'native', 'neighbours',
-      'paper_figures', 'pcm', 'perf', 'physics', 'post_mortem', 'recognition', 'slips', 'report', 'robustness', 'runs', 'usage']
+      'paper_figures', 'pcm', 'perf', 'physics', 'post_mortem', 'recognition', 'slips', 'report', 'explorer', 'robustness', 'runs', 'usage']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',
       depends: bwlens, env: environment, suite: 'cli', timeout: 1200)
   endforeach

@@ -25,8 +25,8 @@ static const struct {
     {TAKES_ROWS, MANY, AT(rows), "rows", "F,F", "Factors of the rows (default: all that vary)"},
     {TAKES_ROWS, ONE, AT(columns), "cols", "F", "Factor of the columns"},
     {TAKES_X, ONE, AT(x), "x", "F", "Factor along the x axis; in a scatter plot, a metric"},
-    {TAKES_PANELS, ONE, AT(series), "series", "F", "A line, marker or bar for each level"},
-    {TAKES_PANELS, ONE, AT(panel), "panel", "F", "A panel for each level"},
+    {TAKES_SERIES, ONE, AT(series), "series", "F", "A line, marker or bar for each level"},
+    {TAKES_SERIES, ONE, AT(panel), "panel", "F", "A panel for each level"},
     {TAKES_BASELINE, ONE, AT(baseline), "baseline", "F=LEVEL", "Give ratios against this level"},
     {TAKES_SPEEDUP, ONE, AT(speedup), "speedup", "METRIC",
      "Take the speed-up from this, not from the duration"},
@@ -77,6 +77,7 @@ static const struct {
     {TAKES_PANELS, SWITCH, AT(log_y), "logy", NULL, "Logarithmic y axis"},
     {TAKES_PANELS, MANY, AT(hlines), "hline", "[LABEL=]VALUE",
      "A labelled line, as in 'MLC=250GB/s'; repeatable"},
+    {TAKES_PANELS, ONE, AT(top), "top", "N", "A heat map keeps the busiest rows"},
     {TAKES_PANELS, ONE, AT(grid), "grid", "N", "Panels across"},
     {TAKES_PANELS, SWITCH, AT(free_x), "free-x", NULL, "Each panel has its own x axis"},
     {TAKES_PANELS, SWITCH, AT(free_y), "free-y", NULL, "Each panel has its own y axis"},
@@ -155,4 +156,20 @@ const char *flags_given_beyond(const Flags *flags, const char *names, const char
             return table[i].name;
     }
     return NULL;
+}
+
+void flags_spell(const Flags *flags, unsigned takes, const char *except, GPtrArray *words) {
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+        const void *field = (const char *)flags + table[i].offset;
+        if (!table[i].help || (table[i].needs & ~takes) || text_is_one_of(table[i].name, except))
+            continue;
+        if (table[i].kind == SWITCH && *(const gboolean *)field)
+            SAY(words, "--%s", table[i].name);
+        char *const *values = table[i].kind == MANY ? *(char **const *)field : NULL;
+        char *one[] = {table[i].kind == ONE ? *(char *const *)field : NULL, NULL};
+        for (values = values ? values : one; *values; values++) {
+            SAY(words, "--%s", table[i].name);
+            SAY(words, "%s", *values);
+        }
+    }
 }

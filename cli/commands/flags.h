@@ -18,6 +18,7 @@ enum {
     TAKES_X = 1024,
     TAKES_SPEEDUP = 2048,
     TAKES_PANELS = 4096,
+    TAKES_SERIES = 8192,
 };
 
 typedef struct Options Options;
@@ -33,7 +34,7 @@ typedef struct {
 typedef struct {
     char *format, *table, *by, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
-    char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim;
+    char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim, *top;
     char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
     char **metrics, **definitions, **starts, **fail_if, **pass_if, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
@@ -48,3 +49,6 @@ bool flag_takes_value(const char *argument);
 
 // The first of `names`, which are parted by '|', that was given and is not among `allowed`; or NULL.
 const char *flags_given_beyond(const Flags *flags, const char *names, const char *allowed);
+
+// Adds to `words` the flags given, of those that these TAKES_ bits allow, but for the names in `except`.
+void flags_spell(const Flags *flags, unsigned takes, const char *except, GPtrArray *words);

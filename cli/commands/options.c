@@ -201,7 +201,7 @@ static bool read_output_options(Options *options, GError **error) {
            FAIL(error, "--dpi %s is past the limits; give a number from 30 to 4800", flags->dpi);
 }
 
-static char *quote_command_line(char **argv) {
+char *options_quote(char *const *argv) {
     GString *line = g_string_new("bwlens");
     for (; *argv; argv++) {
         g_autofree char *quoted = **argv && !strpbrk(*argv, " \t\n'\"\\$`*?[]{}()<>|&;#~!")
@@ -222,7 +222,7 @@ static void prepare_fonts(const char *family) {
 Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     static char *none[] = {NULL};
     g_autoptr(Options) options = g_new0(Options, 1);
-    options->command_line = quote_command_line(argv);
+    options->command_line = options_quote(argv);
     options->catalog = catalog_new();
     options->recipes = recipes;
     options->extractors = g_ptr_array_new_with_free_func((GDestroyNotify)extractor_free);
@@ -270,14 +270,15 @@ static bool names_phase(const Flags *flags) {
 }
 
 Study *options_open_study(Options *options, char **logs, View view, GError **error) {
-    static const Grouping groupings[] = {GROUPS_POOLED, GROUPS_POOLED, GROUPS_BY_ARGUMENT, GROUPS_AS_NEEDED};
+    static const Grouping groupings[] = {GROUPS_POOLED, GROUPS_POOLED, GROUPS_BY_ARGUMENT, GROUPS_AS_NEEDED,
+                                         GROUPS_AS_NEEDED};
     const Flags *flags = &options->flags;
     StudyPlan *plan = &options->plan;
     Selection *selection = &plan->load.selection;
     selection->arguments = logs;
     selection->grouping = groupings[view];
     // "runs out/threads=*/run.csv" pools its logs, unless a flag shows that factors are meant.
-    selection->typed_folders = view == VIEW_CELLS || flags->where || flags->pool || flags->join || flags->x ||
+    selection->typed_folders = view >= VIEW_CELLS || flags->where || flags->pool || flags->join || flags->x ||
                                flags->baseline || flags->panel || flags->series;
     // Labelled logs are drawn together, unless their groups are asked for.
     if (g_strcmp0(flags->panel, FACTOR_GROUP) == 0 || g_strcmp0(flags->series, FACTOR_GROUP) == 0)

@@ -35,3 +35,6 @@ int options_pick(const char *flag, const char *text, const char *choices, GError
 
 // Completes the plan, and opens the study of these logs.
 Study *options_open_study(Options *options, char **logs, View view, GError **error);
+
+// "bwlens" and these words, quoted for a shell.
+char *options_quote(char *const *argv);

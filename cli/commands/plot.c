@@ -9,7 +9,8 @@
 
 // The flags that only some charts honour.
 #define CHART_FLAGS                                                                                          \
-    "x|series|panel|baseline|speedup|grid|free-x|free-y|hline|logx|logy|xlim|clock|band|drop-odd|by|paired"
+    "x|series|panel|baseline|speedup|grid|free-x|free-y|hline|logx|logy|xlim|clock|band|drop-odd|by|paired|" \
+    "top"
 
 typedef enum { FILE_PDF, FILE_SVG, FILE_PNG } FileType;
 
@@ -93,13 +94,19 @@ static int run_plot(Options *options, GError **error) {
                             ".pdf|.svg|.png", error);
     if (type < 0)
         return EXIT_FAULT;
+    guint64 top = 0;
+    if (flags->top && !g_ascii_string_to_unsigned(flags->top, 10, 1, G_MAXUINT, &top, NULL)) {
+        (void)FAIL(error, "--top %s is no number of rows; give one such as 16", flags->top);
+        return EXIT_FAULT;
+    }
     options->plan.query.judges = chart->judges;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
     if (chart == &heatmap_chart && options->plan.query.by == LEVEL_SYSTEM)
         options->plan.load.read.projection.by = LEVEL_CORE;
     g_autoptr(Study) study = options_open_study(options, options->arguments + 1, chart->view, error);
     g_auto(Drawing) drawing = {0};
-    Mapping mapping = {flags->x, flags->series, flags->panel, flags->baseline, flags->speedup, options->band};
+    Mapping mapping = {flags->x,       flags->series, flags->panel,    flags->baseline,
+                       flags->speedup, options->band, .most_rows = top};
     return study && chart_draw(chart, study, &mapping, &options->style, &drawing, error) &&
                    deliver(options, study, &drawing, (FileType)type, error)
                ? EXIT_DONE
@@ -119,6 +126,6 @@ const Command plot_command = {
     "  bwlens plot timeline '{bench}.csv' --panel bench --wide -o page.pdf\n"
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"
     "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_PANELS | TAKES_X | TAKES_BASELINE |
-        TAKES_SPEEDUP | TAKES_PAIRS,
+    TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_PANELS | TAKES_SERIES | TAKES_X |
+        TAKES_BASELINE | TAKES_SPEEDUP | TAKES_PAIRS,
     run_plot};

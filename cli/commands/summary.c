@@ -39,7 +39,7 @@ static int run_summary(Options *options, GError **error) {
             document_add(document, ELEMENT_HEADING, TONE_PLAIN, "%s", run->name);
         lay_out_run_facts(document, summary);
         lay_out_verdict(document, summary);
-        lay_out_summary(document, summary, options->flags.events);
+        lay_out_summary(document, summary, options->flags.events, false);
     }
     g_autoptr(Document) joined =
         summaries->len > 1 && (options->format == FORMAT_LATEX || options->format == FORMAT_MARKDOWN)

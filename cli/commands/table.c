@@ -1,28 +1,8 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
+#include "cli/commands/rows.h"
 #include "cli/present/pivot_json.h"
 #include "cli/present/pivot_table.h"
-
-// `keys` gets the rows' factors, and then `across`.
-static bool choose_factors(const Results *results, const Flags *flags, GPtrArray *keys, Factor **across,
-                           GError **error) {
-    for (char **name = flags->rows; name && *name; name++) {
-        Factor *factor = results_factor(results, "--rows", *name, error);
-        if (!factor)
-            return false;
-        if (g_ptr_array_find(keys, factor, NULL) || g_strcmp0(*name, flags->columns) == 0)
-            return FAIL(error, "%s stands twice in --rows and --cols; give it one place", *name);
-        g_ptr_array_add(keys, factor);
-    }
-    for (Factor *next = NULL;
-         !flags->rows && !flags->columns && (next = results_next_varying(results, keys));)
-        g_ptr_array_add(keys, next);
-    if (flags->columns && !(*across = results_factor(results, "--cols", flags->columns, error)))
-        return false;
-    if (*across)
-        g_ptr_array_add(keys, *across);
-    return results_check_apart(results, keys, "add it to --rows", error);
-}
 
 static int run_table(Options *options, GError **error) {
     g_autoptr(GArray) gates = gates_read(options, false, error);
@@ -30,7 +10,8 @@ static int run_table(Options *options, GError **error) {
         gates ? options_open_study(options, options->arguments, VIEW_CELLS, error) : NULL;
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     Factor *across = NULL;
-    if (!study || !choose_factors(study->results, &options->flags, keys, &across, error))
+    if (!study || !choose_table_factors(study->results, options->flags.rows, options->flags.columns, keys,
+                                        &across, error))
         return EXIT_FAULT;
     g_autoptr(Pivot) pivot =
         pivot_new(study->results, &(PivotPlan){keys, across, NULL, options->flags.baseline}, error);

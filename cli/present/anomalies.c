@@ -31,7 +31,8 @@ char *anomaly_sentence(const Anomaly *anomaly) {
     bool window = anomaly->kind == ANOMALY_SHAPE;
     GString *text = g_string_new("");
     if (window)
-        g_string_printf(text, "From %s, ", quantity_range(anomaly->from, anomaly->to, "s").text);
+        g_string_printf(text, "From %s, ",
+                        quantity_span(to_nanos(anomaly->from), to_nanos(anomaly->to), anomaly->end).text);
     g_string_append_printf(text, "%s %s is %s, against the other runs' median of %s%s (%s).",
                            window ? "its" : "Its", anomaly->metric,
                            quantity(anomaly->value, anomaly->unit).text,

@@ -2,6 +2,7 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "stats/math/spread.h"
 #include "stats/run/activity.h"
 
 #define MOST_PHASES_NAMED 3
@@ -79,8 +80,8 @@ static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
         SAY(evidence, "The log gives no bandwidth, no memory_bound and no IPC.");
 }
 
-static Phrase time_of(const Phase *phase) {
-    return quantity_range(to_seconds(phase->start), to_seconds(phase->end), "s");
+static Phrase time_of(const Summary *summary, const Phase *phase) {
+    return quantity_span(phase->start, phase->end, run_end(summary->analysis->run));
 }
 
 static bool is_troubled(const Phase *phase, const Conclusion *conclusion) {
@@ -100,14 +101,12 @@ static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
         busiest = mean > level ? phase : busiest;
         level = fmax(level, mean);
     }
-    size_t top = 0;
-    for (size_t i = 1; i < curve->count; i++)
-        top = curve->values[i] > curve->values[top] || isnan(curve->values[top]) ? i : top;
-    Phrase sample = quantity_range(to_seconds(curve->edges[top]), to_seconds(curve->edges[top + 1]), "s");
+    size_t top = spread_highest(curve);
+    Phrase sample = quantity_span(curve->edges[top], curve->edges[top + 1], run_end(summary->analysis->run));
     if (busiest)
         SAY(evidence, "Traffic is highest at %s, with %s; the highest sample is %s, at %s.",
-            time_of(busiest).text, quantity(level, "B/s").text, quantity(curve->values[top], "B/s").text,
-            sample.text);
+            time_of(summary, busiest).text, quantity(level, "B/s").text,
+            quantity(curve->values[top], "B/s").text, sample.text);
     else
         SAY(evidence, "Traffic is highest at %s, with %s.", sample.text,
             quantity(curve->values[top], "B/s").text);
@@ -126,7 +125,7 @@ static void cite_troubled_phases(const Summary *summary, GPtrArray *evidence) {
             : isnan(readings->memory_bound)
                 ? phrase("IPC %s", quantity(readings->ipc, "1").text)
                 : phrase("memory_bound %s", quantity(readings->memory_bound, "%").text);
-        SAY(evidence, "At %s it is %s%s: %s%s%s.", time_of(phase).text,
+        SAY(evidence, "At %s it is %s%s: %s%s%s.", time_of(summary, phase).text,
             verdict_is_clue(phase->kind, readings) ? "possibly " : "", verdict_name(phase->kind), sign.text,
             isnan(readings->bandwidth) ? "" : ", at ",
             isnan(readings->bandwidth) ? "" : quantity(readings->bandwidth, "B/s").text);
@@ -157,7 +156,7 @@ GPtrArray *verdict_evidence(const Summary *summary) {
     const Readings *readings = &phase->readings;
     if (conclusion->kind == VERDICT_IDLE) {
         SAY(evidence, "%s ran %s cycles a second; under %s counts as idle.",
-            analysis_activity(analysis)->per_cpu ? "The busiest CPU" : "The cores",
+            analysis_activity(analysis)->per_cpu ? "Even the busiest CPU of each sample" : "The cores",
             quantity(readings->cycle_rate, "1").text, quantity(threshold("idle.cycles"), "1").text);
         if (readings->bandwidth > 1e9)
             SAY(evidence, "Memory still moves %s, which then comes from devices, such as graphics.",
@@ -173,7 +172,7 @@ GPtrArray *verdict_evidence(const Summary *summary) {
         cite_blindness(analysis, evidence);
     if (summary->phases->len > 1 && (conclusion->kind != VERDICT_UNKNOWN || !isnan(readings->bandwidth)))
         SAY(evidence, "These figures are of the %s such phase, %s.",
-            conclusion->cites_busiest ? "busiest" : "longest", time_of(phase).text);
+            conclusion->cites_busiest ? "busiest" : "longest", time_of(summary, phase).text);
     cite_highest_traffic(summary, evidence);
     cite_troubled_phases(summary, evidence);
     if (conclusion->kind == VERDICT_NOT_MEMORY_BOUND && (conclusion->needs & NEEDS_PEAK))

@@ -1,74 +1,162 @@
 #include "cli/present/explorer.h"
 
 #include "cli/present/json.h"
+#include "cli/present/steps.h"
+#include "ingest/base/text.h"
 #include "plot/charts/over_time.h"
+#include "plot/layout/marks.h"
+#include "stats/math/spread.h"
 
-#include <stdlib.h>
+#define MOST_PANELS_SHOWN 6
+// Values in all lines of a chart together; it keeps the page to a megabyte or two.
+#define TIMELINE_VALUES 150000
+#define HEAT_VALUES 50000
+#define LEAST_VALUES 40
 
-#define MOST_RUNS 12
-// Steps in all lines together; it keeps the page to a few megabytes.
-#define MOST_STEPS 120000
-
-// Where samples must be joined, each step keeps their lowest and highest beside the mean.
-static json_t *json_of_line(const char *name, const Curve *curve, double divisor, size_t most) {
-    json_t *edges = json_array(), *means = json_array(), *lows = json_array(), *highs = json_array();
-    size_t stride = (curve->count + most - 1) / most;
-    json_array_append_new(edges, json_real(to_seconds(curve->edges[0])));
-    for (size_t first = 0; first < curve->count; first += stride) {
-        size_t end = MIN(first + stride, curve->count);
-        double low = NAN, high = NAN;
-        for (size_t i = first; i < end; i++) {
-            low = fmin(low, curve->values[i]);
-            high = fmax(high, curve->values[i]);
-        }
-        json_array_append_new(edges, json_real(to_seconds(curve->edges[end])));
-        json_array_append_new(
-            means, json_of_number(curve_mean(curve, curve->edges[first], curve->edges[end], NULL) / divisor));
-        if (stride == 1)
-            continue;
-        json_array_append_new(lows, json_of_number(low / divisor));
-        json_array_append_new(highs, json_of_number(high / divisor));
-    }
-    return json_pack("{so sI so so so so}", "name", json_of_text(name), "joined", (json_int_t)stride, "edges",
-                     edges, "means", means, "lows", lows, "highs", highs);
+// What names the run alone on a command line; null for a phase or a joined run, which take their flags.
+static json_t *json_of_log(const Study *study, const Run *run) {
+    g_autoptr(GString) log = g_string_new("");
+    FOR_EACH (Track, track, run->tracks)
+        if (!strstr(log->str, track->path))
+            text_list_add(log, "+", track->path);
+    if (run->number)
+        g_string_append_printf(log, "#%zu", run->number);
+    return run->joined || study->results->by_phase ? json_null() : json_of_text(log->str);
 }
 
-static json_t *json_of_panel(const GPtrArray *analyses, const Metric *model, size_t most) {
-    Prefix prefix = quantity_prefix(model->mean, model->unit);
+static json_t *json_of_run(const Study *study, const Cell *cell, size_t index, size_t group) {
+    const Run *run = cell_analysis(cell, index)->run;
+    const Oddness *oddness = &cell->oddness[index];
+    json_t *entry =
+        json_pack("{so sI sb so}", "name", json_of_text(cell->rows->len > 1 ? run->name : run_title(run)),
+                  "group", (json_int_t)group, "odd", is_odd(oddness), "log", json_of_log(study, run));
+    if (oddness->shape.found)
+        json_object_set_new(entry, "window",
+                            json_pack("[ff]", to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
+                                      to_seconds(warp_to_run(&oddness->warp, oddness->shape.to))));
+    // In seconds since 1970 on the run's own wall clock, apart so that no digit is lost.
+    if (run->zone)
+        json_object_set_new(
+            entry, "clock",
+            json_pack("[If]", (json_int_t)(run->start / SECOND + zone_offset_at(run->zone, run->start)),
+                      to_seconds(run->start % SECOND)));
+    return entry;
+}
+
+static json_t *json_of_frame(const Study *study, bool clock) {
+    json_t *groups = json_array(), *runs = json_array();
+    FOR_EACH (Cell, cell, study->results->cells) {
+        for (size_t i = 0; i < cell->rows->len; i++)
+            json_array_append_new(runs, json_of_run(study, cell, i, json_array_size(groups)));
+        json_array_append_new(groups, json_pack("{so so}", "name", json_of_text(cell->title), "levels",
+                                                json_of_levels(cell->levels)));
+    }
+    return json_pack("{sb so so s[] s[]}", "clock", clock, "groups", groups, "runs", runs, "phases",
+                     "sights");
+}
+
+static void add_line(json_t *lines, const Metric *metric, const char *label, size_t run, double divisor,
+                     size_t most) {
+    if (!metric || !metric->timed || metric->per_run)
+        return;
+    json_t *line = json_of_steps(&metric->curve, divisor, most);
+    json_object_set_new(line, "run", json_integer((json_int_t)run));
+    if (label)
+        json_object_update_new(
+            line, json_pack("{so so}", "label", json_of_text(label), "metric", json_of_text(metric->name)));
+    json_array_append_new(lines, line);
+}
+
+// Alone, a run has room for its reads and writes too.
+static json_t *json_of_panel(const Study *study, const Metric *model, size_t most) {
+    Analysis *first = study->analyses->pdata[0];
+    Prefix prefix = quantity_prefix(spread_of(&model->curve).p95, model->unit);
     json_t *lines = json_array();
-    for (size_t i = 0; i < MIN(analyses->len, MOST_RUNS); i++) {
-        Analysis *analysis = analyses->pdata[i];
-        const Metric *metric = analysis_metric(analysis, model->name);
-        if (metric && metric->timed)
-            json_array_append_new(lines,
-                                  json_of_line(analyses->len > 1 ? run_title(analysis->run) : metric->name,
-                                               &metric->curve, prefix.divisor, most));
+    bool alone = study->analyses->len == 1;
+    size_t run = 0;
+    FOR_EACH (Cell, cell, study->results->cells)
+        FOR_EACH (Row, row, cell->rows)
+            add_line(lines, analysis_metric(row->analysis, model->name), alone ? model->label : NULL, run++,
+                     prefix.divisor, most);
+    if (alone && g_str_equal(model->name, "bandwidth") && first->query->names->len == 0) {
+        add_line(lines, analysis_metric(first, "bandwidth.read"), "Read", 0, prefix.divisor, most);
+        add_line(lines, analysis_metric(first, "bandwidth.write"), "Write", 0, prefix.divisor, most);
     }
-    return json_pack("{so ss so}", "title", json_of_text(model->label), "unit", prefix.unit.text, "lines",
-                     lines);
+    json_t *panel =
+        json_pack("{so so so so}", "title", json_of_text(model->label), "unit",
+                  json_of_text(prefix.unit.text), "metric", json_of_text(model->name), "lines", lines);
+    if (model == analysis_traffic(first) && first->peak.rate > 0)
+        json_object_set_new(panel, "guide",
+                            json_pack("{sf so}", "value", first->peak.rate / prefix.divisor, "label",
+                                      json_of_text(peak_label(&first->peak).text)));
+    return panel;
 }
 
-char *explorer_markup(const GPtrArray *analyses) {
-    g_autoptr(GPtrArray) metrics = timeline_metrics(analyses->pdata[0]);
-    const Metric *first = metrics->len ? metrics->pdata[0] : NULL;
-    if (!first || !first->timed || first->curve.count < 2)
+static void add_sight(json_t *data, const char *label, Nanos from, Nanos to) {
+    json_array_append_new(json_object_get(data, "sights"),
+                          json_pack("{so sf sf}", "label", json_of_text(label), "from", to_seconds(from),
+                                    "to", to_seconds(to)));
+}
+
+// The places that the verdict speaks of.
+static void add_phases(json_t *data, const Summary *summary, const Metric *lead) {
+    for (size_t i = 0; summary->phases->len <= 200 && i < summary->phases->len; i++) {
+        const Phase *phase = &g_array_index(summary->phases, Phase, i);
+        Phrase level = quantity(metric_mean(lead, phase->start, phase->end), lead->unit);
+        g_autofree char *label = phase->kind == VERDICT_IDLE && !phase->name ? g_strdup("idle")
+                                 : phase->name ? g_strconcat(phase->name, ", ", level.text, NULL)
+                                               : g_strdup(level.text);
+        if (summary->phases->len > 1 || phase->name)
+            json_array_append_new(json_object_get(data, "phases"),
+                                  json_pack("{so ss sf sf}", "label", json_of_text(label), "verdict",
+                                            verdict_name(phase->kind), "from", to_seconds(phase->start), "to",
+                                            to_seconds(phase->end)));
+        if (summary->phases->len > 1 && verdict_blames_memory(phase->kind) &&
+            json_array_size(json_object_get(data, "sights")) < 3)
+            add_sight(data,
+                      phrase("%s, %s", verdict_name(phase->kind),
+                             quantity_span(phase->start, phase->end, run_end(summary->analysis->run)).text)
+                          .text,
+                      phase->start, phase->end);
+    }
+    size_t top = spread_highest(&lead->curve);
+    add_sight(data, "the highest sample", lead->curve.edges[top], lead->curve.edges[top + 1]);
+}
+
+json_t *explorer_timeline(Study *study, bool clock) {
+    g_autoptr(GPtrArray) all = timeline_metrics(study->analyses->pdata[0]);
+    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+    FOR_EACH (Metric, metric, all)
+        if (metrics->len == 0 ||
+            (metrics->len < MOST_PANELS_SHOWN && !(study->plan.query.by && strchr(metric->name, '@'))))
+            g_ptr_array_add(metrics, metric);
+    const Metric *lead = metrics->len ? metrics->pdata[0] : NULL;
+    if (!lead || !lead->timed || lead->per_run || lead->curve.count < 2)
         return NULL;
-    if (metrics->len > 6)
-        g_ptr_array_set_size(metrics, 6);
-    json_t *panels = json_array();
+    json_t *data = json_of_frame(study, clock), *panels = json_array();
+    size_t lines = study->analyses->len == 1 ? metrics->len + 2 : metrics->len * study->analyses->len;
     FOR_EACH (Metric, metric, metrics)
-        json_array_append_new(
-            panels,
-            json_of_panel(analyses, metric, MOST_STEPS / metrics->len / MIN(analyses->len, MOST_RUNS)));
-    g_autofree char *data = json_dumps(panels, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    json_decref(panels);
-    // No '<' may stand in a script element; in JSON it can only be within a string, where this escape serves.
-    g_auto(GStrv) pieces = g_strsplit(data, "<", -1);
-    g_autofree char *safe = g_strjoinv("\\u003c", pieces);
-    return g_strdup_printf(
-        "<section id=\"explorer\" hidden><h2>Timeline</h2><p>Hover for values, and drag to zoom.%s <button "
-        "type=\"button\" id=\"reset\" disabled>Show all</button></p>"
-        "<p id=\"key\"></p><div id=\"panels\"></div><p id=\"readout\" aria-live=\"polite\"></p><script "
-        "type=\"application/json\" id=\"curves\">%s</script></section>",
-        analyses->len > MOST_RUNS ? " Only the first " G_STRINGIFY(MOST_RUNS) " runs are shown." : "", safe);
+        json_array_append_new(panels,
+                              json_of_panel(study, metric, MAX(TIMELINE_VALUES / lines, LEAST_VALUES)));
+    json_object_update_new(
+        data, json_pack("{so sb}", "panels", panels, "chosen", study->plan.query.names->len > 0));
+    if (study->analyses->len == 1)
+        add_phases(data, study_summaries(study)->pdata[0], lead);
+    return data;
+}
+
+json_t *explorer_heat_map(Study *study, const GPtrArray *parts, bool clock) {
+    const Metric *first = parts->pdata[0];
+    const char *scope = NULL;
+    g_autofree char *title = quantity_of_part(first);
+    g_autofree char *name = metric_name_split(first->name, &scope);
+    Prefix prefix = quantity_prefix(spread_of(&first->curve).max, first->unit);
+    json_t *data = json_of_frame(study, clock), *lines = json_array();
+    FOR_EACH (Metric, part, parts)
+        add_line(lines, part, part->scope, 0, prefix.divisor, MAX(HEAT_VALUES / parts->len, LEAST_VALUES));
+    json_object_set_new(data, "panels",
+                        json_pack("[{so so so so sb}]", "title", json_of_text(title), "unit",
+                                  json_of_text(prefix.unit.text), "metric", json_of_text(name), "lines",
+                                  lines, "heat", true));
+    return data;
 }

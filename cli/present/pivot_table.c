@@ -184,9 +184,10 @@ static void write_key(const Layout *layout, Table *table, size_t fewest, size_t 
         g_string_printf(key, "Means ± their 95%% t intervals, of n = %s runs.",
                         fewest == most ? phrase("%zu", most).text : phrase("%zu to %zu", fewest, most).text);
     if (layout->pivot->baseline && most >= 2)
-        g_string_append(key,
-                        " Ratios are of geometric means, with unadjusted 95% intervals; * marks p < 0.05 "
-                        "(Welch's test on logarithms, with Holm's correction over a metric's cells).");
+        g_string_append_printf(key,
+                               " Ratios are of geometric means, with unadjusted 95%% intervals; * marks p < "
+                               "0.05 (%s test on logarithms, with Holm's correction over a metric's cells).",
+                               layout->pivot->results->query->paired ? "a paired t" : "Welch's");
     if (layout->odd)
         g_string_append(key, " † An odd run is included.");
     if (warnings_have(layout->pivot->warnings, WARN_DROPPED_ODD))

@@ -116,9 +116,12 @@ void lay_out_runs(Document *document, const Cell *cell) {
         table_count(table, i + 1);
         table_text(table, cell_row(cell, i)->name);
         table_text(table, cell->lead);
-        table_quantity(table, run->value, cell->lead_unit);
+        table_number(table, run->value,
+                     by_duration ? quantity_like(run->value, cell->oddness[0].seconds, "s")
+                                 : quantity(run->value, cell->lead_unit));
         table_number(table, ratio, quantity_change(ratio));
-        table_quantity(table, by_duration ? NAN : run->seconds, "s");
+        table_number(table, by_duration ? NAN : run->seconds,
+                     quantity_like(by_duration ? NAN : run->seconds, cell->oddness[0].seconds, "s"));
         table_text(table, kinds->str);
     }
 }

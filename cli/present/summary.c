@@ -6,6 +6,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
+#include "plot/charts/over_time.h"
 #include "stats/math/spread.h"
 
 #define SPARK_WIDTH 20
@@ -27,7 +28,24 @@ static Phrase sparkline(const Metric *metric, double highest) {
     return line;
 }
 
-static void lay_out_metrics(Document *document, const Analysis *analysis) {
+// The parts of each metric, which follow the whole machine's figures, go by their means.
+static GPtrArray *busiest_parts_first(const GPtrArray *shown) {
+    GPtrArray *sorted = g_ptr_array_copy((GPtrArray *)shown, NULL, NULL);
+    for (guint from = 0, to = 1; from < sorted->len; from = to++) {
+        const char *name = ((Metric *)sorted->pdata[from])->name, *at = strchr(name, '@');
+        while (at && to < sorted->len &&
+               strncmp(((Metric *)sorted->pdata[to])->name, name, (size_t)(at - name) + 1) == 0)
+            to++;
+        g_autoptr(GPtrArray) parts = g_ptr_array_new();
+        for (guint i = from; i < to; i++)
+            g_ptr_array_add(parts, sorted->pdata[i]);
+        sort_busiest_first(parts);
+        memcpy(sorted->pdata + from, parts->pdata, parts->len * sizeof(void *));
+    }
+    return sorted;
+}
+
+static void lay_out_metrics(Document *document, const Analysis *analysis, bool sorted) {
     static const Column columns[] = {{"run", false, FOR_PROGRAMS},
                                      {"metric", false, FOR_ALL},
                                      {"scope", false, FOR_ALL},
@@ -43,7 +61,9 @@ static void lay_out_metrics(Document *document, const Analysis *analysis) {
     if (analysis->shown->len == 0)
         return;
     Table *table = document_table(document, "metrics", columns);
-    FOR_EACH (Metric, metric, analysis->shown) {
+    g_autoptr(GPtrArray) metrics =
+        sorted ? busiest_parts_first(analysis->shown) : g_ptr_array_ref(analysis->shown);
+    FOR_EACH (Metric, metric, metrics) {
         bool varies = metric->curve.count > 1 && !metric->per_run;
         Spread spread = varies ? spread_of(&metric->curve) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
         table_text(table, analysis->run->name);
@@ -84,8 +104,9 @@ static void lay_out_episodes(Document *document, const GArray *episodes, const c
     g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < MIN(episodes->len, MOST_EPISODES); i++) {
         const Episode *episode = &g_array_index(episodes, Episode, i);
-        text_list_add(list, "; ",
-                      quantity_range(to_seconds(episode->start), to_seconds(episode->end), "s").text);
+        text_list_add(
+            list, "; ",
+            quantity_span(episode->start, episode->end, metric->curve.edges[metric->curve.count]).text);
         if (!isnan(episode->extreme))
             g_string_append_printf(list, " (%s against %s)", quantity(episode->extreme, metric->unit).text,
                                    quantity(episode->usual, metric->unit).text);
@@ -142,6 +163,8 @@ static void lay_out_phases(Document *document, const Summary *summary) {
                               {0}};
     // Enough to tell one sample from the next.
     int decimals = (int)fmin(fmax(ceil(-log10(summary->spacing.p50 * 1.05)), 1), 6);
+    Prefix unit = quantity_prefix(to_seconds(run_end(run)), "s");
+    int own_decimals = MAX(decimals + (int)lround(log10(unit.divisor)), 0);
     Nanos half_digit = to_nanos(pow(10, -decimals) / 2);
     if (summary->phases->len == 1 && !g_array_index(summary->phases, Phase, 0).name)
         return;
@@ -154,9 +177,9 @@ static void lay_out_phases(Document *document, const Summary *summary) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
         table_text(table, run->name);
         table_text(table, phase->name ? phase->name : phrase("%zu", i + 1).text);
-        table_range(
-            table, to_seconds(phase->start), to_seconds(phase->end),
-            phrase("%.*f to %.*f s", decimals, to_seconds(phase->start), decimals, to_seconds(phase->end)));
+        table_range(table, to_seconds(phase->start), to_seconds(phase->end),
+                    phrase("%.*f to %.*f %s", own_decimals, to_seconds(phase->start) / unit.divisor,
+                           own_decimals, to_seconds(phase->end) / unit.divisor, unit.unit.text));
         table_text(table,
                    run->zone
                        ? stamp_time_of_day(run->start + phase->start + half_digit, run->zone, decimals).text
@@ -244,8 +267,8 @@ void lay_out_verdict(Document *document, const Summary *summary) {
     document_items(document, advice);
 }
 
-void lay_out_summary(Document *document, const Summary *summary, bool events) {
-    lay_out_metrics(document, summary->analysis);
+void lay_out_summary(Document *document, const Summary *summary, bool events, bool busiest_first) {
+    lay_out_metrics(document, summary->analysis, busiest_first);
     lay_out_observations(document, summary);
     lay_out_phases(document, summary);
     if (events || summary->analysis->shown->len == 0)

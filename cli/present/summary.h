@@ -6,7 +6,7 @@
 
 // In two parts, since a report puts its figures between them.
 void lay_out_verdict(Document *document, const Summary *summary);
-void lay_out_summary(Document *document, const Summary *summary, bool events);
+void lay_out_summary(Document *document, const Summary *summary, bool events, bool busiest_first);
 // What kind of log it is, how it was sampled, and when it began.
 void lay_out_run_facts(Document *document, const Summary *summary);
 

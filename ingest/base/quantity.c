@@ -80,18 +80,24 @@ Phrase quantity(double value, const char *unit) {
     return quantity_like(value, value, unit);
 }
 
-Phrase quantity_range(double low, double high, const char *unit) {
+static Phrase range_in(Prefix prefix, double low, double high) {
     if (!isfinite(low) || !isfinite(high))
         return (Phrase){"–"};
-    double size = fmax(fabs(low), fabs(high));
-    Prefix prefix = quantity_prefix(size, unit);
-    int decimals = decimals_for(size / prefix.divisor);
+    int decimals = decimals_for(fmax(fabs(low), fabs(high)) / prefix.divisor);
     for (int extra = 0; extra < 3 && high > low && (high - low) / prefix.divisor < 2 * pow(10, -decimals);
          extra++)
         decimals++;
     return with_unit(phrase("%s to %s", digits(low / prefix.divisor, decimals).text,
                             digits(high / prefix.divisor, decimals).text),
                      &prefix);
+}
+
+Phrase quantity_range(double low, double high, const char *unit) {
+    return range_in(quantity_prefix(fmax(fabs(low), fabs(high)), unit), low, high);
+}
+
+Phrase quantity_span(Nanos from, Nanos to, Nanos end) {
+    return range_in(time_prefix(to_seconds(end)), to_seconds(from), to_seconds(to));
 }
 
 Phrase quantity_with_error(double value, double error, double size, const char *unit) {

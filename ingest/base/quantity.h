@@ -22,6 +22,8 @@ Phrase quantity(double value, const char *unit);
 Phrase quantity_like(double value, double size, const char *unit);
 // "low to high", with as many digits as it takes to tell them apart.
 Phrase quantity_range(double low, double high, const char *unit);
+// A stretch of a run, in the one unit that suits the run's `end`.
+Phrase quantity_span(Nanos from, Nanos to, Nanos end);
 // "23.01 ± 0.24", in the prefix that suits `size` and without the unit. `error` may be NAN.
 Phrase quantity_with_error(double value, double error, double size, const char *unit);
 Phrase quantity_time(Nanos time);

@@ -83,12 +83,14 @@ static bool make_pivot(Plot *plot, const Mapping *mapping, GError **error) {
 }
 
 // Unless metrics are chosen, only the lead is drawn.
-static bool choose_metrics(Plot *plot, const char *x, GError **error) {
+static bool choose_metrics(Plot *plot, const Mapping *mapping, GError **error) {
     const Pivot *pivot = plot->drawing->pivot;
-    plot->x_metric = plot->x ? SIZE_MAX : pivot_find_metric(pivot, x);
+    plot->x_metric = plot->x ? SIZE_MAX : pivot_find_metric(pivot, mapping->x);
     for (size_t m = 0; m < pivot->featured; m++)
-        if (m != plot->x_metric && (plot->results->query->names->len || plot->metrics->len == 0 ||
-                                    strchr(pivot_metric(pivot, m)->name, '@')))
+        if (mapping->metric
+                ? g_str_equal(pivot_metric(pivot, m)->name, mapping->metric)
+                : m != plot->x_metric && (plot->results->query->names->len || plot->metrics->len == 0 ||
+                                          strchr(pivot_metric(pivot, m)->name, '@')))
             g_array_append_val(plot->metrics, m);
     return plot->metrics->len ||
            FAIL(error, "nothing lies along the y axis; choose a --metric other than that of --x");
@@ -335,7 +337,7 @@ bool draw_cells(const MarkKind *kind, Study *study, const Mapping *mapping, Draw
                          .categories = g_ptr_array_new(),
                          .wanted = g_array_new(false, false, sizeof(Tick)),
                          .traces = g_array_new(false, false, sizeof(Trace))};
-    if (!make_pivot(&plot, mapping, error) || !choose_metrics(&plot, mapping->x, error))
+    if (!make_pivot(&plot, mapping, error) || !choose_metrics(&plot, mapping, error))
         return false;
     drawing->warnings = g_ptr_array_ref(drawing->pivot->warnings);
     Axis x = make_x_axis(&plot);

@@ -12,6 +12,9 @@
 typedef struct {
     const char *x, *series, *panel, *baseline, *speedup;
     Band band;
+    const char *metric; // the only one to draw, of those chosen
+    bool without_parts; // a timeline leaves those of --by to a heat map
+    size_t most_rows;   // of a heat map, which then keeps the busiest; 0 for all
 } Mapping;
 
 typedef struct {

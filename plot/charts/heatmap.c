@@ -10,25 +10,6 @@
 // Cells overlap by this many points, or a viewer shows seams between them.
 #define OVERLAP 0.25
 
-static GPtrArray *choose_rows(Analysis *analysis) {
-    static const Level levels[] = {LEVEL_CHANNEL, LEVEL_SOCKET, LEVEL_CORE, LEVEL_PROCESS};
-    const Query *query = analysis->query;
-    // Of cores and threads, people first ask which were busy.
-    const char *shape = analysis->shape ? analysis->shape->name : "cpu";
-    const char *names[] = {query->names->len || !g_str_equal(shape, "ipc") ? shape : "cpu", "cpu",
-                           "cycle_rate", "ipc"};
-    for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
-        for (size_t n = 0; n < (query->names->len ? 1 : G_N_ELEMENTS(names)) &&
-                           (query->by == LEVEL_SYSTEM || query->by == levels[l]);
-             n++) {
-            g_autoptr(GPtrArray) rows = analysis_per_scope(analysis, names[n], levels[l]);
-            if (rows->len > (query->by == LEVEL_SYSTEM))
-                return g_steal_pointer(&rows);
-        }
-    }
-    return NULL;
-}
-
 static int shade_of(const Axis *scale, double value) {
     return isnan(value) ? -1 : (int)lround(fmin(fmax(axis_place(scale, value), 0), 1) * (SHADES - 1));
 }
@@ -100,28 +81,30 @@ static bool same_names(const GPtrArray *one, const GPtrArray *other) {
 }
 
 // Adds the run's panel, and to `maps` its rows.
-static bool add_map(Drawing *drawing, Analysis *analysis, GPtrArray *maps, Axis *scale, GError **error) {
+static bool add_map(Drawing *drawing, Analysis *analysis, size_t most_rows, GPtrArray *maps, Axis *scale,
+                    GError **error) {
     Figure *figure = drawing->figure;
-    GPtrArray *rows = choose_rows(analysis);
+    GPtrArray *rows = metrics_per_part(analysis);
     if (!rows)
         return FAIL(error,
                     "%s: the log has no such figures per channel, socket or core; collect with perf stat -A, "
                     "--per-socket or --no-merge, or with PCM",
                     analysis->run->name);
     g_ptr_array_add(maps, rows);
+    if (most_rows && rows->len > most_rows) {
+        sort_busiest_first(rows);
+        g_ptr_array_set_size(rows, (int)most_rows);
+    }
     if (rows->len > MOST_ROWS)
-        return FAIL(error, "%u rows pass a heat map's limit of %d; choose a coarser --by", rows->len,
+        return FAIL(error, "%u rows pass a heat map's limit of %d; keep the busiest with --top N", rows->len,
                     MOST_ROWS);
     const Metric *first = rows->pdata[0];
     Panel *panel = facet_add_panel(drawing, analysis->query, maps->len - 1, 0, 0.9);
     if (!chart_require_curve(analysis, first, error) ||
         !chart_time_axis(&panel->x, analysis->run, &figure->style, error))
         return false;
-    const char *quantity_name = figure_text(
-        figure, "%.*s",
-        (int)(strlen(first->label) -
-              (g_str_has_suffix(first->label, first->scope) ? strlen(first->scope) + strlen(", ") : 0)),
-        first->label);
+    g_autofree char *own_name = quantity_of_part(first);
+    const char *quantity_name = figure_text(figure, "%s", own_name);
     if (scale->quantity && !g_str_equal(scale->quantity, quantity_name))
         return FAIL(error, "%s gives %s, but the first panel %s; choose one with --metric",
                     analysis->run->name, quantity_name, scale->quantity);
@@ -137,7 +120,8 @@ static bool add_map(Drawing *drawing, Analysis *analysis, GPtrArray *maps, Axis 
     return true;
 }
 
-static bool add_maps(Study *study, Drawing *drawing, GPtrArray *maps, Axis *scale, GError **error) {
+static bool add_maps(Study *study, size_t most_rows, Drawing *drawing, GPtrArray *maps, Axis *scale,
+                     GError **error) {
     figure_wrap(drawing->figure, facet_count(drawing->panel), 1, 0);
     for (size_t facet = 0; facet < facet_count(drawing->panel); facet++) {
         g_autoptr(GPtrArray) runs = g_ptr_array_new();
@@ -149,19 +133,19 @@ static bool add_maps(Study *study, Drawing *drawing, GPtrArray *maps, Axis *scal
                         "a heat map shows one run, and there are %u; pick one, as in LOG#1, or give each a "
                         "panel with --panel",
                         runs->len);
-        if (!add_map(drawing, runs->pdata[0], maps, scale, error))
+        if (!add_map(drawing, runs->pdata[0], most_rows, maps, scale, error))
             return false;
     }
     return true;
 }
 
-static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *drawing, GError **error) {
+static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
     Figure *figure = drawing->figure;
     Scene *scene = figure->scene;
     g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     Axis scale = {0};
     check_one_metric(figure, &study->plan.query);
-    if (!add_maps(study, drawing, maps, &scale, error) ||
+    if (!add_maps(study, mapping->most_rows, drawing, maps, &scale, error) ||
         !figure_limit(figure, &scale, "--ylim", g_steal_pointer(&figure->style.ylim), error))
         return false;
     // The bar's margin must be known before its height is, so room is kept for the most that a low bar needs.
@@ -188,14 +172,16 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     if (!fits)
         return false;
     figure_finish(figure);
-    g_string_printf(figure->caption,
-                    "%s over time for each of %u parts of the machine, in %s (n = 1 run). White is time that "
-                    "was not measured.%s",
-                    scale.quantity, ((GPtrArray *)maps->pdata[0])->len,
-                    drawing->panel ? figure_text(figure, "a panel per %s", drawing->panel->name)
-                                   : run_title(((Analysis *)study->analyses->pdata[0])->run),
-                    crowded ? " Where samples are narrower than a cell, it shows their highest." : "");
+    g_string_printf(
+        figure->caption,
+        "%s over time for each of %s%u parts of the machine, in %s (n = 1 run). White is time that "
+        "was not measured.%s",
+        scale.quantity, ((GPtrArray *)maps->pdata[0])->len == mapping->most_rows ? "the busiest " : "",
+        ((GPtrArray *)maps->pdata[0])->len,
+        drawing->panel ? figure_text(figure, "a panel per %s", drawing->panel->name)
+                       : run_title(((Analysis *)study->analyses->pdata[0])->run),
+        crowded ? " Where samples are narrower than a cell, it shows their highest." : "");
     return true;
 }
 
-const Chart heatmap_chart = {"heatmap", VIEW_EACH, false, PANEL_FLAGS "clock|by", draw};
+const Chart heatmap_chart = {"heatmap", VIEW_EACH, false, PANEL_FLAGS "clock|by|top", draw};

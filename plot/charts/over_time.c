@@ -51,3 +51,37 @@ void check_one_metric(Figure *figure, const Query *query) {
                      "this chart draws only the first --metric, %s; give the others with --define",
                      (char *)query->names->pdata[0]);
 }
+
+GPtrArray *metrics_per_part(Analysis *analysis) {
+    static const Level levels[] = {LEVEL_CHANNEL, LEVEL_SOCKET, LEVEL_CORE, LEVEL_PROCESS};
+    const Query *query = analysis->query;
+    // Of cores and threads, people first ask which were busy.
+    const char *shape = analysis->shape ? analysis->shape->name : "cpu";
+    const char *names[] = {query->names->len || !g_str_equal(shape, "ipc") ? shape : "cpu", "cpu",
+                           "cycle_rate", "ipc"};
+    for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
+        for (size_t n = 0; n < (query->names->len ? 1 : G_N_ELEMENTS(names)) &&
+                           (query->by == LEVEL_SYSTEM || query->by == levels[l]);
+             n++) {
+            g_autoptr(GPtrArray) rows = analysis_per_scope(analysis, names[n], levels[l]);
+            if (rows->len > (query->by == LEVEL_SYSTEM))
+                return g_steal_pointer(&rows);
+        }
+    }
+    return NULL;
+}
+
+static int compare_means(const void *a, const void *b) {
+    double left = (*(Metric *const *)a)->mean, right = (*(Metric *const *)b)->mean;
+    return (left < right) - (left > right);
+}
+
+void sort_busiest_first(GPtrArray *metrics) {
+    g_ptr_array_sort(metrics, compare_means);
+}
+
+char *quantity_of_part(const Metric *metric) {
+    return g_strndup(metric->label, strlen(metric->label) - (g_str_has_suffix(metric->label, metric->scope)
+                                                                 ? strlen(metric->scope) + strlen(", ")
+                                                                 : 0));
+}

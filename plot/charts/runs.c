@@ -46,7 +46,10 @@ static void plan_legend(Figure *figure, const Cell *cell, const Envelope *envelo
     for (size_t i = 0, odd = 0; i < cell->rows->len && odd < MOST_ODD_NAMED; i++) {
         if (!is_odd(&cell->oddness[i]) || cell->oddness[i].curve.count == 0)
             continue;
-        g_autofree char *label = alone ? g_strconcat("Odd: ", names->pdata[i], NULL)
+        // A bare number would read as a count.
+        const char *name =
+            g_ascii_isdigit(*(char *)names->pdata[i]) ? cell_row(cell, i)->name : names->pdata[i];
+        g_autofree char *label = alone ? g_strconcat("Odd: ", name, NULL)
                                        : g_strdup(odd ? phrase("Odd run %zu", odd + 1).text : "Odd run");
         legend_add(figure->legend, SWATCH_LINE, odd_ink(&figure->style, odd++), label);
         departs |= cell->oddness[i].shape.found;

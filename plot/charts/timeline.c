@@ -29,6 +29,7 @@ typedef struct {
     GArray *tiers;      // Axis
     bool area, stacked; // the first tier is filled, and with writes on reads
     bool has_peak, titles_means;
+    bool without_parts;
 } Plot;
 
 static size_t traces_in(const Plot *plot, const Panel *panel) {
@@ -81,6 +82,9 @@ static bool add_run(Plot *plot, const Summary *summary, bool utilisation, GError
         if (by != LEVEL_SYSTEM)
             g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, name, by));
     }
+    for (guint i = metrics->len; plot->without_parts && i-- > 1;)
+        if (strchr(((Metric *)metrics->pdata[i])->name, '@'))
+            g_ptr_array_remove_index(metrics, i);
     if (!chart_require_curve(analysis, metrics->len ? metrics->pdata[0] : NULL, error))
         return false;
     // Small panels have room only for what is asked for.
@@ -414,6 +418,7 @@ static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisatio
                  .first = summaries->pdata[0],
                  .runs = summaries->len,
                  .overlaid = summaries->len > facet_count(drawing->panel) || mapping->series,
+                 .without_parts = mapping->without_parts,
                  .traces = traces,
                  .tiers = tiers};
     if (mapping->series &&

@@ -65,6 +65,7 @@ static void anomaly_clear(void *data) {
 
 static void add_anomaly(GArray *anomalies, const Cell *cell, size_t run, Anomaly anomaly) {
     const Departure *window = anomaly.kind == ANOMALY_SHAPE ? &cell->oddness[run].shape : NULL;
+    anomaly.end = run_end(cell_analysis(cell, run)->run);
     anomaly.companions = g_array_new(false, false, sizeof(Companion));
     if (window || anomalies->len == 0)
         find_companions(cell, run, window, anomaly.companions);

@@ -19,6 +19,7 @@ typedef struct {
     double from, to; // seconds in the run's own time; NAN without a time
     double value, usual;
     GArray *companions;
+    Nanos end; // of its run
 } Anomaly;
 
 // A new array of Anomaly, empty for a usual run.

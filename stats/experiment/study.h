@@ -8,10 +8,11 @@
 
 // What a command does with the runs.
 typedef enum {
-    VIEW_EACH,    // shows each by itself
-    VIEW_REPEATS, // aggregates them all
-    VIEW_GROUPS,  // aggregates those of each argument
-    VIEW_CELLS,   // aggregates by factors, and needs no samples
+    VIEW_EACH,       // shows each by itself
+    VIEW_REPEATS,    // aggregates them all
+    VIEW_GROUPS,     // aggregates those of each argument
+    VIEW_CELLS,      // aggregates by factors, and needs no samples
+    VIEW_EXPERIMENT, // aggregates by factors, and shows the samples too
 } View;
 
 typedef struct {

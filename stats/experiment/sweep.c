@@ -22,6 +22,9 @@ static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
     sweep->counts_workers = names_workers(sweep->factor);
     FOR_EACH (Cell, cell, sweep->results->cells) {
         SweepPoint point = {.cell = cell, .level = factor ? levels_get(cell->levels, factor->name) : NULL};
+        // Zeros that pad a file's name are no part of a count.
+        while (point.level && point.level[0] == '0' && g_ascii_isdigit(point.level[1]))
+            point.level++;
         if (factor && !point.level) {
             warnings_add(sweep->warnings, WARN_MISSING_CELL,
                          "%u run%s no level of %s, and no place in the sweep", cell->rows->len,

@@ -43,6 +43,13 @@ bool spread_reach(const Curve *curve, double level, Nanos *from, Nanos *to) {
     return first < end;
 }
 
+size_t spread_highest(const Curve *curve) {
+    size_t top = 0;
+    for (size_t i = 1; i < curve->count; i++)
+        top = curve->values[i] > curve->values[top] || isnan(curve->values[top]) ? i : top;
+    return top;
+}
+
 double median_of(const double *values, size_t count) {
     g_autoptr(GArray) known = g_array_sized_new(false, false, sizeof(double), (guint)count);
     for (size_t i = 0; i < count; i++)

@@ -17,5 +17,7 @@ double spread_share(const Curve *curve, double low, double high);
 void spread_histogram(const Curve *curve, double low, double width, size_t count, double *seconds);
 // From the first to the last sample that reaches `level`. False if none does.
 bool spread_reach(const Curve *curve, double level, Nanos *from, Nanos *to);
+// The index of the highest sample.
+size_t spread_highest(const Curve *curve);
 // The median of `values`, leaving out NAN and leaving them in order. NAN if there is none.
 double median_of(const double *values, size_t count);

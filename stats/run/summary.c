@@ -69,7 +69,7 @@ static void urge_steady(Analysis *analysis) {
             analysis->warnings, WARN_NOT_STEADY,
             "%s averages %s over the whole run, but %s over its main part, %s; --steady crops to that",
             lead->name, quantity(lead->mean, lead->unit).text, quantity(steady, lead->unit).text,
-            quantity_range(to_seconds(from), to_seconds(to), "s").text);
+            quantity_span(from, to, run_end(analysis->run)).text);
 }
 
 Summary *summary_new(Analysis *analysis, bool cropped) {

@@ -1,30 +1,11 @@
-import html
-import json
-import os
+"""The report as a file: what it says without JavaScript. test_explorer.py tries it in a browser."""
+import csv
+import io
 import re
-import shutil
-import subprocess
-import unittest
 from html.parser import HTMLParser
+from urllib.parse import unquote
 
 from support import EXAMPLES, SYNTHETIC, Case, native
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-# Runs in the page: hovers, drags over the middle of the chart, then resets.
-PROBE = """<script>
-const canvas = document.querySelector("#panels canvas"), box = canvas.getBoundingClientRect();
-const state = () => ({ ...document.getElementById("explorer").dataset });
-const fire = (type, share) => canvas.dispatchEvent(new PointerEvent(type, { clientX: box.left + box.width * share }));
-const seen = { whole: state() };
-fire("pointermove", 0.5);
-seen.readout = document.getElementById("readout").textContent;
-fire("pointerdown", 0.4); fire("pointermove", 0.6); fire("pointerup", 0.6);
-seen.zoomed = state();
-document.getElementById("reset").click();
-seen.reset = state();
-seen.requests = performance.getEntriesByType("resource").length;
-document.title = JSON.stringify(seen);
-</script>"""
 
 
 class Outline(HTMLParser):
@@ -42,8 +23,8 @@ class Outline(HTMLParser):
 
 
 class Report(Case):
-    def page(self, *arguments):
-        self.call("report", *arguments, "-o", "page.html")
+    def page(self, *arguments, **options):
+        self.call("report", *arguments, "-o", "page.html", **options)
         return (self.folder / "page.html").read_text(encoding="utf-8")
 
     def test_the_answer_comes_first_and_nothing_is_fetched(self):
@@ -58,14 +39,14 @@ class Report(Case):
                 page.index(part) for part in (answer, "<figure>", "<table>", "Doubts about", "Inputs", "bwlens report")
             ]
             self.assertEqual(places, sorted(places))
-            self.assertEqual(Outline(page).links, ["data:,"])
+            self.assertEqual({link[:5] for link in Outline(page).links}, {"data:"})
 
     def test_a_figures_faults_are_told(self):
         report = ("report", SYNTHETIC / "perf.csv", "-o", "page.html")
         self.refused("--size", *report, "--size", "1inx1in")
         self.refused("--ylim junk", *report, "--ylim", "junk")
         self.call(*report, "--ylim", "0:10")
-        self.assertIn("--ylim cuts off", (self.folder / "page.html").read_text())
+        self.assertIn("--ylim cuts off", Outline((self.folder / "page.html").read_text()).text)
 
     def test_names_stay_text(self):
         name = "<img src=x onerror=alert(1)>&'.csv"
@@ -75,33 +56,71 @@ class Report(Case):
             self.assertEqual((outline.tags.count("script"), {"img", "b"} & set(outline.tags)), (2, set()))
             self.assertIn(name, outline.text)
 
-    @unittest.skipUnless(CHROMIUM, "needs Chromium")
-    def test_hover_and_zoom_in_a_browser(self):
-        page = self.page(self.write(native([5] * 30 + [42] * 40 + [5] * 30)))
-        self.write(page.replace("</body>", PROBE + "</body>"), "probe.html")
-        done = subprocess.run(
-            [
-                CHROMIUM,
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--enable-logging=stderr",
-                f"--user-data-dir={self.folder}/profile",
-                *(["--no-sandbox"] * (os.geteuid() == 0)),
-                "--dump-dom",
-                (self.folder / "probe.html").as_uri(),
-            ],
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-        )
-        self.assertNotIn("CONSOLE", done.stderr)
-        seen = json.loads(html.unescape(re.search("<title>(.*)</title>", done.stdout)[1]))
-        self.assertIn("Bandwidth: 42 GB/s", seen["readout"])
-        self.assertTrue(30 < float(seen["zoomed"]["from"]) < float(seen["zoomed"]["to"]) < 70, seen)
-        self.assertEqual((seen["whole"], seen["reset"], seen["requests"]), ({"from": "0", "to": "100"},) * 2 + (0,))
+    def experiment(self):
+        """`new` moves twice what `old` does, and run 3 of new with 4 threads is odd."""
+        for system, scale in ("old", 1), ("new", 2):
+            for threads in 1, 2, 4:
+                for run in range(5):
+                    rate = scale * threads * (5 if (system, threads, run) == ("new", 4, 3) else 10 + (run - 2) / 100)
+                    self.write(native([rate] * 4), f"{system}/t{threads}-{run}.csv")
+        return "{system}/t{threads}-*.csv"
+
+    def saved(self, page, name):
+        link = re.search(f'download="{name}.csv" href="data:text/csv;charset=utf-8,([^"]*)"', page)[1]
+        return list(csv.DictReader(io.StringIO(unquote(link))))
+
+    def test_an_experiment(self):
+        flags = "--baseline", "system=old", "--metric", "bandwidth"
+        page = self.page(self.experiment(), *flags, "--drop-odd", "--fail-if", "bandwidth>+50%", status=1)
+        text = Outline(page).text
+        self.assertIn("new against old: bandwidth changes by +100", text)
+        self.assertIn("against threads, for each system", text)
+        self.assertEqual([gate["result"] for gate in self.saved(page, "gates")], ["fail"] * 3)
+        self.assertRegex(text, r"new, threads=4: 1 odd run\s+\S*t4-3.csv is odd")
+
+    def test_a_saved_table_is_the_one_that_table_gives(self):
+        page = self.page(self.experiment(), "--rows", "threads", "--cols", "system")
+        table = self.call("table", "{system}/t{threads}-*.csv", "--rows", "threads", "--cols", "system", "--format=csv")
+        name = re.findall(r'download="(\w+).csv"', page)[0]
+        self.assertEqual(self.saved(page, name), list(csv.DictReader(io.StringIO(table.stdout))))
+
+    def test_names_make_bars_and_numbers_a_line(self):
+        for name in "abc":
+            for run in range(2):
+                self.write(native([10 + run]), f"{name}-{run}.csv")
+        self.assertIn('"plot","bar"', self.page("{bench}-*.csv", "--x", "bench"))
+        self.assertIn('"plot","line"', self.page(self.experiment()))
+
+    def test_groups_are_named_and_rows_are_whole(self):
+        page = self.page(f"before={SYNTHETIC}/before.txt", f"after={SYNTHETIC}/after.txt")
+        self.assertIn("<h1>after against before</h1>", page)
+        self.assertEqual({row["group"] for row in self.saved(page, "inputs")}, {"before", "after"})
+        self.assertNotIn("<tr><td></td>", page.split("</thead>", 1)[1])
+
+    def groups(self, count):
+        for group in range(count):
+            for run in range(3):
+                self.write(native([10 + group + run / 10] * 20), f"g{group}/{run}.csv")
+        return [f"g{group}" for group in range(count)]
+
+    def test_a_gate_holds_many_groups_against_the_first(self):
+        page = self.page(*self.groups(10), "--fail-if", "bandwidth>+75%", status=1)
+        self.assertEqual([gate["result"] for gate in self.saved(page, "gates")], ["pass"] * 7 + ["fail"] * 2)
+
+    def per_cpu(self, count):
+        rows = [
+            f"{second}.0,CPU{cpu},{(1000 + (cpu * 37 + second) % 512) * 10**6},,{event},1000000000,100.00,,\n"
+            for second in range(1, 61)
+            for event in ("cycles", "instructions")
+            for cpu in range(count)
+        ]
+        return self.write("".join(rows), "cpus.csv"), "--by", "core"
+
+    def test_size_grows_no_faster_than_content(self):
+        for arguments, count in (self.groups, 160), (self.per_cpu, 512):
+            quarter, whole = (len(self.page(*arguments(n))) for n in (count // 4, count))
+            self.assertLess(whole, min(4 * quarter, 1e6))
+
+    def test_a_suggested_command_is_set_apart(self):
+        page = self.page(SYNTHETIC / "before.txt#1")
+        self.assertRegex(page, '<code class="command">(perf stat|bwlens record) [^<]*<span>-')

@@ -1,0 +1,289 @@
+#include "cli/commands/report/cells.h"
+
+#include "cli/commands/report/figures.h"
+#include "cli/commands/rows.h"
+#include "cli/present/anomalies.h"
+#include "cli/present/comparison.h"
+#include "cli/present/gates.h"
+#include "cli/present/pivot_table.h"
+#include "cli/present/sweep.h"
+#include "ingest/base/text.h"
+
+// With more, a sentence for each would bury the page.
+#define MOST_GROUPS_TOLD 8
+#define MOST_BAR_SERIES 6
+#define MOST_FIGURES 6
+
+static bool is_taken(const Mapping *mapping, const Factor *factor) {
+    return g_strcmp0(mapping->x, factor->name) == 0 || g_strcmp0(mapping->series, factor->name) == 0 ||
+           g_strcmp0(mapping->panel, factor->name) == 0;
+}
+
+static bool makes_a_line(const Factor *factor) {
+    return factor->numeric && factor->levels->len > 2;
+}
+
+// Numbers lie best along x, and then the factor with most levels; the one with fewest makes the series.
+static const Factor *best_free(const Results *results, const Mapping *mapping, bool for_x) {
+    const Factor *best = NULL;
+    FOR_EACH (Factor, factor, results->factors) {
+        if (!factor->varies || is_taken(mapping, factor))
+            continue;
+        bool better = !best || (for_x ? makes_a_line(factor) == makes_a_line(best)
+                                            ? factor->levels->len > best->levels->len
+                                            : makes_a_line(factor)
+                                      : factor->levels->len < best->levels->len);
+        best = better ? factor : best;
+    }
+    return best;
+}
+
+static Mapping choose_mapping(const Page *page, const char *baseline) {
+    const Flags *flags = &page->options->flags;
+    const Results *results = page->study->results;
+    Mapping mapping = {flags->x, flags->series, flags->panel, baseline};
+    Factor *wanted = flags->columns ? results_factor(results, "", flags->columns, NULL) : NULL;
+    const char *level = NULL;
+    if (!wanted && baseline)
+        results_baseline(results, baseline, &wanted, &level, NULL);
+    if (!mapping.series && wanted && !is_taken(&mapping, wanted) && wanted->levels->len <= MOST_SERIES)
+        mapping.series = wanted->name;
+    const Factor *next = mapping.x ? NULL : best_free(results, &mapping, true);
+    mapping.x = next ? next->name : mapping.x ? mapping.x : mapping.series;
+    next = mapping.series ? NULL : best_free(results, &mapping, false);
+    const Factor *x = results_factor(results, "", mapping.x ? mapping.x : "", NULL);
+    if (next && next->levels->len <= (x && makes_a_line(x) ? MOST_SERIES : MOST_BAR_SERIES))
+        mapping.series = next->name;
+    next = mapping.panel ? NULL : best_free(results, &mapping, false);
+    mapping.panel = next ? next->name : mapping.panel;
+    return mapping;
+}
+
+static void add_figures(Page *page, const Pivot *pivot, Mapping mapping) {
+    const Factor *x = results_factor(pivot->results, "", mapping.x ? mapping.x : "", NULL),
+                 *left = best_free(pivot->results, &mapping, false);
+    if (left) {
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN,
+                     "Too many factors vary for one figure; keep one level of %s with --where.", left->name);
+        return;
+    }
+    for (size_t m = 0, drawn = 0; m < pivot->featured && drawn < MOST_FIGURES; m++) {
+        mapping.metric = pivot_metric(pivot, m)->name;
+        if (m == 0 || !strchr(mapping.metric, '@'))
+            drawn += page_add_figure(page, !x || makes_a_line(x) ? &line_chart : &bar_chart, mapping);
+    }
+}
+
+static void lay_out_range(Document *document, const Pivot *pivot, size_t metric, bool leads) {
+    const GPtrArray *cells = pivot->results->cells;
+    size_t low = SIZE_MAX, high = SIZE_MAX;
+    for (size_t c = 0; c < cells->len; c++) {
+        const Aggregate *own = pivot_change(pivot, c, metric)->other;
+        low = own && (low == SIZE_MAX ||
+                      own->estimate.mean < pivot_change(pivot, low, metric)->other->estimate.mean)
+                  ? c
+                  : low;
+        high = own && (high == SIZE_MAX ||
+                       own->estimate.mean > pivot_change(pivot, high, metric)->other->estimate.mean)
+                   ? c
+                   : high;
+    }
+    const Measure *measure = pivot_metric(pivot, metric);
+    if (low != SIZE_MAX)
+        document_add(document, leads ? ELEMENT_NOTE : ELEMENT_ITEM, leads ? TONE_ANSWER : TONE_PLAIN,
+                     "%s ranges from %s (%s) to %s (%s).", measure->name,
+                     quantity(pivot_change(pivot, low, metric)->other->estimate.mean, measure->unit).text,
+                     ((Cell *)cells->pdata[low])->title,
+                     quantity(pivot_change(pivot, high, metric)->other->estimate.mean, measure->unit).text,
+                     ((Cell *)cells->pdata[high])->title);
+}
+
+static void add_gates(Page *page) {
+    if (!page->checks || page->checks->len == 0)
+        return;
+    page_add_heading(page, "Gates");
+    lay_out_gates(page->document, page->checks);
+}
+
+// NULL if the logs fit no table. `keys` and `across` as choose_table_factors() gives them.
+static Pivot *make_pivot(Page *page, const Mapping *mapping, GPtrArray *keys, Factor **across) {
+    const Flags *flags = &page->options->flags;
+    const Results *results = page->study->results;
+    const char *columns = flags->columns || flags->rows || g_strcmp0(mapping->series, mapping->x) == 0
+                              ? flags->columns
+                              : mapping->series;
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    FOR_EACH (Factor, factor, results->factors)
+        if (factor->varies && g_strcmp0(factor->name, columns) != 0)
+            g_ptr_array_add(rest, factor->name);
+    g_ptr_array_add(rest, NULL);
+    return choose_table_factors(results, flags->rows ? flags->rows : (char **)rest->pdata, columns, keys,
+                                across, &page->error)
+               ? pivot_new(results, &(PivotPlan){keys, *across, NULL, mapping->baseline}, &page->error)
+               : NULL;
+}
+
+static bool has_relative_gate(const Page *page) {
+    for (size_t i = 0; i < page->gates->len; i++)
+        if (g_array_index(page->gates, Gate, i).relative)
+            return true;
+    return false;
+}
+
+// As in compare, the first of the arguments' groups is what a gate holds the others against.
+static char *choose_baseline(const Page *page) {
+    const char *given = page->options->flags.baseline;
+    const Factor *group = results_factor(page->study->results, "", FACTOR_GROUP, NULL);
+    return given || !group || !has_relative_gate(page)
+               ? g_strdup(given)
+               : g_strconcat(FACTOR_GROUP "=", group->levels->pdata[0], NULL);
+}
+
+static void lay_out_answer(Document *document, const Pivot *pivot) {
+    size_t told = 0;
+    for (size_t i = 0; i < pivot->means->len && told < MOST_GROUPS_TOLD; i++) {
+        const GeometricMean *mean = &g_array_index(pivot->means, GeometricMean, i);
+        const Contrast *contrast = &mean->contrast;
+        if (mean->metric >= pivot->featured || isnan(contrast->ratio) ||
+            g_str_equal(mean->level, pivot->baseline_level))
+            continue;
+        Phrase interval = isnan(contrast->low)
+                              ? (Phrase){"no interval"}
+                              : phrase("95%% interval %s to %s", quantity_change(contrast->low).text,
+                                       quantity_change(contrast->high).text);
+        document_add(document, told ? ELEMENT_ITEM : ELEMENT_NOTE, told ? TONE_PLAIN : TONE_ANSWER,
+                     "%s against %s: %s changes by %s, as a geometric mean of %zu (%s).", mean->level,
+                     pivot->baseline_level, pivot_metric(pivot, mean->metric)->name,
+                     quantity_change(contrast->ratio).text, mean->n, interval.text);
+        told++;
+    }
+    for (size_t m = 0; m < MIN(pivot->featured, MOST_FIGURES); m++)
+        lay_out_range(document, pivot, m, told + m == 0);
+}
+
+static void report_experiment(Page *page) {
+    Study *study = page->study;
+    g_autofree char *baseline = choose_baseline(page);
+    if (!baseline && has_relative_gate(page)) {
+        (void)FAIL(&page->error, "a gate in percent needs a baseline; give --baseline FACTOR=LEVEL");
+        return;
+    }
+    Mapping mapping = choose_mapping(page, baseline);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Factor *across = NULL;
+    g_autoptr(Pivot) pivot = make_pivot(page, &mapping, keys, &across);
+    if (!pivot || !(page->checks = gates_on_cells(page->gates, study->results, pivot, &page->error)))
+        return;
+    FOR_EACH (Factor, factor, keys)
+        g_ptr_array_add(names, (char *)query_label(&study->plan.query, factor->name));
+    g_autofree char *list = text_join_briefly(names);
+    page->title = g_strdup_printf("Results by %s", list);
+    lay_out_answer(page->document, pivot);
+    add_gates(page);
+    add_figures(page, pivot, mapping);
+    page_add_heading(page, "Results");
+    lay_out_pivot(page->document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
+    page->warnings = study_warnings(study, pivot->warnings);
+}
+
+static void report_groups(Page *page) {
+    const Flags *flags = &page->options->flags;
+    g_autoptr(Comparison) comparison = comparison_new(page->study->results, flags->baseline, &page->error);
+    if (!comparison || !(page->checks = gates_on_comparison(page->gates, comparison, &page->error)))
+        return;
+    const GPtrArray *groups = comparison->groups;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (size_t i = 1; i < groups->len; i++)
+        g_ptr_array_add(others, ((Cell *)groups->pdata[i])->title);
+    g_autofree char *names =
+        groups->len <= 4 ? text_join_briefly(others) : g_strdup_printf("%u groups", others->len);
+    page->title = g_strdup_printf("%s against %s", names, ((Cell *)groups->pdata[0])->title);
+    lay_out_comparison_answer(page->document, comparison);
+    add_gates(page);
+    page_add_figure(page, &compare_chart, (Mapping){.baseline = flags->baseline});
+    page_add_heading(page, "Changes");
+    lay_out_comparison(page->document, comparison);
+    page->warnings = study_warnings(page->study, comparison->warnings);
+}
+
+static bool report_sweep(Page *page) {
+    g_autoptr(Sweep) sweep = sweep_new(page->study->results, NULL, NULL, NULL);
+    if (!sweep)
+        return false;
+    page->title = g_strdup_printf("A sweep of %s", sweep->factor);
+    page->checks = gates_on_cells(page->gates, page->study->results, NULL, &page->error);
+    lay_out_sweep_answer(page->document, sweep);
+    add_gates(page);
+    page_add_figure(page, &scaling_chart, (Mapping){0});
+    page_add_heading(page, "Points");
+    lay_out_sweep(page->document, sweep);
+    page->warnings = study_warnings(page->study, sweep->warnings);
+    return true;
+}
+
+// What is odd or in doubt in one cell, as sentences.
+static GPtrArray *findings_of(const Cell *cell) {
+    GPtrArray *findings = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        g_autoptr(GArray) anomalies = anomalies_of(cell, i);
+        for (size_t a = 0; a < anomalies->len; a++) {
+            g_autofree char *sentence = anomaly_sentence(&g_array_index(anomalies, Anomaly, a));
+            SAY(findings, "%s%s%s", a ? "" : cell_row(cell, i)->name, a ? "" : " is odd. ", sentence);
+        }
+    }
+    if (cell->rows->len > 3)
+        g_ptr_array_extend_and_steal(findings, remarks_on(cell));
+    FOR_EACH (Warning, warning, cell->warnings)
+        g_ptr_array_add(findings, warning_message(warning));
+    return findings;
+}
+
+static void add_each_cell(Page *page) {
+    const GPtrArray *cells = page->study->results->cells;
+    size_t clean = 0, few = 0;
+    page_add_heading(page, "Each cell's runs");
+    page_add_timeline(page, NULL);
+    for (size_t c = 0; c < cells->len; c++) {
+        const Cell *cell = cells->pdata[c];
+        g_autoptr(GPtrArray) findings = findings_of(cell);
+        g_autofree char *title = g_markup_escape_text(cell->title, -1);
+        clean += findings->len == 0;
+        few += cell->rows->len < 3;
+        if (findings->len == 0)
+            continue;
+        document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN,
+                     "<details data-group=\"%zu\"%s><summary>%s: %s</summary>", c,
+                     cell->odd_count && cells->len <= MOST_GROUPS_TOLD ? " open" : "", title,
+                     (cell->odd_count ? phrase("%zu odd run%s", cell->odd_count, plural(cell->odd_count))
+                                      : phrase("%u remark%s", findings->len, plural(findings->len)))
+                         .text);
+        document_items(page->document, findings);
+        document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "</details>");
+    }
+    if (clean)
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN,
+                     "%zu of %u cells give no cause for a remark.%s", clean, cells->len,
+                     few ? phrase(" %zu %s under three runs, too few to find an odd one.", few,
+                                  few == 1 ? "has" : "have")
+                               .text
+                         : "");
+}
+
+void report_cells(Page *page) {
+    const Flags *flags = &page->options->flags;
+    const Results *results = page->study->results;
+    bool laid_out = flags->rows || flags->columns || flags->x || flags->series || flags->panel;
+    Factor *along = NULL;
+    // Named factors get the table; groups, and "{N}", keep the pages that answer their one question.
+    bool simple =
+        !laid_out && results_along(results, "", NULL, &along, NULL) &&
+        (!along || g_str_equal(along->name, FACTOR_GROUP) || strstr(page->options->arguments[0], "{N}"));
+    bool is_sweep = simple && !flags->baseline && !has_relative_gate(page) && report_sweep(page);
+    if (!is_sweep && simple && results->cells->len <= MOST_GROUPS_TOLD)
+        report_groups(page);
+    else if (!is_sweep)
+        report_experiment(page);
+    if (!page->error)
+        add_each_cell(page);
+}

@@ -1,0 +1,81 @@
+#include "cli/commands/report/page.h"
+
+#include "ingest/base/builtin.h"
+#include "ingest/base/text.h"
+
+#define MOST_INPUTS_LISTED 2000
+
+void page_add_heading(Page *page, const char *text) {
+    document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "%s", text);
+}
+
+void page_add_provenance(Page *page) {
+    static const Column columns[] = {{"group"},
+                                     {"run", false, FOR_ALL},
+                                     {"file", false, FOR_ALL},
+                                     {"format", false, FOR_ALL},
+                                     {"started", false, FOR_ALL},
+                                     {"rows", true, FOR_ALL},
+                                     {0}};
+    page_add_heading(page, "Doubts about the data");
+    FOR_EACH (Warning, warning, page->warnings) {
+        g_autofree char *message = warning_message(warning);
+        document_add(page->document, ELEMENT_ITEM, TONE_PLAIN, "%s", message);
+    }
+    if (page->warnings->len == 0)
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "None: nothing was dropped or assumed.");
+    page_add_heading(page, "Inputs");
+    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Cell, cell, page->study->results->cells)
+        FOR_EACH (Row, row, cell->rows)
+            g_hash_table_insert(groups, row->analysis->run, cell->title);
+    Table *table = document_table(page->document, "inputs", columns);
+    for (size_t i = 0; i < MIN(page->study->analyses->len, MOST_INPUTS_LISTED); i++) {
+        const Run *run = ((Analysis *)page->study->analyses->pdata[i])->run;
+        FOR_EACH (Track, track, run->tracks) {
+            table_text(table, g_hash_table_lookup(groups, run));
+            table_text(table, run->name);
+            table_text(table, track->path);
+            table_text(table, track->format);
+            table_text(table, run->zone ? stamp_iso(run->start, run->zone).text : "");
+            table_count(table, track_length(track));
+        }
+    }
+    if (page->study->analyses->len > MOST_INPUTS_LISTED)
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "And %u more runs.",
+                     page->study->analyses->len - MOST_INPUTS_LISTED);
+    document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "Made by bwlens " BWLENS_VERSION " with:");
+    document_add(page->document, ELEMENT_CODE, TONE_PLAIN, "%s", page->options->command_line);
+}
+
+static void write_scripts(FILE *out, const Page *page) {
+    static const char *const scripts[] = {"model.js",   "draw.js",   "readout.js", "tools.js",
+                                          "explore.js", "tables.js", "start.js"};
+    g_autofree char *data = json_dumps(page->charts, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    // No '<' may stand in a script element; in JSON it can only be within a string, where this escape serves.
+    g_auto(GStrv) pieces = g_strsplit(data, "<", -1);
+    g_autofree char *safe = g_strjoinv("\\u003c", pieces);
+    fprintf(out, "<script type=\"application/json\" id=\"charts\">%s</script>\n<script>\n\"use strict\";\n",
+            safe);
+    for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
+        fputs(builtin_file(scripts[i]), out);
+    fputs("</script>\n", out);
+}
+
+void page_write(FILE *out, void *data) {
+    const Page *page = data;
+    const char *own_title = page->options->flags.title;
+    g_autofree char *printable = text_printable(own_title ? own_title : page->title);
+    g_autofree char *title = g_markup_escape_text(printable, -1);
+    fprintf(out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
+            "content=\"width=device-width, initial-scale=1\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+            "'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
+            "<link rel=\"icon\" "
+            "href=\"data:,\">\n<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
+            title, builtin_file("page.css"), title);
+    render_html(out, page->document);
+    write_scripts(out, page);
+    fputs("</body>\n</html>\n", out);
+}

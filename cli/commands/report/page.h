@@ -1,0 +1,27 @@
+// The report as it is put together.
+#pragma once
+
+#include "cli/commands/options.h"
+#include "cli/present/render/document.h"
+#include "plot/charts/registry.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const Options *options;
+    Study *study;
+    Document *document;
+    Style style;
+    char *title;
+    Warnings *warnings, *figure_warnings;
+    json_t *charts; // the data of each interactive figure
+    const GArray *gates;
+    GArray *checks; // GateCheck
+    GError *error;
+} Page;
+
+void page_add_heading(Page *page, const char *text);
+// Adds the warnings, the inputs and the command.
+void page_add_provenance(Page *page);
+// A Writer.
+void page_write(FILE *out, void *page);

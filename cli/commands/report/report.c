@@ -1,0 +1,124 @@
+// One HTML page that needs no network: the answer, figures, tables, doubts, inputs and the command.
+#include "cli/commands/commands.h"
+
+#include "cli/commands/gates.h"
+#include "cli/commands/output.h"
+#include "cli/commands/report/cells.h"
+#include "cli/commands/report/figures.h"
+#include "cli/present/runs.h"
+#include "cli/present/summary.h"
+#include "ingest/base/text.h"
+
+// Points; across the page, a preset's text then comes out near the size of the body's.
+#define PAGE_FIGURE_WIDTH 620
+
+static void report_run(Page *page) {
+    Summary *summary = study_summaries(page->study)->pdata[0];
+    page->title = g_strdup(run_title(summary->analysis->run));
+    lay_out_verdict(page->document, summary);
+    lay_out_run_facts(page->document, summary);
+    if (summary->spacing.samples > 1) {
+        page_add_timeline(page, &timeline_chart);
+        page->style.ylim = page->style.ylabel = page->style.xlabel = NULL;
+        page_add_heat_map(page);
+        page_add_figure(page, &histogram_chart, (Mapping){0});
+    }
+    page_add_heading(page, "Metrics");
+    lay_out_summary(page->document, summary, page->options->flags.events, true);
+    page->warnings = study_warnings(page->study, NULL);
+}
+
+static void report_repeats(Page *page) {
+    Cell *cell = page->study->results->cells->pdata[0];
+    page->title = g_strdup_printf("%u repeated runs", cell->rows->len);
+    lay_out_runs_answer(page->document, cell);
+    if (!page_add_timeline(page, &runs_chart))
+        page_add_figure(page, &compare_chart, (Mapping){0});
+    page_add_heading(page, "Metrics");
+    lay_out_runs(page->document, cell);
+    page->warnings = study_warnings(page->study, cell->warnings);
+}
+
+static void report_cell(Page *page) {
+    (page->study->analyses->len == 1 ? report_run : report_repeats)(page);
+    page->checks = page->error ? NULL : gates_on_cells(page->gates, page->study->results, NULL, &page->error);
+    if (!page->checks || page->checks->len == 0)
+        return;
+    page_add_heading(page, "Gates");
+    lay_out_gates(page->document, page->checks);
+}
+
+// Plain files are repeats of each other. Labels, folders and globs make groups.
+static bool names_groups(char **arguments) {
+    if (!arguments[1])
+        return strstr(arguments[0], "{N}") != NULL;
+    for (char **argument = arguments; *argument; argument++)
+        if (!g_file_test(*argument, G_FILE_TEST_IS_REGULAR) &&
+            (g_file_test(*argument, G_FILE_TEST_IS_DIR) || strpbrk(*argument, "=*?[")))
+            return true;
+    return false;
+}
+
+static void page_clear(Page *page) {
+    g_clear_pointer(&page->warnings, g_ptr_array_unref);
+    g_clear_pointer(&page->checks, g_array_unref);
+    g_ptr_array_unref(page->figure_warnings);
+    g_ptr_array_unref(page->document);
+    json_decref(page->charts);
+    g_free(page->title);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
+
+static int run_report(Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    const char *ending = flags->output ? strrchr(flags->output, '.') : NULL;
+    if (!flags->output || (ending && text_is_one_of(ending, ".pdf|.svg|.png"))) {
+        (void)FAIL(error, "report needs an HTML file to write; give -o FILE.html");
+        return EXIT_FAULT;
+    }
+    options->plan.query.judges = true;
+    View view = flags->rows || flags->columns || flags->x || flags->series || flags->panel ? VIEW_EXPERIMENT
+                : names_groups(options->arguments)                                         ? VIEW_GROUPS
+                                                                                           : VIEW_REPEATS;
+    g_autoptr(GArray) gates = gates_read(options, view == VIEW_GROUPS && options->arguments[1], error);
+    g_autoptr(Study) study = gates ? options_open_study(options, options->arguments, view, error) : NULL;
+    if (!study)
+        return EXIT_FAULT;
+    g_auto(Page) page = {options,
+                         study,
+                         document_new(),
+                         options->style,
+                         .figure_warnings = warnings_new(),
+                         .charts = json_array(),
+                         .gates = gates};
+    page.style.title = NULL;
+    if (!flags->size) {
+        page.style.width = fmax(page.style.width, PAGE_FIGURE_WIDTH);
+        page.style.highest = MAX_FIGURE_POINTS;
+    }
+    (study->results->cells->len == 1 ? report_cell : report_cells)(&page);
+    if (page.error) {
+        g_propagate_error(error, page.error);
+        return EXIT_FAULT;
+    }
+    warnings_copy(page.warnings, page.figure_warnings);
+    gates_warn(page.checks, page.warnings);
+    page_add_provenance(&page);
+    if (!output_write(options, study, page_write, &page, error))
+        return EXIT_FAULT;
+    warnings_print(page.warnings);
+    return gates_status(options, page.checks, study->results->cells, error);
+}
+
+const Command report_command = {
+    "report",
+    "ARG... -o FILE",
+    "All of it as one HTML page to explore, which needs no network\n"
+    "One log is a run, and several are repeats. Folders, globs or label=LOG are groups; numbers as\nlabels "
+    "make a sweep, and factors an experiment.",
+    "  bwlens report run.csv --peak stream.log -o run.html\n"
+    "  bwlens report before=old/ after=new/ --pass-if 'duration<5%' -o change.html\n"
+    "  bwlens report '{system}/t{threads}-*.csv' -o experiment.html\n",
+    TAKES_EVENTS | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_GATES | TAKES_PAIRS | TAKES_ROWS |
+        TAKES_BASELINE | TAKES_X | TAKES_SERIES,
+    run_report};

@@ -1,0 +1,140 @@
+// What an interactive figure knows, and what is in view. Times are seconds from a run's start.
+
+/**
+ * @typedef {{run: number, label?: string, metric?: string, start: number, tick: number, joined: number,
+ *            lengths: number[], means: (number|null)[], lows?: (number|null)[], highs?: (number|null)[],
+ *            spikes?: Object<number, [number, number, number]>, edges: number[]}} Line
+ * @typedef {{title: string, unit: string, metric: string, lines: Line[], heat?: boolean,
+ *            guide?: {value: number, label: string}}} Panel
+ * @typedef {{name: string, group: number, odd: boolean, log: string|null, window?: [number, number],
+ *            clock?: [number, number]}} Run
+ * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number}} Stretch
+ * @typedef {{panels: Panel[], runs: Run[], groups: {name: string, levels: Object<string, string>}[],
+ *            phases: Stretch[], sights: Stretch[], clock: boolean, chosen?: boolean, by?: string,
+ *            logs: string[], flags: string[], flagsOfRun: string[], plot?: string[]}} Chart
+ * @typedef {{colour: string, dash: string, width: number}} Pen
+ * @typedef {{name: string, pen: Pen, lines: Line[], hidden: boolean}} Key
+ * @typedef {{chart: Chart, group: number, keys: Key[], from: number, to: number, begin: number, end: number,
+ *            allRows: boolean}} View
+ */
+
+const ALL_GROUPS = -1;
+const MOST_GROUPS_OVERLAID = 7;
+const HEAT_ROWS = 16;
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9"];
+// As in the figure that is printed.
+const ODD_COLOURS = ["#d55e00", "#000000", "#cc79a7", "#009e73"];
+const USUAL_COLOURS = ["#0072b2", "#56b4e9", "#707070"];
+const DASHES = ["", "6 3", "2 3", "8 3 2 3"];
+
+/** @param {Line} line @returns {void} */
+function addEdges(line) {
+  let ticks = 0;
+  line.edges = [line.start, ...line.lengths.map((length) => line.start + (ticks += length) * line.tick)];
+}
+
+/** The step that holds a time, or the nearest. @param {Line} line @param {number} time @returns {number} */
+function stepAt(line, time) {
+  let [low, high] = [0, line.means.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    [low, high] = line.edges[middle] <= time ? [middle, high] : [low, middle];
+  }
+  return low;
+}
+
+/** @param {Line} line @param {number} step @returns {[number, number]} NaN for a gap */
+function rangeAt(line, step) {
+  return [(line.lows ?? line.means)[step] ?? NaN, (line.highs ?? line.means)[step] ?? NaN];
+}
+
+/** @param {string} name @param {Line[]} lines @param {string} colour @param {number} dash @param {number} width */
+function newKey(name, lines, colour, dash, width) {
+  return { name, lines, pen: { colour, dash: DASHES[dash % DASHES.length], width }, hidden: false };
+}
+
+/** A key for each line of a lone run, each run of a group, or each group. @param {Chart} chart @param {number} group */
+function keysOf(chart, group) {
+  const lines = chart.panels.flatMap((panel) => panel.lines);
+  if (chart.runs.length === 1) {
+    const colours = { Read: "#0072b2", Write: "#e69f00" };
+    return lines.map((line) => {
+      const colour = line.label === "Read" || line.label === "Write" ? colours[line.label] : "#000000";
+      return newKey(line.label ?? "", [line], colour, line.label === "Write" ? 1 : 0, 1.4);
+    });
+  }
+  if (group === ALL_GROUPS) {
+    return chart.groups.map(({ name }, index) => {
+      return newKey(name, lines.filter((line) => chart.runs[line.run].group === index), COLOURS[index], index, 1.2);
+    });
+  }
+  let [odd, usual] = [0, 0];
+  return chart.runs.flatMap((run, index) => {
+    if (run.group !== group) return [];
+    const own = lines.filter((line) => line.run === index);
+    if (run.odd) return [newKey(`${run.name} (odd)`, own, ODD_COLOURS[odd % ODD_COLOURS.length], ++odd, 2)];
+    return [newKey(run.name, own, USUAL_COLOURS[usual++ % USUAL_COLOURS.length], 0, 1)];
+  });
+}
+
+/** @param {Chart} chart @param {number} group @returns {View} */
+function newView(chart, group) {
+  const keys = keysOf(chart, group);
+  const lines = keys.flatMap((key) => key.lines);
+  const begin = lines.reduce((least, line) => Math.min(least, line.edges[0]), lines.length ? Infinity : 0);
+  const end = lines.reduce((most, line) => Math.max(most, line.edges[line.means.length]), begin + 1e-9);
+  return { chart, group, keys, from: begin, to: end, begin, end, allRows: false };
+}
+
+/** A panel's lines that are in view, odd runs last. @param {View} view @param {Panel} panel */
+function shownLines(view, panel) {
+  const own = new Set(panel.lines);
+  const shown = view.keys.flatMap((key) => {
+    return key.hidden ? [] : key.lines.filter((line) => own.has(line)).map((line) => ({ line, key }));
+  });
+  if (panel.heat) return view.allRows ? shown : shown.slice(0, HEAT_ROWS);
+  return shown.sort((a, b) => Number(view.chart.runs[a.line.run].odd) - Number(view.chart.runs[b.line.run].odd));
+}
+
+/** @param {View} view @returns {Run[]} */
+function shownRuns(view) {
+  const indexes = new Set(view.keys.flatMap((key) => (key.hidden ? [] : key.lines.map((line) => line.run))));
+  return [...indexes].map((index) => view.chart.runs[index]);
+}
+
+/** The wall clock of the one run in view, if --clock asks for it. @param {View} view */
+function clockOf(view) {
+  const runs = shownRuns(view);
+  return view.chart.clock && runs.length === 1 ? runs[0].clock : undefined;
+}
+
+/** One unit for the whole run, as in the text. @param {View} view @returns {[number, string]} */
+function timeUnit(view) {
+  return view.end >= 0.9995 ? [1, "s"] : view.end >= 0.9995e-3 ? [1e-3, "ms"] : [1e-6, "µs"];
+}
+
+/** Enough decimals to tell times a step apart. @param {number} step @returns {number} */
+function decimalsFor(step) {
+  return Math.min(9, Math.max(0, -Math.floor(Math.log10(step) + 1e-6)));
+}
+
+/** @param {[number, number]} clock @param {number} time @param {number} decimals @returns {string} */
+function timeOfDay([seconds, fraction], time, decimals) {
+  const [whole, rest] = (fraction + time).toFixed(decimals).split(".");
+  return new Date((seconds + Number(whole)) * 1000).toISOString().slice(11, 19) + (rest ? `.${rest}` : "");
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag @param {Partial<HTMLElementTagNameMap[T]>} properties @param {(Node|string)[]} children
+ */
+function create(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} label @param {() => void} onclick @returns {HTMLButtonElement} */
+function button(label, onclick) {
+  return create("button", { type: "button", onclick }, label);
+}
