@@ -15,6 +15,8 @@ libraries = [
   cc.find_library('csv', has_headers: ['csv.h']),
   dependency('glib-2.0', version: '>= 2.68', include_type: 'system'),
   dependency('gsl', version: '>= 2.5', include_type: 'system'),
+  dependency('jansson', version: '>= 2.13'),
+  dependency('threads'),
   dependency('zlib'),
   dependency('libzstd', version: '>= 1.4'),
   dependency('cairo', version: '>= 1.16', include_type: 'system'),
@@ -52,10 +54,11 @@ core = declare_dependency(
   include_directories: '.',
   dependencies: libraries)
 
+subdir('collect')
+collect = declare_dependency(link_with: static_library('collect', collect_sources, dependencies: core))
+
 subdir('cli')
-bwlens = executable('bwlens', cli_sources,
-  dependencies: [core, dependency('jansson', version: '>= 2.13')],
-  install: true)
+bwlens = executable('bwlens', cli_sources, dependencies: [core, collect], install: true)
 
 install_man('docs/bwlens.1')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/bwlens', strip_directory: true,

@@ -10,8 +10,8 @@
 #include <signal.h>
 
 static const Command *const commands[] = {
-    &summary_command, &runs_command,    &table_command, &compare_command, &scaling_command,
-    &trend_command,   &explain_command, &plot_command,  &report_command,  &export_command};
+    &summary_command, &runs_command, &table_command,  &compare_command, &scaling_command, &trend_command,
+    &explain_command, &plot_command, &report_command, &export_command,  &record_command,  &peak_command};
 
 static void print_overview(FILE *out) {
     fputs(
@@ -22,7 +22,8 @@ static void print_overview(FILE *out) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(out, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
                 commands[i]->summary);
-    fputs("\nExamples:\n  bwlens summary run.csv --peak DDR4-3200x8\n  bwlens runs 'logs/run*.csv'\n  bwlens "
+    fputs("\nExamples:\n  bwlens record -o runs './app input'\n"
+          "  bwlens summary run.csv --peak DDR4-3200x8\n  bwlens runs 'logs/run*.csv'\n  bwlens "
           "plot timeline run.csv -o run.pdf\n\n"
           "'bwlens COMMAND --help' gives a command's options and more examples; 'bwlens --version' the "
           "version.\n"
@@ -67,7 +68,7 @@ int main(int argc, char **argv) {
     g_auto(GStrv) arguments = recipes_expand(argv + 1, recipes, &error);
     if (arguments && !*arguments)
         (void)FAIL(&error, "%s holds no arguments; put the command on its first line", argv[1]);
-    int status = error ? EXIT_FAULT : dispatch(arguments, recipes, &error);
+    int status = !arguments || !*arguments ? EXIT_FAULT : dispatch(arguments, recipes, &error);
     if (!error && output_flush(&error))
         return status;
     g_autofree char *message = text_printable(error->message);

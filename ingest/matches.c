@@ -206,16 +206,16 @@ static void place_mark(Run *run, const Match *match) {
 }
 
 static void place_marks(const GArray *matches, const GPtrArray *runs) {
-    const Run *cleared = NULL;
+    size_t cleared = SIZE_MAX;
     for (size_t i = 0, owner = 0; i < matches->len; i++) {
         const Match *match = &g_array_index(matches, Match, i);
         if (match->extractor->kind != EXTRACT_MARK || (owner = run_at(runs, match->line, owner)) == runs->len)
             continue;
         Run *run = runs->pdata[owner];
         // The user's marks take the place of the log's own.
-        if (run != cleared)
+        if (owner != cleared)
             g_array_set_size(run->marks, 0);
-        cleared = run;
+        cleared = owner;
         place_mark(run, match);
     }
 }

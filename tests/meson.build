@@ -1,13 +1,12 @@
-jansson = dependency('jansson')
 environment = {'G_SLICE': 'always-malloc', 'G_TEST_SRCDIR': meson.current_source_dir() / 'unit',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp' + ':print_suppressions=0',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1:exitcode=99', 'ASAN_OPTIONS': 'exitcode=99',
   'BWLENS': bwlens.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
 
-foreach name : ['layout', 'properties', 'statistics', 'text']
+foreach name : ['kernels', 'layout', 'properties', 'statistics', 'text']
   test(name,
     executable('test_' + name, 'unit/test_@0@.c'.format(name), 'unit/sample_runs.c',
-      dependencies: [core, jansson], build_by_default: false),
+      dependencies: [core, collect], build_by_default: false),
     env: environment, protocol: 'tap', suite: 'unit', timeout: 600)
 endforeach
 
@@ -21,8 +20,9 @@ executable('streamer', '../data/examples/streamer.c')
 
 python = find_program('python3', required: false)
 if python.found()
-  foreach name : ['counters', 'decisions', 'experiments', 'export', 'figures', 'includes', 'manual', 'native', 'neighbours',
-      'paper_figures', 'pcm', 'perf', 'physics', 'post_mortem', 'recognition', 'slips', 'report', 'explorer', 'robustness', 'runs', 'usage']
+  foreach name : ['counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'includes', 'manual',
+      'native', 'neighbours', 'paper_figures', 'pcm', 'peak', 'perf', 'physics', 'post_mortem', 'recognition',
+      'record', 'record_events', 'report', 'robustness', 'runs', 'slips', 'usage']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',
       depends: bwlens, env: environment, suite: 'cli', timeout: 1200)
   endforeach

@@ -17,6 +17,20 @@ static const struct {
     size_t offset;
     const char *name, *value, *help; // without help, it is another spelling of a flag
 } table[] = {
+    {TAKES_RECORDING, ONE, AT(output), "output", "DIR", "Write to this new folder"},
+    {TAKES_RECORDING, ONE, AT(runs), "runs", "N",
+     "Runs of each configuration (default: 5; with --until, 100)"},
+    {TAKES_RECORDING, ONE, AT(warmup), "warmup", "N", "Runs before those, which are not kept (default: 1)"},
+    {TAKES_RECORDING, ONE, AT(period), "interval", "TIME",
+     "Length of a sample (default: 100ms); 0 for totals"},
+    {TAKES_RECORDING, MANY, AT(sets), "set", "NAME=A,B", "A factor and its levels; repeatable"},
+    {TAKES_RECORDING, ONE, AT(until), "until", "1%",
+     "Stop once the leading metric's interval is this narrow"},
+    {TAKES_RECORDING, ONE, AT(seed), "seed", "N", "Of the random order (default: 1)"},
+    {TAKES_RECORDING, SWITCH, AT(dry_run), "dry-run", NULL,
+     "Print the perf line and what is missing, and run nothing"},
+    {TAKES_VECTORS, ONE, AT(vectors), "vectors", "KIND",
+     "avx512, avx, sse2 or portable (default: the widest)"},
     {TAKES_OUTPUT, ONE, AT(output), "output", "FILE", "Write to this file"},
     {TAKES_OUTPUT, SWITCH, AT(force), "force", NULL, "Write it even over a counter log"},
     {TAKES_FORM, ONE, AT(form), "as", "FORM", "native, csv (tidy rows) or trace (Perfetto)"},
@@ -43,7 +57,7 @@ static const struct {
     {0, MANY, AT(labels), "label", "OLD=NEW", "Rename a level, factor or metric"},
     {0, ONE, AT(by), "by", "PART", "Add each metric per socket, channel, core or process"},
     {TAKES_EVENTS, SWITCH, AT(events), "events", NULL, "Also give every raw event"},
-    {0, MANY, AT(peaks), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a STREAM, MLC or counter log"},
+    {0, MANY, AT(peaks), "peak", "PEAK", "76.8GB/s, DDR4-3200x8, or a file of peak, STREAM, MLC or counters"},
     {0, ONE, AT(from), "from", "TIME", "Crop: 1.5 or 200ms from the start, or a wall-clock time"},
     {0, ONE, AT(to), "to", "TIME", "Crop, likewise"},
     {0, ONE, AT(trim), "trim", "TIME", "Leave this out at both ends of each phase, or run"},
@@ -90,21 +104,34 @@ static const struct {
     {0, MANY, AT(arguments), G_OPTION_REMAINING, NULL, NULL},
 };
 
+static bool is_taken(size_t row, const Command *command) {
+    return table[row].needs
+               ? table[row].needs & command->takes
+               : !command->only || !*table[row].name || text_is_one_of(table[row].name, command->only);
+}
+
+static char short_name(size_t row) {
+    return (char)(table[row].offset == AT(output) ? 'o' : table[row].offset == AT(runs) ? 'n' : '\0');
+}
+
 static void print_help(const Command *command) {
     printf("Usage: bwlens %s %s [OPTION...]\n\n%s\n\nExamples:\n%s\nOptions:\n", command->name,
            command->arguments, command->summary, command->examples);
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-        if (!table[i].help || (table[i].needs & ~command->takes))
+        if (!table[i].help || !is_taken(i, command))
             continue;
-        g_autofree char *usage = g_strdup_printf("%s--%s %s", table[i].offset == AT(output) ? "-o, " : "",
-                                                 table[i].name, table[i].value ? table[i].value : "");
+        char brief[] = {'-', short_name(i), ',', ' ', '\0'};
+        g_autofree char *usage = g_strdup_printf("%s--%s %s", brief[1] ? brief : "", table[i].name,
+                                                 table[i].value ? table[i].value : "");
         printf("  %-24s %s\n", usage, table[i].help);
     }
-    puts(
-        "\nA LOG is a file, a .gz or .zst file, -, a folder or a quoted glob. LOG#2 is a file's second run,\n"
-        "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.\n"
-        "In a LOG, each {name} is a factor, as is a folder named like threads=8. @FILE reads arguments,\n"
-        "one to a line.");
+    if (!command->only)
+        puts(
+            "\nA LOG is a file, a .gz or .zst file, -, a folder or a quoted glob. LOG#2 is a file's second "
+            "run,\n"
+            "and A+B is two logs recorded together. A GROUP is a LOG or label=LOG.\n"
+            "In a LOG, each {name} is a factor, as is a folder named like threads=8. @FILE reads arguments,\n"
+            "one to a line.");
 }
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error) {
@@ -113,9 +140,9 @@ bool flags_parse(const Command *command, char **argv, Flags *flags, GError **err
         {.long_name = "help", .short_name = 'h', .arg_data = &help}};
     size_t count = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-        if (!(table[i].needs & ~command->takes))
+        if (is_taken(i, command))
             entries[count++] = (GOptionEntry){.long_name = table[i].name,
-                                              .short_name = table[i].offset == AT(output) ? 'o' : '\0',
+                                              .short_name = short_name(i),
                                               .arg = table[i].kind,
                                               .arg_data = (char *)flags + table[i].offset};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -135,7 +162,7 @@ void flags_clear(Flags *flags) {
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
         void *field = (char *)flags + table[i].offset;
         if (table[i].kind == ONE)
-            g_free(*(char **)field);
+            g_clear_pointer((char **)field, g_free);
         if (table[i].kind == MANY)
             g_strfreev(*(char ***)field);
     }
@@ -145,7 +172,7 @@ bool flag_takes_value(const char *argument) {
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         if (table[i].value && g_str_has_prefix(argument, "--") && g_str_equal(argument + 2, table[i].name))
             return true;
-    return g_str_equal(argument, "-o");
+    return g_str_equal(argument, "-o") || g_str_equal(argument, "-n");
 }
 
 const char *flags_given_beyond(const Flags *flags, const char *names, const char *allowed) {

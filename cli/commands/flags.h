@@ -19,6 +19,8 @@ enum {
     TAKES_SPEEDUP = 2048,
     TAKES_PANELS = 4096,
     TAKES_SERIES = 8192,
+    TAKES_RECORDING = 16384,
+    TAKES_VECTORS = 32768,
 };
 
 typedef struct Options Options;
@@ -28,6 +30,7 @@ typedef struct {
     unsigned takes;
     // Returns the exit status; with 2, `error` is set.
     int (*run)(Options *options, GError **error);
+    const char *only; // which of the options for reading logs it takes, parted by '|'; NULL for all
 } Command;
 
 // As typed.
@@ -35,10 +38,11 @@ typedef struct {
     char *format, *table, *by, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
     char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim, *top;
+    char *runs, *warmup, *period, *until, *seed, *vectors, **sets;
     char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
     char **metrics, **definitions, **starts, **fail_if, **pass_if, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
-    gboolean force, paired, exact, log_x, log_y, free_x, free_y;
+    gboolean force, paired, exact, log_x, log_y, free_x, free_y, dry_run;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);

@@ -201,12 +201,12 @@ static bool read_output_options(Options *options, GError **error) {
            FAIL(error, "--dpi %s is past the limits; give a number from 30 to 4800", flags->dpi);
 }
 
-char *options_quote(char *const *argv) {
-    GString *line = g_string_new("bwlens");
-    for (; *argv; argv++) {
-        g_autofree char *quoted = **argv && !strpbrk(*argv, " \t\n'\"\\$`*?[]{}()<>|&;#~!")
-                                      ? g_strdup(*argv)
-                                      : g_shell_quote(*argv);
+char *shell_line(char *const *words) {
+    GString *line = g_string_new("");
+    for (; *words; words++) {
+        g_autofree char *quoted = **words && !strpbrk(*words, " \t\n'\"\\$`*?[]{}()<>|&;#~!")
+                                      ? g_strdup(*words)
+                                      : g_shell_quote(*words);
         text_list_add(line, " ", quoted);
     }
     return g_string_free(line, false);
@@ -222,7 +222,9 @@ static void prepare_fonts(const char *family) {
 Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     static char *none[] = {NULL};
     g_autoptr(Options) options = g_new0(Options, 1);
-    options->command_line = options_quote(argv);
+    g_autofree char *line = shell_line(argv);
+    options->command_line = g_strconcat("bwlens ", line, NULL);
+    options->warnings = warnings_new();
     options->catalog = catalog_new();
     options->recipes = recipes;
     options->extractors = g_ptr_array_new_with_free_func((GDestroyNotify)extractor_free);
@@ -240,8 +242,10 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
     if ((command->takes & TAKES_FIGURE) && !options->flags.help)
         prepare_fonts(options->flags.font);
     options->arguments = options->flags.arguments ? options->flags.arguments : none;
-    if (!*options->arguments && !options->flags.help)
-        return FAIL_NULL(error, "no log is given; usage: bwlens %s %s", command->name, command->arguments);
+    if (!*options->arguments && !options->flags.help && !(command->takes & TAKES_VECTORS))
+        return FAIL_NULL(error, "no %s is given; usage: bwlens %s %s",
+                         command->takes & TAKES_RECORDING ? "command" : "log", command->name,
+                         command->arguments);
     return g_steal_pointer(&options);
 }
 
@@ -258,6 +262,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->extractors);
     catalog_free(options->catalog);
     flags_clear(&options->flags);
+    g_ptr_array_unref(options->warnings);
     g_free(options->command_line);
     g_free(options);
 }
@@ -289,6 +294,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     plan->odd_runs = view == VIEW_EACH ? ODD_UNSOUGHT : flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
     if (flags->speedup)
         g_ptr_array_add(plan->query.extra, g_strdup(flags->speedup));
+    g_ptr_array_set_size(plan->load.read.projection.names, 0);
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.names, NULL, NULL);
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.extra, NULL, NULL);
     if (view == VIEW_CELLS && flags->x) {
@@ -297,6 +303,8 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     }
     progress_advance(0);
     Study *study = study_open(plan, error);
+    if (study)
+        warnings_copy(study->warnings, options->warnings);
     if (study && flags->peaks && flags->peaks[1])
         warnings_add(study->warnings, WARN_DOUBTFUL_PEAK,
                      "--peak is given %u times, and only the last, %s, is used; --hline draws further lines",

@@ -19,7 +19,8 @@ struct Options {
     GPtrArray *extractors;
     Style style;
     Band band;
-    gssize room; // for ReadOptions
+    Warnings *warnings; // from before the logs are read
+    gssize room;        // for ReadOptions
 };
 
 // `argv` begins at the command's name. Prints the help if that is asked for.
@@ -36,5 +37,5 @@ int options_pick(const char *flag, const char *text, const char *choices, GError
 // Completes the plan, and opens the study of these logs.
 Study *options_open_study(Options *options, char **logs, View view, GError **error);
 
-// "bwlens" and these words, quoted for a shell.
-char *options_quote(char *const *argv);
+// These words, quoted for a shell.
+char *shell_line(char *const *words);

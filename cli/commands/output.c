@@ -100,7 +100,8 @@ bool output_write(const Options *options, const Study *study, Writer writer, voi
     }
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && S_ISREG(old.st_mode) && (is_among(study->files, &old) || is_among(options->recipes, &old)))
+    if (exists && S_ISREG(old.st_mode) &&
+        ((study && is_among(study->files, &old)) || is_among(options->recipes, &old)))
         return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
     // As /dev/stdout, which the shell may have opened for appending.
     if (exists && S_ISREG(old.st_mode) && is_same_file("-", STDOUT_FILENO, &old)) {

@@ -16,14 +16,22 @@ void warnings_print(const Warnings *warnings) {
     }
 }
 
-void present_json(json_t *result, const Warnings *warnings) {
+json_t *json_of_result(json_t *result, const Warnings *warnings) {
     json_t *whole = json_pack("{si}", "schema", SCHEMA);
     json_object_update_new(whole, result);
     json_object_set_new(whole, "warnings", json_of_warnings(warnings));
+    return whole;
+}
+
+void json_write(FILE *out, void *json) {
+    json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', out);
+}
+
+void present_json(json_t *result, const Warnings *warnings) {
+    json_auto_t *whole = json_of_result(result, warnings);
     progress_clear();
-    json_dumpf(whole, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(whole);
+    json_write(stdout, whole);
     warnings_print(warnings);
 }
 

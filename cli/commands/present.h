@@ -8,8 +8,10 @@
 
 enum { EXIT_DONE = 0, EXIT_GATE = 1, EXIT_FAULT = 2 };
 
-// Takes `result`, and adds "schema" before its keys.
+// Each takes `result`, and adds "schema" before its keys and "warnings" after them.
+json_t *json_of_result(json_t *result, const Warnings *warnings);
 void present_json(json_t *result, const Warnings *warnings);
+void json_write(FILE *out, void *json);
 bool present_document(const Options *options, Document *document, const Warnings *warnings, GError **error);
 
 // Prints them to standard error.

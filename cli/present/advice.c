@@ -1,6 +1,7 @@
 #include "cli/present/advice.h"
 
 #include "ingest/metrics/platforms.h"
+#include "ingest/read/recorded.h"
 
 static char *perf_line(const char *file, const char *events) {
     const char *quote = strchr(events, '{') ? "'" : "";
@@ -10,6 +11,7 @@ static char *perf_line(const char *file, const char *events) {
 
 static void advise_traffic(GPtrArray *advice, const Run *run) {
     g_autoptr(GPtrArray) platforms = platforms_for_run("traffic", run);
+    SAY(advice, "To have the events chosen on the machine itself: bwlens record -o runs PROGRAM");
     FOR_EACH (Platform, platform, platforms) {
         g_autofree char *line = perf_line("run.csv", platform->events);
         SAY(advice, "On %s: %s", platform->machine, line);
@@ -30,17 +32,25 @@ static void advise_stalls(GPtrArray *advice, const Run *run) {
 
 GPtrArray *verdict_advice(const Summary *summary) {
     GPtrArray *advice = g_ptr_array_new_with_free_func(g_free);
+    const Run *run = summary->analysis->run;
     unsigned needs = summary->conclusion.needs;
+    // `record` has tried the events on the machine itself, and knows why they are not there.
+    g_autoptr(GPtrArray) missing =
+        needs && needs != NEEDS_PEAK ? recorded_missing(run_first_track(run)->path) : g_ptr_array_new();
+    FOR_EACH (char, line, missing) {
+        SAY(advice, "On that machine, %s", line);
+        needs &= NEEDS_PEAK;
+    }
     if (needs & NEEDS_HOST)
         SAY(advice,
             "Hardware counters are <not supported>, as in a virtual machine that hides them; turn on the "
             "guest's virtual PMU, or measure on the host or on bare metal");
     if (needs & NEEDS_TRAFFIC)
-        advise_traffic(advice, summary->analysis->run);
+        advise_traffic(advice, run);
     if (needs & NEEDS_PEAK)
-        SAY(advice, "To judge the traffic, give the machine's peak with --peak stream.log (STREAM or mlc "
-                    "--max_bandwidth, on all cores), or by memory type, as in --peak DDR4-3200x8");
+        SAY(advice, "To judge the traffic, give --peak the file of 'bwlens peak -o peak.json', STREAM or mlc "
+                    "--max_bandwidth on that machine, or its memory type, as in --peak DDR4-3200x8");
     if (needs & NEEDS_STALLS)
-        advise_stalls(advice, summary->analysis->run);
+        advise_stalls(advice, run);
     return advice;
 }

@@ -243,7 +243,7 @@ static void lay_out_for_programs(Document *document, const Pivot *pivot) {
         tidy_table(document, "cells", results->factors,
                    (const char *[]){"metric", "unit", "n", "mean", "sd", "median", "ci95_low", "ci95_high",
                                     "ratio", "ratio_low", "ratio_high", "p", "p_adjusted", NULL});
-    for (size_t i = 0; i < results->cells->len * pivot->metrics->len; i++) {
+    for (size_t i = 0; i < (size_t)results->cells->len * pivot->metrics->len; i++) {
         const Change *change = &pivot->changes[i];
         if (!change->other)
             continue;

@@ -10,6 +10,12 @@ static uint64_t bytes_read;
 static gint64 due; // µs
 static bool shown;
 
+void progress_show(const char *text) {
+    shown = isatty(STDERR_FILENO);
+    if (shown)
+        fprintf(stderr, "\r\033[Kbwlens: %s", text);
+}
+
 static void show(const char *text) {
     gint64 now = g_get_monotonic_time();
     if (due == 0)
@@ -17,9 +23,7 @@ static void show(const char *text) {
     if (now < due)
         return;
     due = now + G_USEC_PER_SEC / 5;
-    shown = isatty(STDERR_FILENO);
-    if (shown)
-        fprintf(stderr, "\r\033[Kbwlens: %s", text);
+    progress_show(text);
 }
 
 void progress_advance(uint64_t bytes) {

@@ -7,4 +7,6 @@
 void progress_advance(uint64_t bytes);
 // Replaces the count of bytes with another stage's name.
 void progress_stage(const char *stage, size_t done, size_t count);
+// At once.
+void progress_show(const char *text);
 void progress_clear(void);

@@ -143,7 +143,10 @@ function drawHeat(view, frame) {
   return [...parts, label("0", bar - 4, frame.top - 7, "end"), label(end, bar + 2 * SHADES + 4, frame.top - 7)];
 }
 
-/** Phases and odd windows, behind the data. @param {View} view @param {Frame} frame @param {boolean} named */
+/**
+ * Phases and odd windows, behind the data.
+ * @param {View} view @param {Frame} frame @param {boolean} named
+ */
 function drawStretches(view, frame, named) {
   const parts = [];
   for (const run of shownRuns(view)) {

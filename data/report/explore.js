@@ -143,7 +143,10 @@ class Explorer {
     return this.view.from + Math.min(Math.max((x - left) / width, 0), 1) * (this.view.to - this.view.from);
   }
 
-  /** Reads the row under the pointer; or of several runs an odd one, else the first. @param {number} x @param {number} y */
+  /**
+   * Reads the row under the pointer; or of several runs an odd one, else the first.
+   * @param {number} x @param {number} y
+   */
   point(x, y) {
     const { frames } = this.drawing;
     const { panel, top } = frames.find((frame) => y < frame.top + frame.height + 10) ?? frames[frames.length - 1];

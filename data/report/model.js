@@ -33,7 +33,10 @@ function addEdges(line) {
   line.edges = [line.start, ...line.lengths.map((length) => line.start + (ticks += length) * line.tick)];
 }
 
-/** The step that holds a time, or the nearest. @param {Line} line @param {number} time @returns {number} */
+/**
+ * The step that holds a time, or the nearest.
+ * @param {Line} line @param {number} time @returns {number}
+ */
 function stepAt(line, time) {
   let [low, high] = [0, line.means.length];
   while (high - low > 1) {
@@ -53,7 +56,10 @@ function newKey(name, lines, colour, dash, width) {
   return { name, lines, pen: { colour, dash: DASHES[dash % DASHES.length], width }, hidden: false };
 }
 
-/** A key for each line of a lone run, each run of a group, or each group. @param {Chart} chart @param {number} group */
+/**
+ * A key for each line of a lone run, each run of a group, or each group.
+ * @param {Chart} chart @param {number} group
+ */
 function keysOf(chart, group) {
   const lines = chart.panels.flatMap((panel) => panel.lines);
   if (chart.runs.length === 1) {
@@ -86,7 +92,10 @@ function newView(chart, group) {
   return { chart, group, keys, from: begin, to: end, begin, end, allRows: false };
 }
 
-/** A panel's lines that are in view, odd runs last. @param {View} view @param {Panel} panel */
+/**
+ * A panel's lines that are in view, odd runs last.
+ * @param {View} view @param {Panel} panel
+ */
 function shownLines(view, panel) {
   const own = new Set(panel.lines);
   const shown = view.keys.flatMap((key) => {
@@ -102,18 +111,27 @@ function shownRuns(view) {
   return [...indexes].map((index) => view.chart.runs[index]);
 }
 
-/** The wall clock of the one run in view, if --clock asks for it. @param {View} view */
+/**
+ * The wall clock of the one run in view, if --clock asks for it.
+ * @param {View} view
+ */
 function clockOf(view) {
   const runs = shownRuns(view);
   return view.chart.clock && runs.length === 1 ? runs[0].clock : undefined;
 }
 
-/** One unit for the whole run, as in the text. @param {View} view @returns {[number, string]} */
+/**
+ * One unit for the whole run, as in the text.
+ * @param {View} view @returns {[number, string]}
+ */
 function timeUnit(view) {
   return view.end >= 0.9995 ? [1, "s"] : view.end >= 0.9995e-3 ? [1e-3, "ms"] : [1e-6, "µs"];
 }
 
-/** Enough decimals to tell times a step apart. @param {number} step @returns {number} */
+/**
+ * Enough decimals to tell times a step apart.
+ * @param {number} step @returns {number}
+ */
 function decimalsFor(step) {
   return Math.min(9, Math.max(0, -Math.floor(Math.log10(step) + 1e-6)));
 }

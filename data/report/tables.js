@@ -2,7 +2,10 @@
 
 const PREFIXES = { n: 1e-9, µ: 1e-6, m: 1e-3, k: 1e3, K: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15 };
 
-/** The size of a cell such as "−1.5 GB/s"; NaN for text. @param {string} text @returns {number} */
+/**
+ * The size of a cell such as "−1.5 GB/s"; NaN for text.
+ * @param {string} text @returns {number}
+ */
 function sizeOf(text) {
   const match = /^[<×+]?([−-]?[\d.]+(?:e[+-]?\d+)?) ?(?:([nµm])s\b|([kKMGTP])(?![a-hj-z]))?/.exec(text);
   const prefix = /** @type {keyof PREFIXES|undefined} */ (match?.[2] ?? match?.[3]);

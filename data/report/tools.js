@@ -11,7 +11,10 @@ function commandLine(words) {
   });
 }
 
-/** The runs in view, as a plot's kind and arguments. @param {View} view @returns {string[]} */
+/**
+ * The runs in view, as a plot's kind and arguments.
+ * @param {View} view @returns {string[]}
+ */
 function plotOfRuns(view) {
   const { chart } = view;
   const runs = shownRuns(view);
@@ -51,7 +54,10 @@ function plotOfView(view) {
   return clockOf(view) ? [...words, "--clock"] : words;
 }
 
-/** A copy with its key above it, since the page's own key is made of buttons. @param {SVGElement} svg @param {Key[]} keys */
+/**
+ * A copy with its key above it, since the page's own key is made of buttons.
+ * @param {SVGElement} svg @param {Key[]} keys
+ */
 function withKey(svg, keys) {
   const [width, height] = ["width", "height"].map((name) => Number(svg.getAttribute(name)));
   let [x, y] = [0, 14];

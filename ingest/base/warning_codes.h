@@ -72,6 +72,9 @@
     ROW(WARN_ASSUMED_ORDER, "assumed-order", false) \
     ROW(WARN_DROPPED_ODD, "dropped-odd", false) \
     ROW(WARN_FIXED_TIME, "fixed-time", false) \
+    ROW(WARN_NOT_RECORDED, "not-recorded", false) \
+    ROW(WARN_FAILED_RUNS, "failed-runs", false) \
+    ROW(WARN_NOT_NARROW, "not-narrow", false) \
     ROW(WARN_FONT, "font", false) \
     ROW(WARN_FIGURE_ROOM, "figure-room", false)
 // clang-format on

@@ -7,6 +7,8 @@
 #include "ingest/base/units.h"
 #include "ingest/read/lines.h"
 
+#include <jansson.h>
+
 void peak_clear(Peak *peak) {
     g_free(peak->source);
     g_free(peak->brief);
@@ -131,13 +133,35 @@ static void read_mlc_line(Report *report, char *line) {
     }
 }
 
+static bool from_own_report(const char *text, const char *path, Peak *peak, GError **error) {
+    json_auto_t *report = json_loads(text, 0, NULL);
+    json_t *doubts = NULL, *doubt = NULL;
+    const char *source = NULL;
+    double rate = 0;
+    if (json_unpack(report, "{s{sF ss} s?o}", "peak", "value", &rate, "source", &source, "warnings",
+                    &doubts) != 0 ||
+        !(rate > 0 && rate < 1e18))
+        return FAIL(error,
+                    "%s: this is not the whole JSON of 'bwlens peak'; make it with 'bwlens peak -o FILE'",
+                    path);
+    g_autofree char *file = g_path_get_basename(path);
+    g_autofree char *whole = g_strdup_printf("%s, in %s", source, file);
+    *peak = (Peak){rate, false, text_printable(whole), g_strdup("measured"), warnings_new()};
+    size_t i = 0;
+    json_array_foreach(doubts, i, doubt) if (json_unpack(doubt, "{ss}", "message", &source) == 0)
+        warnings_add(peak->warnings, WARN_DOUBTFUL_PEAK, "%s: %s", file, source);
+    return true;
+}
+
 bool peak_from_benchmark(const char *path, const char *encoding, Peak *peak, GError **error) {
     g_autoptr(Lines) lines = lines_open(path, encoding, error);
     if (!lines)
         return false;
     Report report = {0};
     GError *failure = NULL;
+    g_autoptr(GString) whole = g_string_new("");
     for (Line line; lines_bytes_read(lines) < MAX_LINE_BYTES && lines_next(lines, &line, &failure);) {
+        text_list_add(whole, "\n", line.text);
         read_stream_line(&report, g_strstrip(line.text));
         read_mlc_line(&report, line.text);
     }
@@ -145,6 +169,9 @@ bool peak_from_benchmark(const char *path, const char *encoding, Peak *peak, GEr
         g_propagate_error(error, failure);
         return false;
     }
+    if ((strstr(whole->str, PEAK_SOURCE) && strstr(whole->str, "\"kernels\"")) ||
+        strstr(whole->str, PEAK_HEADLINE))
+        return from_own_report(whole->str, path, peak, error);
     if (!report.stream && !report.mlc) {
         g_set_error(error, BWLENS_ERROR, FAULT_NOT_A_LOG, "%s: neither a STREAM nor an MLC report", path);
         return false;

@@ -11,8 +11,12 @@ typedef struct {
     Warnings *warnings; // may be NULL
 } Peak;
 
+// How the source and the text of `bwlens peak` begin.
+#define PEAK_SOURCE "measured by bwlens peak"
+#define PEAK_HEADLINE "The sustained peak is"
+
 void peak_clear(Peak *peak);
 // "76.8GB/s", "76.8 GB/s theoretical", "DDR4-3200x8" or "LPDDR5-6400x128bit".
 bool peak_from_text(const char *text, Peak *peak);
-// A STREAM or Intel MLC report. The error is FAULT_NOT_A_LOG if the file is neither.
+// A report of STREAM, Intel MLC or `bwlens peak`. The error is FAULT_NOT_A_LOG if the file is none of them.
 bool peak_from_benchmark(const char *path, const char *encoding, Peak *peak, GError **error);

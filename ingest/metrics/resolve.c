@@ -405,7 +405,7 @@ static bool bind_operator(Binding *binding, Term *term, GError **error) {
     bool left = bind(binding, term->left, error);
     // What is lacking on the left may yet come, as a value from the text does.
     if (!left && binding->resolver->selecting && binding->by_user)
-        bind(binding, term->right, NULL);
+        (void)bind(binding, term->right, NULL);
     if (!left || !bind(binding, term->right, error) || !combine(term, error))
         return false;
     if (term->per_run)

@@ -120,7 +120,7 @@ void curve_percentiles(const Curve *curve, Nanos from, Nanos to, const double *p
         if (percents[i] > 0 && percents[i] < 100)
             targets[inner++] = (Target){weight_at(total, percents[i]), &results[i]};
     choose_slices(&slices, targets, inner);
-    g_autofree Weighted *items = g_new(Weighted, end - first);
+    g_autofree Weighted *items = g_new0(Weighted, end - first);
     for (size_t i = first; i < end; i++)
         if (!isnan(curve->values[i]) && slices.wanted[slice_of(&slices, curve->values[i])])
             items[count++] = (Weighted){curve->values[i], weight_of(curve, i, from, to)};

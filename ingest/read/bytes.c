@@ -47,7 +47,7 @@ Bytes *bytes_open(const char *path, GError **error) {
     if ((g_str_equal(path, "-") ? fstat(STDIN_FILENO, &facts) : stat(path, &facts)) == 0 &&
         !S_ISREG(facts.st_mode)) {
         bytes.pipe = pipe_of(path);
-        g_autoptr(GMutexLocker) held = g_mutex_locker_new(&bytes.pipe->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&bytes.pipe->lock);
         if (bytes.pipe->descriptor < 0)
             bytes.pipe->descriptor = open_path(path);
         bytes.descriptor = bytes.pipe->descriptor;
@@ -69,7 +69,7 @@ void bytes_close(Bytes *bytes) {
 }
 
 static ssize_t read_pipe(Pipe *pipe, size_t offset, void *buffer, size_t size) {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&pipe->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&pipe->lock);
     if (offset < pipe->given && !pipe->kept) {
         errno = ESPIPE;
         return -1;

@@ -97,7 +97,8 @@ static bool choose_metrics(Plot *plot, const Mapping *mapping, GError **error) {
 }
 
 static bool closes_with_mean(const Plot *plot) {
-    return plot->kind->side_by_side && plot->drawing->pivot->means->len && plot->x->levels->len > 1;
+    return plot->kind->side_by_side && plot->drawing->pivot->means->len && plot->x &&
+           plot->x->levels->len > 1;
 }
 
 static Axis make_x_axis(Plot *plot) {

@@ -199,7 +199,7 @@ static double round_outwards(double value, bool up) {
     size_t next = 0;
     while (next + 1 < G_N_ELEMENTS(digits) && digits[next] * power < value * (1 - 1e-9))
         next++;
-    return power * digits[up || digits[next] * power < value * (1 + 1e-9) ? next : next - 1];
+    return power * digits[up || next == 0 || digits[next] * power < value * (1 + 1e-9) ? next : next - 1];
 }
 
 // False where the range is too narrow for powers, and even steps serve better.

@@ -16,7 +16,7 @@ typedef struct {
 
 // A percentage is relative only `with_baseline`. Clear the gate, whether this fails or not.
 bool gate_parse(const char *text, bool must_hold, bool with_baseline, Gate *gate, GError **error);
-void gate_clear(void *gate);
+void gate_clear(void *data);
 
 typedef enum { GATE_PASS, GATE_INCONCLUSIVE, GATE_FAIL } GateResult;
 

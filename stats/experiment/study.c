@@ -97,7 +97,7 @@ static GPtrArray *choose_parts(Study *study, GPtrArray *runs, Filter *filter, GE
         if (task->run &&
             (task->phases ? task->phases->len == 0 : filter_admits(filter, task->run->levels, false)))
             warnings_gather(study->warnings, task->run->warnings, task->run->name);
-        if (task->phases && task->phases->len == 0)
+        if (task->run && task->phases && task->phases->len == 0)
             warnings_add(study->warnings, WARN_NO_MATCH, "%s has no marked phase, and is left out",
                          task->run->name);
     }

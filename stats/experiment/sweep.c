@@ -142,7 +142,7 @@ static void find_fall(Sweep *sweep) {
     for (size_t i = 0; i < sweep->points->len; i++) {
         const SweepPoint *point = sweep_point(sweep, i);
         double share = best ? sweep_merit(sweep, point) / sweep_merit(sweep, best) : NAN;
-        if (share < deepest &&
+        if (best && share < deepest &&
             !(point->value.high >= best->value.low && point->value.low <= best->value.high)) {
             deepest = share;
             sweep->top = best;

@@ -118,6 +118,21 @@ static size_t runs_needed(double sd) {
     return runs;
 }
 
+double estimate_precision(const Estimate *estimate) {
+    return estimate->high == estimate->mean ? 0 : (estimate->high - estimate->mean) / fabs(estimate->mean);
+}
+
+bool runs_may_stop(const double *values, size_t count, double precision) {
+    enum { FEWEST = 3, FURTHER = 5 };
+    Estimate all = estimate_of(values, count);
+    for (size_t first = FEWEST; estimate_precision(&all) <= precision && first + FURTHER <= count; first++) {
+        Estimate then = estimate_of(values, first);
+        if (estimate_precision(&then) <= precision)
+            return true;
+    }
+    return false;
+}
+
 void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure) {
     Estimate logs = estimate_of_logs(values, count);
     *likely = *sure = 0;

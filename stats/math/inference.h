@@ -35,6 +35,11 @@ void holm_adjust(const double *p, size_t count, double *adjusted);
 
 // The runs that an interval of ±1% takes: by the spread seen, and to be 90% sure. 0 if unknown.
 void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure);
+// The half-width of the interval, as a share of the mean; 0 where the values are all the same.
+double estimate_precision(const Estimate *estimate);
+// Whether runs, in the order in which they were taken, may stop for an interval of this precision. Stopping
+// as soon as it is reached would favour runs that agree by luck, so some more must follow, and keep it.
+bool runs_may_stop(const double *values, size_t count, double precision);
 // Groups of runs follow each other, each at its own level. Gives the ratio from the first run to the last
 // along one slope through their logarithms, and its p-value.
 double drift_of(const double *const *groups, const size_t *counts, size_t group_count, double *p);

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import logs
+import peak
 
 ROUNDS = 9
 PEER = str(Path(__file__).with_name("peer.py"))
@@ -103,6 +104,7 @@ def main() -> None:
     ):
         pattern = "/{system}/t{threads}-*.csv" if kind == "tree" else ""
         race(name, *([*command, prepare(bwlens, folder, kind, scale) + pattern] for scale in (10, 1)))
+    peak.side_by_side(bwlens)
 
 
 if __name__ == "__main__":

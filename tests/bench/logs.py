@@ -1,4 +1,5 @@
 """Large synthetic logs. The writers of perf and pcm logs return the true mean bandwidth."""
+
 import random
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -84,6 +85,7 @@ def threads(path: Path, scale: float) -> None:
 def events(path: Path, scale: float) -> None:
     """1,000 events at scale 1."""
     named_rows(path, "{1:.0f},,probe:site{0}", int(1000 * scale))
+
 
 def tree(folder: Path, scale: float) -> None:
     """500 logs of 600 samples at scale 1: five runs of each of 100 cells."""

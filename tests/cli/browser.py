@@ -1,4 +1,5 @@
 """Drives a headless Chromium over its debugging pipe, with real mouse, key and touch events."""
+
 import base64
 import fcntl
 import json
@@ -66,7 +67,9 @@ class Browser:
     def send(self, method, **params):
         self.count += 1
         message = {"id": self.count, "method": method, "params": params}
-        os.write(self.out, json.dumps({**message, "sessionId": self.session} if self.session else message).encode() + b"\0")
+        os.write(
+            self.out, json.dumps({**message, "sessionId": self.session} if self.session else message).encode() + b"\0"
+        )
         return self.wait_for(lambda event: event.get("id") == self.count, len(self.events))["result"]
 
     def open(self, path, width=1200, height=900, script=True, **media):
@@ -121,12 +124,16 @@ class Browser:
         for key in keys:
             text = {"text": "\r" if key == "Enter" else key} if key == "Enter" or len(key) == 1 else {}
             for kind in "keyDown", "keyUp":
-                self.send("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEY_CODES.get(key, 0), **text)
+                self.send(
+                    "Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEY_CODES.get(key, 0), **text
+                )
 
     def download(self, selector, text):
         since = len(self.events)
         self.click(selector, text)
-        self.wait_for(lambda e: e.get("method") == "Browser.downloadProgress" and e["params"]["state"] == "completed", since)
+        self.wait_for(
+            lambda e: e.get("method") == "Browser.downloadProgress" and e["params"]["state"] == "completed", since
+        )
 
     def picture(self, whole=False):
         return base64.b64decode(self.send("Page.captureScreenshot", captureBeyondViewport=whole)["data"])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BWLENS = os.environ.get("BWLENS", str(ROOT / "build" / "bwlens"))
+SANITISED = b"__asan_init" in Path(BWLENS).read_bytes()
 FIXTURES = ROOT / "tests" / "fixtures"
 EXAMPLES = ROOT / "data" / "examples"
 SYNTHETIC = EXAMPLES / "synthetic"
@@ -57,7 +58,7 @@ class Case(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
-    def call(self, *arguments, status=0, **options):
+    def call(self, *arguments, status=0, env=(), **options):
         options = {"stdout": subprocess.PIPE, "stdin": None if "input" in options else subprocess.DEVNULL, **options}
         done = subprocess.run(
             [BWLENS, *map(str, arguments)],
@@ -65,7 +66,7 @@ class Case(unittest.TestCase):
             stderr=subprocess.PIPE,
             timeout=120,
             encoding="utf-8",
-            env={**os.environ, "TZ": "UTC", "XDG_CONFIG_HOME": str(self.folder / "config")},
+            env={**os.environ, "TZ": "UTC", "XDG_CONFIG_HOME": str(self.folder / "config"), **dict(env)},
             **options,
         )
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)

@@ -111,7 +111,9 @@ class Machines(Case):
             names = re.findall(r"[\w.-]+(?:/[^/]*/)?", events)
             given = {name: 1000 - 10 * i for i, name in enumerate(names)}
             metrics = self.summary(counts(cycles=10**5, instructions=10**5, **given))["metrics"]
-            self.assertTrue(set(metrics) & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events)
+            self.assertTrue(
+                set(metrics) & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events
+            )
             self.assertIn(f"`{events}`", manual)
 
     def test_rows_of_ones_own(self):

@@ -1,4 +1,5 @@
 """Odd runs, steady states, gates, pairs and histories. Expected intervals and p-values are SciPy's."""
+
 import math
 import random
 import subprocess
@@ -90,7 +91,9 @@ class Gates(Case):
             (slower, ["fail", "fail"], [1, 1]),
             (wild, ["inconclusive", "inconclusive"], [0, 1]),
         ):
-            for gate, result, status in zip((["--fail-if", "duration>5%"], ["--pass-if", "duration<5%"]), results, statuses):
+            for gate, result, status in zip(
+                (["--fail-if", "duration>5%"], ["--pass-if", "duration<5%"]), results, statuses
+            ):
                 found = self.gate(new, *gate, status=status)["gates"]
                 self.assertEqual([(entry["gate"], entry["result"]) for entry in found], [(gate[1], result)])
         self.warned(self.gate(wild, "--fail-if", "duration>5%"), "inconclusive", "--pass-if")
@@ -212,7 +215,9 @@ class History(Case):
         self.assertEqual(self.changes("--x", "build"), [("c12x", 1.2)])
         result = self.json("plot", "trend", "ci/{build}.csv", "--metric", "duration", "-o", "out.pdf")
         self.assertEqual(result["changes"][0]["levels"], {"build": "c12x"})
-        self.assertRegex(subprocess.check_output(["pdftotext", self.folder / "out.pdf", "-"], text=True), r"\+(19|20)\.\d%")
+        self.assertRegex(
+            subprocess.check_output(["pdftotext", self.folder / "out.pdf", "-"], text=True), r"\+(19|20)\.\d%"
+        )
 
     def test_names_without_a_clock_are_warned_of(self):
         self.builds([10] * 8, lambda build: f"v{build}")

@@ -1,4 +1,5 @@
 """Describing an experiment: factors, values and marks, on synthetic logs whose answers follow from their making."""
+
 import csv
 import gzip
 import io
@@ -11,7 +12,11 @@ def intervals(*items):
     text, second = "", 0
     for item in items:
         second += not isinstance(item, str)
-        text += item + "\n" if isinstance(item, str) else perf_csv([(second, item * 10**9 // 64, "", "unc_m_cas_count.all")])
+        text += (
+            item + "\n"
+            if isinstance(item, str)
+            else perf_csv([(second, item * 10**9 // 64, "", "unc_m_cas_count.all")])
+        )
     return text
 
 
@@ -33,7 +38,9 @@ class Experiment(Case):
 class Paths(Experiment):
     def test_fields_are_factors_and_stars_are_repeats(self):
         self.logs(old__t16_a=3, old__t16_b=5, old__t2_a=1, new__t2_a=2)
-        self.assertEqual(list(self.rates("{system}/t{threads}_*.csv").items()), [("new,2", 2), ("old,2", 1), ("old,16", 4)])
+        self.assertEqual(
+            list(self.rates("{system}/t{threads}_*.csv").items()), [("new,2", 2), ("old,2", 1), ("old,16", 4)]
+        )
         self.assertEqual(
             self.result["factors"],
             [
@@ -199,7 +206,9 @@ class Marks(Experiment):
         self.assertEqual(self.rates("log", *self.MARKS, "--trim", "1.5"), {"load": 2})
         self.warned(self.result, "short-phase", "find")
         phases = self.summary(self.folder / "log", *self.MARKS)["phases"]
-        self.assertEqual([(p["name"], p["start_s"], p["end_s"]) for p in phases if p["name"]], [("load", 2, 6), ("find", 7, 10)])
+        self.assertEqual(
+            [(p["name"], p["start_s"], p["end_s"]) for p in phases if p["name"]], [("load", 2, 6), ("find", 7, 10)]
+        )
 
     def test_a_phase_that_recurs_is_one_row(self):
         self.write(intervals("loading", 50, 1, "finding", 50, 7, "loading", 50, 4, 4))
@@ -302,8 +311,15 @@ class Table(Experiment):
         result = self.json("table", *self.LOGS, "--baseline", "system=old")
         first, second, alone = (cell["metrics"]["bandwidth"] for cell in result["cells"][:3])
         for value, expected in zip(
-            [*first["ci95"], first["ratio"], *first["ratio_ci95"], first["p"], first["p_adjusted"], second["p_adjusted"]],
-            [1.7162188e+10, 2.7504478e+10, 2.0298551, 1.6425755, 2.508446, 0.00075331952, 0.001506639, 0.80253377],
+            [
+                *first["ci95"],
+                first["ratio"],
+                *first["ratio_ci95"],
+                first["p"],
+                first["p_adjusted"],
+                second["p_adjusted"],
+            ],
+            [1.7162188e10, 2.7504478e10, 2.0298551, 1.6425755, 2.508446, 0.00075331952, 0.001506639, 0.80253377],
         ):
             self.near(value, expected, 1e-6)
         self.assertEqual([first["significant"], second["significant"], alone["ratio"]], [True, False, None])
@@ -322,7 +338,9 @@ class Table(Experiment):
         for part in (r"\multicolumn{2}{c}{DRAM 100\% (GB/s)}", r"a\&b & 22.3 $\pm$ 5.2", r"c\_1 & ", "2.03$^{*}$"):
             self.assertIn(part, latex)
         rows = list(csv.DictReader(io.StringIO(self.text("csv"))))
-        self.assertEqual([(r["system"], r["bench"], r["n"]) for r in rows][1:3], [("new", "c_1", "3"), ("new", "d", "2")])
+        self.assertEqual(
+            [(r["system"], r["bench"], r["n"]) for r in rows][1:3], [("new", "c_1", "3"), ("new", "d", "2")]
+        )
         self.near(float(rows[0]["mean"]), 67e9 / 3)
         self.assertIn("new,bandwidth,2,1.429", self.text("csv", "--table", "geomeans"))
 

@@ -1,4 +1,5 @@
 """The report in a browser, opened as a file: by mouse, by keyboard and on a phone."""
+
 import random
 import re
 import shlex
@@ -110,7 +111,9 @@ class Explorer(Case):
         self.assertEqual(len(self.shown()), 15)
         colour = self.browser.each(KEY, "e.querySelector('path').getAttribute('stroke')")[13]
         self.assertEqual(self.browser.each(KEY, "e.querySelector('path').getAttribute('stroke')").count(colour), 1)
-        self.assertTrue(self.browser.each(f".still [stroke='{colour}']") and self.browser.each(f".stage [stroke='{colour}']"))
+        self.assertTrue(
+            self.browser.each(f".still [stroke='{colour}']") and self.browser.each(f".stage [stroke='{colour}']")
+        )
         window = self.browser.each(".window", "e.getBoundingClientRect().toJSON()")[0]
         self.assertTrue(self.at(35)["x"] < window["left"] < self.at(42)["x"] < self.at(53)["x"] < window["right"])
         self.browser.click(TOOL, "run14.csv")
@@ -140,7 +143,8 @@ class Explorer(Case):
 
     def test_the_busiest_cpus_are_named(self):
         rows = [
-            f"{t}.0,CPU{cpu},{(cpu * 37 % 160 + 1) * 10**7 if event == 'cycles' else 10**7},,{event},1000000000,100.00,,\n"
+            f"{t}.0,CPU{cpu},{(cpu * 37 % 160 + 1) * 10**7 if event == 'cycles' else 10**7},,{event},"
+            "1000000000,100.00,,\n"
             for t in range(1, 6)
             for event in ("cycles", "instructions")
             for cpu in range(160)
@@ -160,7 +164,9 @@ class Explorer(Case):
             for threads in 1, 2, 4, 8:
                 for run in range(5):
                     odd = (system, threads, run) == ("new", 4, 3)
-                    self.write(native([rate * threads * (0.5 if odd else 1) + run / 10] * 9), f"{system}/{threads}-{run}.csv")
+                    self.write(
+                        native([rate * threads * (0.5 if odd else 1) + run / 10] * 9), f"{system}/{threads}-{run}.csv"
+                    )
         self.open("{system}/{threads}-*.csv")
         self.assertRegex(self.plot()[1], "old.*new|new.*old")
         self.browser.click("details[open] button")
@@ -202,9 +208,13 @@ class Explorer(Case):
             inks = self.browser.each("figure text", "getComputedStyle(e).fill")
             inks += self.browser.each("figure [stroke='#000000']", "getComputedStyle(e).stroke")
             self.assertGreater(min(map(luminance, inks)), 0.8)
-            self.assertLess(max(map(luminance, self.browser.each("svg > rect:first-of-type", "getComputedStyle(e).fill"))), 0.2)
+            self.assertLess(
+                max(map(luminance, self.browser.each("svg > rect:first-of-type", "getComputedStyle(e).fill"))), 0.2
+            )
 
     def test_without_javascript(self):
         self.open(self.repeats(), script=False)
         self.assertEqual(self.browser.each(STAGE), [])
-        self.assertEqual(self.browser.each(".wide > svg", "e.checkVisibility() && e.textContent.includes('run14')"), [True])
+        self.assertEqual(
+            self.browser.each(".wide > svg", "e.checkVisibility() && e.textContent.includes('run14')"), [True]
+        )

@@ -51,7 +51,7 @@ class Manual(Case):
         flags = {
             flag
             for command in COMMANDS
-            for flag in re.findall(r"^  (?:-o, )?(--[a-z-]+)", self.call(command, "--help").stdout, re.M)
+            for flag in re.findall(r"^  (?:-., )?(--[a-z-]+)", self.call(command, "--help").stdout, re.M)
         }
         self.assertGreater(len(flags), 30)
         for page in (manual, man_page):

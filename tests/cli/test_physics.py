@@ -1,4 +1,5 @@
 """Figures that cannot be, and verdicts that must not be hasty."""
+
 from support import READS, ROOT, WRITES, Case, native, perf_block, perf_csv
 
 
@@ -68,7 +69,9 @@ class Verdicts(Case):
 
     def test_idleness_is_judged_per_cpu(self):
         def kind(cycles):
-            rows = (f"{s}.000000000,CPU{c},{cycles(s, c)},,cycles,9,100.00,,\n" for s in range(1, 33) for c in range(32))
+            rows = (
+                f"{s}.000000000,CPU{c},{cycles(s, c)},,cycles,9,100.00,,\n" for s in range(1, 33) for c in range(32)
+            )
             return self.summary("".join(rows))["verdict"]["kind"]
 
         self.assertEqual(kind(lambda second, cpu: 5 * 10**7), "idle")

@@ -1,4 +1,5 @@
 """Telling which tool wrote a file, and reading what its owner has trimmed."""
+
 import random
 
 from support import FIXTURES, Case, native, perf_block, perf_csv
@@ -161,11 +162,22 @@ def varied_log(seed):
                 value = f"{size / 1000:{group}.2f}" if unit else f"{size:{group}}"
                 value = "<not counted>" if rng.random() < 0.02 else value
                 share = rng.choice([100, 100, rng.uniform(5, 99)])
-                metric = rng.choice([None, ("0.50", "insn per cycle"), (f"{rng.uniform(0, 90):.1f}", "%  tma_memory_bound")])
+                metric = rng.choice(
+                    [None, ("0.50", "insn per cycle"), (f"{rng.uniform(0, 90):.1f}", "%  tma_memory_bound")]
+                )
                 metric = metric if event == "instructions" else None
                 stamp = f"{interval / 10 + interval * 1e-5:16.9f}"
                 if separator:
-                    cells = [stamp, *scope.split(), value, unit, event, "100000000", f"{share:.2f}", *(metric or ("", ""))]
+                    cells = [
+                        stamp,
+                        *scope.split(),
+                        value,
+                        unit,
+                        event,
+                        "100000000",
+                        f"{share:.2f}",
+                        *(metric or ("", "")),
+                    ]
                     lines.append(separator.join(cells))
                 else:
                     tail = ("#  " + " ".join(metric) if metric else "") + (f"  ({share:.2f}%)" if share < 100 else "")

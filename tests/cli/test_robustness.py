@@ -7,9 +7,7 @@ import stat
 import subprocess
 import unittest
 
-from support import BWLENS, EXAMPLES, FIXTURES, SYNTHETIC, Case, native, perf_csv, refuse_constant
-
-SANITISED = b"__asan_init" in open(BWLENS, "rb").read()
+from support import BWLENS, EXAMPLES, FIXTURES, SANITISED, SYNTHETIC, Case, native, perf_csv, refuse_constant
 
 
 def limit(kind, size):

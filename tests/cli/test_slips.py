@@ -6,9 +6,8 @@ import resource
 import subprocess
 import tarfile
 import unittest
-from pathlib import Path
 
-from support import BWLENS, FIXTURES, Case, native, perf_block
+from support import FIXTURES, SANITISED, Case, native, perf_block
 
 
 def noisy(seed):
@@ -126,7 +125,7 @@ class BriefThreads(Case):
         self.assertEqual([float(row.split(",")[-1]) > 0 for row in rows], [False] + [True] * 20 + [False])
         self.refused("damaged", "summary", self.write((self.folder / "native").read_text().replace("=1 50", "=1 x")))
 
-    @unittest.skipIf(b"__asan_init" in Path(BWLENS).read_bytes(), "ASan reserves more than any limit")
+    @unittest.skipIf(SANITISED, "ASan reserves more than any limit")
     def test_an_hour_fits_in_a_gibibyte_and_less_is_exit_2(self):
         self.write(churn(36000))
         for command in ["report", "-o", "out"], ["summary", "--by", "process"], ["export", "--as", "native"]:

@@ -119,6 +119,27 @@ static bool check_detectable(gsl_rng *random, long sets) {
     return report("a detectable change is shown", found, sets, 75, 88);
 }
 
+// As `record --until` stops, with up to 100 log-normal runs of a CV of 2%. Coverage is at its worst where the
+// precision takes some 20 runs.
+static bool check_stopping(gsl_rng *random, long sets) {
+    static const double precisions[] = {0.05, 0.02, 0.01, 0.008, 0.005};
+    bool passed = true;
+    for (size_t p = 0; p < G_N_ELEMENTS(precisions); p++) {
+        long covers = 0;
+        for (long set = 0; set < sets; set++) {
+            double values[100];
+            size_t count = 0;
+            while (count < G_N_ELEMENTS(values) && !runs_may_stop(values, count, precisions[p]))
+                values[count++] = exp(gsl_ran_gaussian(random, 0.02) - 0.02 * 0.02 / 2);
+            Estimate estimate = estimate_of(values, count);
+            covers += estimate.low <= 1 && estimate.high >= 1;
+        }
+        g_autofree char *name = g_strdup_printf("interval covers after --until %g%%", 100 * precisions[p]);
+        passed &= report(name, covers, sets, 93, 97);
+    }
+    return passed;
+}
+
 int main(int argc, char **argv) {
     long sets = argc > 1 ? strtol(argv[1], NULL, 10) : 2000;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
@@ -133,6 +154,7 @@ int main(int argc, char **argv) {
     passed &= check_coverage(random, 10 * sets);
     passed &= check_histories(random, sets);
     passed &= check_detectable(random, sets);
+    passed &= check_stopping(random, 10 * sets);
     gsl_rng_free(random);
     return passed ? 0 : 1;
 }

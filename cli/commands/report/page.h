@@ -23,5 +23,5 @@ typedef struct {
 void page_add_heading(Page *page, const char *text);
 // Adds the warnings, the inputs and the command.
 void page_add_provenance(Page *page);
-// A Writer.
-void page_write(FILE *out, void *page);
+// A Writer, of a Page.
+void page_write(FILE *out, void *data);

@@ -1,0 +1,76 @@
+#include "cli/commands/rounds.h"
+
+#include "cli/commands/present.h"
+#include "cli/present/progress.h"
+#include "ingest/base/text.h"
+
+static void show_progress(const Rounds *rounds, long round, size_t done, gint64 began) {
+    size_t all = (size_t)(rounds->count + rounds->warmups) * rounds->configurations->len;
+    double left =
+        (double)(g_get_monotonic_time() - began) / 1e6 / (double)MAX(done, 1) * (double)(all - done);
+    const char *bound = rounds->precision > 0 ? "at most " : "";
+    Phrase time = left < 120 ? phrase("%.0f s", ceil(left)) : phrase("%.0f min", left / 60);
+    g_autofree char *text =
+        g_strdup_printf("run %zu of %s%zu%s%s", done + 1, bound, all, round > 0 ? "" : " (warm-up)",
+                        done ? phrase(", %s%s left", *bound ? bound : "about ", time.text).text : "");
+    progress_show(text);
+}
+
+// Sets `met` if every cell may stop. After the last round, warns of those that fell short.
+static bool check_precision(const Rounds *rounds, const Recording *recording, Options *options, bool last,
+                            bool *met, GError **error) {
+    g_autoptr(Study) study =
+        options_open_study(options, (char *[]){(char *)recording->folder, NULL}, VIEW_CELLS, error);
+    if (!study)
+        return false;
+    *met = true;
+    FOR_EACH (Cell, cell, study->results->cells) {
+        const Aggregate *lead = cell_aggregate(cell, cell->lead);
+        bool may_stop = lead && runs_may_stop(lead->values, lead->count, rounds->precision);
+        *met &= may_stop;
+        double reached = lead ? estimate_precision(&lead->estimate) : NAN;
+        if (last && !(reached <= rounds->precision))
+            warnings_add(options->warnings, WARN_NOT_NARROW,
+                         "%s%safter %ld round%s, the interval of %s is %s, not ±%g%%; raise -n, or quieten "
+                         "the machine",
+                         cell->title, *cell->title ? ": " : "", rounds->count, plural((size_t)rounds->count),
+                         cell->lead,
+                         isnan(reached) ? "unknown" : phrase("±%s", quantity(reached, "%").text).text,
+                         100 * rounds->precision);
+    }
+    return true;
+}
+
+static bool run_one(Recording *recording, const Configuration *configuration, long round, GError **error) {
+    g_autofree char *complaint = NULL;
+    if ((recording->interrupt = interrupts_take()))
+        return true;
+    bool done = recording_run(recording, configuration, round, &complaint, error);
+    g_autoptr(Warnings) warnings = warnings_new();
+    if (complaint)
+        warnings_add(warnings, WARN_FAILED_RUNS, "%s", complaint);
+    warnings_print(warnings);
+    return done;
+}
+
+bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GError **error) {
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)rounds->seed);
+    gint64 began = g_get_monotonic_time();
+    size_t done = 0;
+    bool met = false;
+    interrupts_hold();
+    for (long round = 1 - rounds->warmups; round <= rounds->count && !met; round++) {
+        configurations_shuffle(rounds->configurations, random);
+        FOR_EACH (Configuration, configuration, rounds->configurations) {
+            show_progress(rounds, round, done++, began);
+            if (!run_one(recording, configuration, round, error))
+                return false;
+            if (recording->interrupt)
+                return true;
+        }
+        if (rounds->precision > 0 && recording->kept &&
+            !check_precision(rounds, recording, options, round == rounds->count, &met, error))
+            return false;
+    }
+    return true;
+}

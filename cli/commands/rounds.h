@@ -1,0 +1,14 @@
+// The rounds of `record`: each runs every configuration once, in an order of its own.
+#pragma once
+
+#include "cli/commands/options.h"
+#include "collect/recording.h"
+
+typedef struct {
+    GPtrArray *configurations; // borrowed, and shuffled
+    long count, warmups, seed;
+    double precision; // of --until, or 0
+} Rounds;
+
+// Goes on until they are done, precise enough or interrupted. Tells of each run that fails.
+bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GError **error);

@@ -1,0 +1,125 @@
+#include "collect/configurations.h"
+
+#include "ingest/base/text.h"
+#include "ingest/pattern.h"
+
+#include <limits.h>
+
+// What a shell takes for a variable of the command, as in "OMP_NUM_THREADS=4 ./app".
+#define VARIABLE "[A-Z_][A-Z0-9_]+=\\S*\\s+(?=[^-\\s])"
+
+static void configuration_free(void *data) {
+    Configuration *configuration = data;
+    g_free(configuration->command);
+    g_free(configuration->folder);
+    g_free(configuration);
+}
+
+// The first group, or NULL.
+static char *match_of(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static char *label_of(const char *argument) {
+    return match_of("^(?!" VARIABLE ")([\\w.+\\x80-\\xff-]+)=", argument);
+}
+
+static char *program_of(const char *command) {
+    return match_of("^\\s*(?:\\w+=\\S*\\s+)*(?:\\S*/)?([\\w.+-]+)(?!\\S)", command);
+}
+
+// Without a label, a command goes by its program; or whole, where that does not tell it from another.
+static char *name_of(char **commands, size_t index) {
+    char *name = label_of(commands[index]);
+    if (name)
+        return name;
+    name = program_of(commands[index]);
+    for (size_t i = 0; name && commands[i]; i++) {
+        g_autofree char *label = label_of(commands[i]);
+        g_autofree char *program = program_of(commands[i]);
+        if (i != index && g_strcmp0(label ? label : program, name) == 0)
+            g_clear_pointer(&name, g_free);
+    }
+    return name ? name : g_strdup(commands[index]);
+}
+
+// Takes `command`.
+static bool add(GPtrArray *list, char *command, const char *above, const char *factor, const char *level,
+                GError **error) {
+    g_autofree char *escaped = g_uri_escape_string(level, " !$&'()+,:;=@", true);
+    g_autofree char *name = g_strconcat(factor, "=", escaped, NULL);
+    Configuration configuration = {command, g_build_filename(above, name, NULL)};
+    g_ptr_array_add(list, g_memdup2(&configuration, sizeof configuration));
+    if (list->len > MAX_CONFIGURATIONS)
+        return FAIL(error, "that makes over %d configurations; give fewer levels", MAX_CONFIGURATIONS);
+    return strlen(name) <= NAME_MAX ||
+           FAIL(error, "'%.40s…' is too long for a folder's name; %s", level,
+                *above ? "give a shorter level" : "give the command a label, as in 'new=COMMAND'");
+}
+
+static bool check_levels(const char *set, char **levels, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **level = levels; *level; level++)
+        if (!*g_strstrip(*level) || !g_hash_table_add(seen, *level))
+            return FAIL(error,
+                        "--set %s has a level that is empty or stands twice; write it like threads=1,2,4",
+                        set);
+    return true;
+}
+
+static GPtrArray *multiply(const GPtrArray *before, const char *set, GError **error) {
+    if (!folder_is_level(set))
+        return FAIL_NULL(error, "--set %s cannot be read; write it like threads=1,2,4", set);
+    g_autofree char *factor = g_strndup(set, strcspn(set, "="));
+    g_autofree char *place = g_strconcat("{", factor, "}", NULL);
+    g_auto(GStrv) levels = g_strsplit(set + strlen(factor) + 1, ",", -1);
+    if (text_is_one_of(factor, FACTOR_COMMAND "|" FACTOR_GROUP "|" FACTOR_PHASE))
+        return FAIL_NULL(error, "--set %s: bwlens has its own use for that name; choose another", factor);
+    if (!check_levels(set, levels, error))
+        return NULL;
+    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(configuration_free);
+    bool used = false;
+    FOR_EACH (Configuration, configuration, before) {
+        g_auto(GStrv) pieces = g_strsplit(configuration->command, place, -1);
+        used |= pieces[1] != NULL;
+        for (char **level = levels; *level; level++)
+            if (!add(after, g_strjoinv(*level, pieces), configuration->folder, factor, *level, error))
+                return NULL;
+    }
+    return used ? g_steal_pointer(&after)
+                : FAIL_NULL(error, "--set %s would change nothing; put %s in a command, and set it once", set,
+                            place);
+}
+
+GPtrArray *configurations_of(char **commands, char **sets, GError **error) {
+    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(configuration_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; commands[i]; i++) {
+        g_autofree char *label = label_of(commands[i]);
+        g_autofree char *name = name_of(commands, i);
+        const char *command = commands[i] + (label ? strlen(label) + 1 : 0);
+        if (!*text_skip_blanks(command) || *command == '-')
+            return FAIL_NULL(error, "'%s' is no command; give each as one argument, in quotes", commands[i]);
+        if (!g_hash_table_add(names, g_strdup(name)))
+            return FAIL_NULL(error, "two commands go by '%s'; give each its own label, as in 'old=COMMAND'",
+                             name);
+        if (!add(list, g_strdup(command), "", FACTOR_COMMAND, name, error))
+            return NULL;
+    }
+    for (; list && sets && *sets; sets++) {
+        g_autoptr(GPtrArray) before = list;
+        list = multiply(before, *sets, error);
+    }
+    return g_steal_pointer(&list);
+}
+
+void configurations_shuffle(GPtrArray *configurations, GRand *random) {
+    for (gint32 left = (gint32)configurations->len; left > 1; left--) {
+        void **chosen = &configurations->pdata[g_rand_int_range(random, 0, left)],
+             *last = configurations->pdata[left - 1];
+        configurations->pdata[left - 1] = *chosen;
+        *chosen = last;
+    }
+}

@@ -1,0 +1,59 @@
+#include "collect/peak.h"
+
+#include "collect/allowance.h"
+#include "ingest/base/quantity.h"
+
+#include <unistd.h>
+
+#define KERNEL_SECONDS 0.8
+// Some machines have a cache that the kernel does not show.
+#define LEAST_BYTES 0x1p30
+#define TIMES_THE_CACHE 8
+#define DOUBTFUL_TIMES_THE_CACHE 4
+#define DOUBTFUL_BYTES 0x1p27
+#define THREAD_STACK 0x1p23
+#define SHARE_OF_MEMORY 0.7
+
+static bool plan_trial(const GArray *cpus, size_t threads, Trial *trial, Warnings *doubts, GError **error) {
+    double cache = last_level_cache((int *)cpus->data, threads);
+    double room = SHARE_OF_MEMORY * fmax(allowed_memory() - (double)threads * THREAD_STACK, 0);
+    *trial = (Trial){threads, fmin(fmax(TIMES_THE_CACHE * cache, LEAST_BYTES), room), cache};
+    if (trial->bytes <= fmax(cache, DOUBTFUL_BYTES / 8))
+        return FAIL(error,
+                    "the memory limit leaves %s for the arrays, which would measure the cache; allow %s",
+                    quantity(room, "B").text,
+                    quantity(fmax(TIMES_THE_CACHE * cache, LEAST_BYTES) / SHARE_OF_MEMORY, "B").text);
+    if (trial->bytes < fmax(DOUBTFUL_TIMES_THE_CACHE * cache, DOUBTFUL_BYTES) && threads == cpus->len)
+        warnings_add(
+            doubts, WARN_DOUBTFUL_PEAK,
+            "the memory limit left only %s for the arrays, so the cache may have raised the peak; allow more",
+            quantity(trial->bytes, "B").text);
+    return true;
+}
+
+size_t peak_measure(const Kernels *kernels, Trial trials[2], Warnings *doubts, GError **error) {
+    g_autoptr(GArray) cpus = allowed_cpus();
+    if (cpus->len == 0)
+        return FAIL(error, "the CPU set cannot be read; measure with STREAM");
+    size_t count = MIN(cpus->len, 2);
+    for (size_t i = 0; i < count; i++)
+        if (!plan_trial(cpus, i ? cpus->len : 1, &trials[i], doubts, error))
+            return 0;
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    if (cpus->len < online)
+        warnings_add(
+            doubts, WARN_DOUBTFUL_PEAK,
+            "the peak was measured on %u of %ld CPUs, and the whole machine's may be higher; measure without "
+            "the CPU set or quota",
+            cpus->len, online);
+    if (!kernels->non_temporal)
+        warnings_add(doubts, WARN_DOUBTFUL_PEAK,
+                     "copy and triad had plain stores, and a CPU that reads a line before it writes it moved "
+                     "up to half as "
+                     "much again as is counted; the peak may be too low");
+    for (size_t i = 0; i < count; i++)
+        if (!team_measure(kernels, (int *)cpus->data, trials[i].threads, (size_t)trials[i].bytes,
+                          KERNEL_SECONDS, trials[i].rates, error))
+            return 0;
+    return count;
+}

@@ -1,0 +1,65 @@
+#include "collect/perf.h"
+
+#include "ingest/base/text.h"
+
+// Returns what it printed, on standard output or else on standard error.
+static char *call(char **words, bool *succeeded) {
+    char *output = NULL, *errors = NULL;
+    int status = 0;
+    *succeeded =
+        g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &errors, &status, NULL) &&
+        status == 0;
+    char *text = output ? g_strconcat(output, errors, NULL) : NULL;
+    g_free(output);
+    g_free(errors);
+    return text;
+}
+
+static char *first_words(char *text) {
+    char *rest = (char *)text_after(g_strstrip(text), "Error:");
+    char *line = g_strchug(rest ? rest : text);
+    line[strcspn(line, "\n")] = '\0';
+    return text_printable(line);
+}
+
+char *perf_version(GError **error) {
+    bool succeeded = false;
+    g_autofree char *text = call((char *[]){"perf", "--version", NULL}, &succeeded);
+    if (!text)
+        return FAIL_NULL(error, "record needs perf, which is not on the PATH; install linux-perf (Debian), "
+                                "linux-tools-generic (Ubuntu) or perf");
+    g_autofree char *line = first_words(text);
+    const char *number = text_after(line, "perf version");
+    return succeeded ? g_strdup(number ? number : line)
+                     : FAIL_NULL(error, "perf does not run (%s); install the one for this kernel", line);
+}
+
+GPtrArray *perf_words(const Counting *counting, Nanos interval, const char *file) {
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    // A comma would clash with that of a raw event, and with a locale's decimal comma.
+    const char *fixed[] = {"perf", "stat", counting->system_wide ? "-a" : NULL, "-x;", file ? "-o" : NULL,
+                           file};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        if (fixed[i])
+            SAY(words, "%s", fixed[i]);
+    if (interval) {
+        SAY(words, "-I");
+        SAY(words, "%lld", (long long)interval / 1000000);
+    }
+    SAY(words, "-e");
+    SAY(words, "%s%s", counting->events, file && !interval ? ",duration_time" : "");
+    SAY(words, "--");
+    return words;
+}
+
+char *perf_try(Counting *counting) {
+    g_autoptr(GPtrArray) words = perf_words(counting, 0, NULL);
+    SAY(words, "true");
+    g_ptr_array_add(words, NULL);
+    bool succeeded = false;
+    g_autofree char *text = call((char **)words->pdata, &succeeded);
+    if (!succeeded)
+        return text ? first_words(text) : g_strdup("perf did not start");
+    counting->user_only = strstr(text, ":u;") != NULL;
+    return strstr(text, "<not supported>") ? g_strdup("<not supported>") : NULL;
+}

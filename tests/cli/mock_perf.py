@@ -1,0 +1,23 @@
+#!/usr/bin/env python3
+"""Stands in for perf on a made-up machine. Each event counts 1000 in one sample of 0.1 s.
+
+REFUSED and UNSUPPORTED are expressions for the command lines that it refuses and for the events that it cannot open.
+"""
+import os
+import re
+import subprocess
+import sys
+
+words = sys.argv[1:]
+if words == ["--version"]:
+    print("perf version 6.12")
+    sys.exit()
+if re.search(os.environ.get("REFUSED", "^$"), " ".join(words)):
+    sys.exit("Error:\nNot on this machine.")
+rows = ""
+for event in re.findall(r"[^,/{}]+(?:/[^/]*/)?", words[words.index("-e") + 1]):
+    value = "<not supported>" if re.search(os.environ.get("UNSUPPORTED", "^$"), event) else 1000
+    rows += "0.100000000;" * ("-I" in words) + f"{value};;{event}{os.environ.get('MODIFIER', '')};100000000;100.00;;\n"
+subprocess.run(words[words.index("--"):][1:], close_fds=False)
+with open(words[words.index("-o") + 1] if "-o" in words else 2, "w") as log:
+    log.write(rows)
