@@ -128,8 +128,10 @@ static const char *time_kernel(Team *team, double seconds, double *rate) {
     const char *fault = have_all(team, stream);
     double spent = pass_seconds(team);
     team->repeats = (size_t)ceil(fmin(LEAST_PASS_SECONDS, seconds) / spent);
-    for (*rate = 0; !fault && (*rate == 0 || spent < seconds); spent += pass_seconds(team)) {
+    *rate = 0;
+    while (!fault && (*rate == 0 || spent < seconds)) {
         fault = have_all(team, stream);
+        spent += pass_seconds(team);
         *rate = fmax(*rate, (double)(team->count * team->repeats * team->length * sizeof(double)) /
                                 pass_seconds(team));
     }
