@@ -110,3 +110,11 @@ char *text_join_briefly(const GPtrArray *texts) {
             text_list_add(list, i >= most ? ", …, " : ", ", texts->pdata[i]);
     return g_string_free(list, false);
 }
+
+const char *text_intern(const char *text) {
+    static GMutex mutex;
+    static GStringChunk *texts;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    texts = texts ? texts : g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}

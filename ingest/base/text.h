@@ -27,3 +27,6 @@ void text_sort_naturally(GPtrArray *texts);
 
 // "a, b, c", with the middle of a long list left out.
 char *text_join_briefly(const GPtrArray *texts);
+
+// The one lasting copy of a text; NULL for NULL. g_intern_string() leaks its table whenever that grows.
+const char *text_intern(const char *text);

@@ -89,7 +89,7 @@ const char *dimension_name(Dimension dimension) {
         if (name->len == 0)
             g_string_append_c(name, '1');
     }
-    return g_intern_string(name->str);
+    return text_intern(name->str);
 }
 
 bool duration_parse(const char *text, Nanos *duration) {

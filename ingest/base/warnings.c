@@ -29,7 +29,7 @@ static Warning *find_or_add(Warnings *warnings, const char *code, const char *te
     g_autofree char *printable = text_printable(text);
     const char *wording = printable;
     size_t alike = 0;
-    code = g_intern_string(code);
+    code = text_intern(code);
     FOR_EACH (Warning, warning, warnings) {
         if (warning->code != code)
             continue;

@@ -248,7 +248,7 @@ static const char *own_unit(const Resolver *resolver, const Term *term) {
     const char *unit = term->kind == TERM_VALUE ? run_value(resolver_run(resolver), term->name)->unit : "";
     if (unit_parse(unit).known && !g_str_equal(unit, "%"))
         return g_str_has_suffix(unit, "Hz") ? "Hz" : NULL;
-    return g_intern_string(unit);
+    return text_intern(unit);
 }
 
 static void set_units(Metric *metric, const Definition *definition) {

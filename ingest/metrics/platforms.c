@@ -11,7 +11,7 @@ static void *load_platforms(G_GNUC_UNUSED void *unused) {
     FOR_EACH (char *, row, rows) {
         const char *cells[COLUMNS];
         for (size_t i = 0; i < COLUMNS; i++)
-            cells[i] = g_intern_string(row[i]);
+            cells[i] = text_intern(row[i]);
         Platform platform = {cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], cells[6]};
         g_ptr_array_add(platforms, g_memdup2(&platform, sizeof platform));
     }

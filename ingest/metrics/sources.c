@@ -85,7 +85,7 @@ Sources *sources_new(Track *track, bool headings_only) {
         g_hash_table_insert(sources->events_by_folded_name, g_ascii_strdown(event->name, -1), event);
         FOR_EACH (Series, series, event->series)
             if (is_usable(sources, series) && fills_its_role(sources, series))
-                index_series(sources, index_for(sources, g_intern_string(event->meaning.rule->role)), series);
+                index_series(sources, index_for(sources, text_intern(event->meaning.rule->role)), series);
     }
     return sources;
 }
@@ -209,7 +209,7 @@ static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
 
 GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege) {
     // `role` may be any text, and what is interned is never freed.
-    GHashTable *index = g_hash_table_lookup(sources->indexes, g_quark_to_string(g_quark_try_string(role)));
+    GHashTable *index = g_hash_table_lookup(sources->indexes, text_intern(role));
     const GPtrArray *bucket = index ? g_hash_table_lookup(index, scope) : NULL;
     if (!bucket)
         return NULL;

@@ -1,5 +1,6 @@
 #include "stats/experiment/row.h"
 
+#include "ingest/base/text.h"
 #include "stats/run/counter_checks.h"
 
 const Measure *row_measure(const Row *row, const char *name) {
@@ -17,10 +18,10 @@ static Measure *add_measure(Row *row, const Metric *metric) {
     if (measure || !metric)
         return measure;
     measure = g_new(Measure, 1);
-    *measure = (Measure){g_intern_string(metric->name),
-                         g_intern_string(metric->label),
-                         g_intern_string(metric_value_unit(metric)),
-                         g_intern_string(metric->scope),
+    *measure = (Measure){text_intern(metric->name),
+                         text_intern(metric->label),
+                         text_intern(metric_value_unit(metric)),
+                         text_intern(metric->scope),
                          metric_value(metric),
                          channels_behind(metric),
                          .per_run = metric->per_run,
@@ -35,7 +36,7 @@ static void add_measures(Row *row, const GPtrArray *names) {
     FOR_EACH (char, name, names) {
         Measure *measure = add_measure(row, analysis_metric(row->analysis, name));
         if (measure)
-            g_hash_table_insert(row->by_name, (char *)g_intern_string(name), measure);
+            g_hash_table_insert(row->by_name, (char *)text_intern(name), measure);
     }
 }
 
