@@ -12,6 +12,7 @@ class Reading(Case):
         for text in (
             "time [ms],memory.read [MB]\n500,1.5\n1000,2.5\n",
             "Time (ms);MEMORY.READ (mb)\r\n500;1,5\r\n1000;2,5\r\n",
+            "time\u00a0[ms],memory.read\u00a0[MB]\n500,1.5\n1000,2.5\n",
             "My run\n\nmemory.read [kB]\ttime [us]\n1500\t5e5\n\n2500\t1e6\n",
             "time [s],memory.read [B]\ns,B\n0.5,1500000\n1,2500000\n",
             "# start: 2026-03-02T09:00:00Z\ntime,memory.read [MB]\n"
@@ -21,6 +22,10 @@ class Reading(Case):
                 run = self.summary(text)
                 self.means(run, {"bandwidth.read": 4e6, "duration": 1, "bandwidth": None})
                 self.codes(run)
+
+    def test_a_later_table_whose_heading_is_damaged_is_not_lost_in_silence(self):
+        log = self.write(native([1]) + "# run: second\ntmie [s],memory.read [GB]\n1,5\n")
+        self.assertIn("its table has no heading", self.call("summary", log).stderr)
 
     def test_the_whole_is_used_and_never_added_to_its_parts(self):
         text = "time [s],memory.read [B],memory.read@socket0 [B],memory.read@socket0.channel1 [B]\n1,100,60,7\n"

@@ -1,5 +1,6 @@
 #include "ingest/formats/native/label.h"
 
+#include "ingest/base/text.h"
 #include "ingest/base/units.h"
 
 // A backslash before one of these makes it plain text.
@@ -32,6 +33,7 @@ char *native_unescape(const char **text, char stop) {
 
 Label label_parse(const char *cell) {
     g_autofree char *copy = g_strdup(cell);
+    text_clean_pasted(copy);
     Label label = {0};
     char *open = g_str_has_suffix(copy, "]")   ? strrchr(copy, '[')
                  : g_str_has_suffix(copy, ")") ? strrchr(copy, '(')

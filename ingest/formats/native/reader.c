@@ -351,6 +351,8 @@ static void read_native(Import *import) {
             begin_table(&reader);
         } else if (sheet_is_open(&reader.sheet)) {
             take_row(&reader);
+        } else if (reader.heading && g_ascii_isdigit(*line)) {
+            import_drop_row(import, "its table has no heading with a 'time' column");
         }
     }
     end_table(&reader);
