@@ -33,6 +33,14 @@ static guint64 mix_number(guint64 hash, double number) {
     return mix(hash, bits);
 }
 
+// A sum, so that no value waits for the one before.
+static guint64 hash_of_series(const Series *series) {
+    guint64 sum = 0;
+    for (size_t i = 0; i < series->count; i++)
+        sum += mix_number((series->first + i + 1) * 0x9e3779b97f4a7c15, series->values[i]);
+    return sum;
+}
+
 static guint64 hash_of_samples(const Run *run) {
     g_autofree char *levels = levels_key(run->levels);
     guint64 hash = mix(mix(run->batch + 1, g_str_hash(levels)), (guint64)run->start);
@@ -40,8 +48,7 @@ static guint64 hash_of_samples(const Run *run) {
         hash = mix(mix(hash, track_length(track)), (guint64)track_end(track));
         FOR_EACH (Event, event, track->events)
             FOR_EACH (Series, series, event->series)
-                for (size_t i = 0; i < series->count; i++)
-                    hash = mix_number(hash, series->values[i]);
+                hash = mix(hash, hash_of_series(series));
     }
     return hash;
 }

@@ -13,17 +13,20 @@ static double cost(const Prefix *prefixes, int from, int to) {
     return prefixes[from].best + prefixes[to].squares - prefixes[from].squares - sum * sum / (to - from);
 }
 
-static void consider(Prefix *prefixes, int from, int to, double penalty) {
-    double total = cost(prefixes, from, to) + penalty;
-    if (total >= prefixes[to].best)
-        return;
-    prefixes[to].best = total;
-    prefixes[to].previous = from;
+// Returns the cost without the penalty.
+static double consider(Prefix *prefixes, int from, int to, double penalty) {
+    double plain = cost(prefixes, from, to);
+    if (plain + penalty < prefixes[to].best) {
+        prefixes[to].best = plain + penalty;
+        prefixes[to].previous = from;
+    }
+    return plain;
 }
 
 int pelt(const double *values, int count, PeltRules rules, int *cuts) {
     g_autofree Prefix *prefixes = g_new0(Prefix, (size_t)count + 1);
     g_autofree int *candidates = g_new0(int, (size_t)count + 1);
+    g_autofree double *costs = g_new0(double, (size_t)count + 1);
     int live = 1, segments = 0;
     prefixes[0].best = -rules.penalty;
     for (int i = 0; i < count; i++) {
@@ -35,12 +38,12 @@ int pelt(const double *values, int count, PeltRules rules, int *cuts) {
         if (end - rules.shortest >= rules.shortest_at_end)
             candidates[live++] = end - rules.shortest;
         for (int c = 0; c < live; c++)
-            consider(prefixes, candidates[c], end, rules.penalty);
+            costs[c] = consider(prefixes, candidates[c], end, rules.penalty);
         // The cut that beats a candidate can itself be used only a shortest segment later.
         int kept = 0;
         for (int c = 0; c < live; c++) {
             Prefix *start = &prefixes[candidates[c]];
-            if (!start->doomed_at && cost(prefixes, candidates[c], end) > prefixes[end].best)
+            if (!start->doomed_at && costs[c] > prefixes[end].best)
                 start->doomed_at = end;
             if (!start->doomed_at || end + 1 < start->doomed_at + rules.shortest)
                 candidates[kept++] = candidates[c];
