@@ -13,6 +13,7 @@ plot_sources = files(
   'charts/histogram.c',
   'charts/line.c',
   'charts/over_time.c',
+  'charts/phase_marks.c',
   'charts/registry.c',
   'charts/runs.c',
   'charts/scaling.c',

@@ -3,6 +3,7 @@
 #include "ingest/base/text.h"
 #include "ingest/model/names.h"
 #include "plot/charts/over_time.h"
+#include "plot/charts/phase_marks.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
 #include "stats/experiment/comparability.h"
@@ -266,77 +267,6 @@ static bool shows_phases(const Plot *plot) {
            (phases->len > 1 || g_array_index(phases, Phase, 0).name);
 }
 
-// The fullest of its names that fits above the phase.
-static void name_phase(Plot *plot, const Phase *phase) {
-    Scene *scene = plot->figure->scene;
-    const Trace *trace = &g_array_index(plot->traces, Trace, 0);
-    double left = panel_x(trace->panel, fmax(to_seconds(phase->start), trace->panel->x.low)),
-           right = panel_x(trace->panel, fmin(to_seconds(phase->end), trace->panel->x.high));
-    if (right <= left)
-        return;
-    double mean = metric_mean(trace->metric, phase->start, phase->end),
-           share = mean / plot->first->analysis->peak.rate;
-    Phrase level = quantity(mean, trace->metric->unit);
-    bool idle = phase->kind == VERDICT_IDLE && !phase->name,
-         of_peak = plot->has_peak && share > 0 && g_str_equal(trace->metric->unit, "B/s");
-    g_autofree char *full = phase->name ? g_strdup_printf("%s, %s", phase->name, level.text)
-                            : of_peak   ? g_strdup_printf("%s, %.0f%% of peak", level.text, 100 * share)
-                                        : g_strdup(level.text);
-    const char *choices[] = {idle ? "idle" : full, idle ? "idle" : phase->name ? phase->name : level.text};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices) && (!isnan(mean) || phase->name); i++) {
-        if (scene_text_width(scene, choices[i]) + 2 * scene->pen > right - left)
-            continue;
-        scene_text(scene, choices[i], (left + right) / 2, trace->panel->area.y - 1.3 * scene->line, 0.5);
-        double rule = trace->panel->area.y - 0.25 * scene->line;
-        scene_line(scene, (Point){left + scene->pen, rule}, (Point){right - scene->pen, rule},
-                   ink_line(MID_GREY, 0.5, DASH_SOLID));
-        return;
-    }
-    if (phase->name)
-        warnings_add(scene->warnings, WARN_FIGURE_ROOM,
-                     "some marks are too short for their names to fit above them; use --wide, or crop with "
-                     "--from and --to");
-}
-
-// Stretches too short to see are left out.
-static GArray *visible_idleness(const Plot *plot, const Axis *time) {
-    GArray *stretches = find_idle_stretches(plot->first->analysis);
-    guint kept = 0;
-    for (guint i = 0; plot->runs == 1 && i < stretches->len; i++) {
-        Episode stretch = g_array_index(stretches, Episode, i);
-        if (to_seconds(stretch.end - stretch.start) > (time->high - time->low) / 100)
-            g_array_index(stretches, Episode, kept++) = stretch;
-    }
-    return g_array_set_size(stretches, kept);
-}
-
-// Behind the data a pale ground; over it a veil, since a ratio means little where nothing ran.
-static void mute(Plot *plot, const GArray *stretches, bool behind) {
-    for (size_t i = 0; i < stretches->len; i++) {
-        const Episode *stretch = &g_array_index(stretches, Episode, i);
-        FOR_EACH (Panel, panel, plot->figure->panels)
-            draw_span(plot->figure, panel, to_seconds(stretch->start), to_seconds(stretch->end),
-                      ink_fill(PALE_GREY, behind ? 1 : 0.55));
-    }
-}
-
-static void draw_phases(Plot *plot) {
-    const GArray *phases = plot->first->phases;
-    for (size_t i = 0; i < phases->len; i++) {
-        const Phase *phase = &g_array_index(phases, Phase, i);
-        FOR_EACH (Panel, panel, plot->figure->panels) {
-            double x = panel_x(panel, to_seconds(phase->start));
-
-            double bottom = panel->area.y + panel->area.height,
-                   top = panel->headroom > 0 ? panel_y(panel, panel->headroom_over) : panel->area.y;
-            if (i && x > panel->area.x && x < panel->area.x + panel->area.width)
-                scene_line(plot->figure->scene, (Point){x, top}, (Point){x, bottom},
-                           ink_line(0x404040, 0.5, DASH_DOTTED));
-        }
-        name_phase(plot, phase);
-    }
-}
-
 static void draw_traces(Plot *plot) {
     Figure *figure = plot->figure;
     for (size_t i = 0; i < plot->traces->len; i++) {
@@ -434,16 +364,20 @@ static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisatio
         return false;
     plan_first_tier(&plot);
     figure->has_strip = shows_phases(&plot);
-    g_autoptr(GArray) idleness = visible_idleness(&plot, &((Panel *)figure->panels->pdata[0])->x);
+    g_autoptr(GArray) idleness =
+        plot.runs == 1 ? visible_idleness(plot.first->analysis, &((Panel *)figure->panels->pdata[0])->x)
+                       : g_array_new(false, false, sizeof(Episode));
     if (idleness->len)
         legend_add(figure->legend, SWATCH_AREA, ink_fill(PALE_GREY, 1), "Cores idle");
     if (!figure_lay_out(figure, error))
         return false;
-    mute(&plot, idleness, true);
+    mute_stretches(figure, idleness, true);
     draw_traces(&plot);
-    mute(&plot, idleness, false);
+    mute_stretches(figure, idleness, false);
+    const Trace *lead = &g_array_index(traces, Trace, 0);
     if (figure->has_strip)
-        draw_phases(&plot);
+        draw_phases(figure, plot.first->phases, lead->panel, lead->metric,
+                    plot.has_peak ? plot.first->analysis->peak.rate : NAN);
     figure_finish(figure);
     write_caption(&plot, summaries);
     return true;

@@ -31,10 +31,13 @@ static void note_partial_log(Analysis *analysis, const Metric *metric) {
            whole = run_seconds(analysis->run);
     g_autofree char *name = g_path_get_basename(track->path);
     if (to - from < threshold("merge.covered") * whole)
-        warnings_add(analysis->warnings, WARN_PARTIAL_LOG,
-                     "%s spans only %s of the run's %s, so its metrics are of that part; crop to it with "
-                     "--from and --to",
-                     name, quantity_range(from, to, "s").text, quantity(whole, "s").text);
+        warnings_add(
+            analysis->warnings, WARN_PARTIAL_LOG,
+            "%s spans only %s, and the run %s, so its metrics are of that part; crop to it with "
+            "--from and --to",
+            name, quantity_range(from, to, "s").text,
+            quantity_range(to_seconds(run_begin(analysis->run)), to_seconds(run_end(analysis->run)), "s")
+                .text);
 }
 
 void check_run(Analysis *analysis) {

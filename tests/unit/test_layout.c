@@ -99,7 +99,7 @@ static void check(const Chart *chart, Study *study, Mapping mapping, const Style
         if (panel->rows)
             continue;
         check_ticks(&panel->y, figure->columns > 1);
-        g_assert_true(style->log_y ? panel->y.low > 0 : panel->y.low == 0);
+        g_assert_true(chart == &trend_chart || (style->log_y ? panel->y.low > 0 : panel->y.low == 0));
         g_assert_true(style->free_y ||
                       (panel->y.high == beside->y.high && panel->labels_y == (panel == beside)));
     }
@@ -155,6 +155,8 @@ static void check_charts(const Case *input, const Studies *studies, Style style)
     check(&bar_chart, studies->groups, (Mapping){.x = "system"}, &style);
     check(&bar_chart, studies->crossed, (Mapping){.x = "copy", .series = "threads", .baseline = "threads=1"},
           &style);
+    if (input->runs > 1)
+        check(&trend_chart, studies->crossed, (Mapping){.x = "copy", .panel = "system"}, &style);
     style.log_x = style.log_y = style.grey;
     check(&scaling_chart, studies->groups, (Mapping){.x = "threads"}, &style);
     check(&line_chart, studies->crossed, (Mapping){.x = "threads", .series = "copy"}, &style);
