@@ -5,8 +5,7 @@
 
 #include <limits.h>
 
-// What a shell takes for a variable of the command, as in "OMP_NUM_THREADS=4 ./app".
-#define VARIABLE "[A-Z_][A-Z0-9_]+=\\S*\\s+(?=[^-\\s])"
+#define SHELL_WORDS "cd|exec|export|for|if|while|ulimit|time|."
 
 static void configuration_free(void *data) {
     Configuration *configuration = data;
@@ -22,8 +21,17 @@ static char *match_of(const char *pattern, const char *text) {
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+static bool is_program(const char *word) {
+    g_autofree char *path = g_find_program_in_path(word);
+    return path || text_is_one_of(word, SHELL_WORDS) || (strchr(word, '/') && strchr(word, '{'));
+}
+
+// In "OMP_NUM_THREADS=4 ./app", the name is the shell's variable; in "OLD=./app input", it is a label.
 static char *label_of(const char *argument) {
-    return match_of("^(?!" VARIABLE ")([\\w.+\\x80-\\xff-]+)=", argument);
+    g_autofree char *value = match_of("^[A-Z_][A-Z0-9_]*=(\\S*)\\s+[^-\\s]", argument);
+    if (value && (!is_program(value) || g_str_has_prefix(argument, "LD_")))
+        return NULL;
+    return match_of("^([\\w.+\\x80-\\xff-]+)=", argument);
 }
 
 static char *program_of(const char *command) {
@@ -84,6 +92,11 @@ static GPtrArray *multiply(const GPtrArray *before, const char *set, GError **er
     FOR_EACH (Configuration, configuration, before) {
         g_auto(GStrv) pieces = g_strsplit(configuration->command, place, -1);
         used |= pieces[1] != NULL;
+        for (char **piece = pieces; piece[1]; piece++)
+            if (g_str_has_suffix(*piece, "$"))
+                return FAIL_NULL(error,
+                                 "the shell would misread $%s once its level is put in; write %s alone",
+                                 place, place);
         for (char **level = levels; *level; level++)
             if (!add(after, g_strjoinv(*level, pieces), configuration->folder, factor, *level, error))
                 return NULL;
@@ -93,7 +106,7 @@ static GPtrArray *multiply(const GPtrArray *before, const char *set, GError **er
                             place);
 }
 
-GPtrArray *configurations_of(char **commands, char **sets, GError **error) {
+GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GError **error) {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(configuration_free);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; commands[i]; i++) {
@@ -111,6 +124,13 @@ GPtrArray *configurations_of(char **commands, char **sets, GError **error) {
     for (; list && sets && *sets; sets++) {
         g_autoptr(GPtrArray) before = list;
         list = multiply(before, *sets, error);
+    }
+    for (size_t i = 0; list && i < list->len; i++) {
+        g_autofree char *stray =
+            match_of("(?<![$%'])(\\{[A-Za-z_]\\w*\\})", ((Configuration *)list->pdata[i])->command);
+        if (stray)
+            warnings_add(slips, WARN_NO_MATCH,
+                         "no --set gives levels to %s, so the command gets it as it stands", stray);
     }
     return g_steal_pointer(&list);
 }

@@ -1,7 +1,7 @@
 // What is to be run: each command at each combination of levels.
 #pragma once
 
-#include "ingest/base/base.h"
+#include "ingest/base/warnings.h"
 
 #define FACTOR_COMMAND "command"
 #define MAX_CONFIGURATIONS 10000
@@ -12,5 +12,5 @@ typedef struct {
 } Configuration;
 
 // `commands` are "[LABEL=]COMMAND". `sets` are "NAME=A,B", and may be NULL. A new array of Configuration.
-GPtrArray *configurations_of(char **commands, char **sets, GError **error);
+GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GError **error);
 void configurations_shuffle(GPtrArray *configurations, GRand *random);

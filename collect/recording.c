@@ -63,16 +63,18 @@ static bool move(const char *from, const char *stem, const char *suffix, GError 
            cannot_write(to, error);
 }
 
-// The failed ones are numbered, under names that no glob for the others would match.
-static bool set_aside(Recording *recording, const char *log, const char *output, const char *what,
-                      char **complaint, GError **error) {
+// The failed ones are numbered, under names that no glob for the others would match. `configuration` is NULL
+// for a warm-up, which no analysis misses.
+static bool set_aside(Recording *recording, const char *configuration, const char *log, const char *output,
+                      const char *what, char **complaint, GError **error) {
     g_autofree char *number = g_strdup_printf("%zu", ++recording->failed);
     g_autofree char *stem = g_build_filename(recording->folder, RECORDING_FAILURES, number, NULL);
-    g_autofree char *reason = g_strconcat(stem, ".reason", NULL);
-    g_autofree char *line = g_strconcat(what, "\n", NULL);
+    g_autofree char *reason = g_strconcat(stem, RECORDING_REASON, NULL);
+    g_autofree char *lines =
+        g_strconcat(what, "\n", configuration ? RECORDING_CONFIGURATION : NULL, configuration, "\n", NULL);
     *complaint = g_strdup_printf("%s; see %s" OUTPUT_SUFFIX, what, stem);
     return move(output, stem, OUTPUT_SUFFIX, error) && move(log, stem, ".perf", error) &&
-           write_new(reason, line, error);
+           write_new(reason, lines, error);
 }
 
 static bool settle(Recording *recording, const Configuration *configuration, long round, const Ending *ending,
@@ -82,7 +84,8 @@ static bool settle(Recording *recording, const Configuration *configuration, lon
     g_autofree char *what = fault ? g_strdup_printf("%s of %s %s", name, configuration->folder, fault) : NULL;
     g_autofree char *stem = g_build_filename(recording->folder, configuration->folder, name, NULL);
     if (fault || round <= 0)
-        return !fault || set_aside(recording, log, output, what, complaint, error);
+        return !fault || set_aside(recording, round > 0 ? configuration->folder : NULL, log, output, what,
+                                   complaint, error);
     recording->kept++;
     return (recording->counting.events || write_times(log, ending, error)) &&
            move(output, stem, OUTPUT_SUFFIX, error) && move(log, stem, ".csv", error);

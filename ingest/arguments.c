@@ -86,11 +86,7 @@ static void pass_over(const char *path, Warnings *warnings) {
     g_autoptr(GPtrArray) names = warnings ? names_in(path) : NULL;
     if (names && !exists(path))
         warnings_add(warnings, WARN_SKIPPED_FILE, "%s is passed over: it is a link that leads nowhere", path);
-    else if (names && recorded_are_failures(path))
-        warnings_add(warnings, WARN_FAILED_RUNS,
-                     "runs failed while they were recorded, and are not counted; %s says which and why",
-                     path);
-    else if (names && names->len)
+    else if (names && names->len && !recorded_are_failures(path))
         warnings_add(warnings, WARN_SKIPPED_FOLDER,
                      "the folder %s is not entered; give it too, or use a pattern such as 'logs/{name}/*'",
                      path);

@@ -80,4 +80,5 @@ ingest_sources = files(
   'read/sanity.c',
   'read/sheet.c',
   'read/unpack.c',
+  'recordings.c',
 )

@@ -302,12 +302,16 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
         g_ptr_array_add(plan->load.read.projection.names, flags->x);
     }
     progress_advance(0);
-    Study *study = study_open(plan, error);
+    g_autoptr(Study) study = study_open(plan, error);
+    if (study && study->results->recordings.lost && (flags->pass_if || flags->fail_if))
+        return FAIL_NULL(
+            error, "the gate cannot be judged: every run of %s failed; mend it, or leave it out with --where",
+            study->results->recordings.lost);
     if (study)
         warnings_copy(study->warnings, options->warnings);
     if (study && flags->peaks && flags->peaks[1])
         warnings_add(study->warnings, WARN_DOUBTFUL_PEAK,
                      "--peak is given %u times, and only the last, %s, is used; --hline draws further lines",
                      g_strv_length(flags->peaks), plan->peak);
-    return study;
+    return g_steal_pointer(&study);
 }

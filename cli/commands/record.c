@@ -4,6 +4,7 @@
 #include "ingest/base/number.h"
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
+#include "ingest/pattern.h"
 #include "ingest/read/recorded.h"
 
 #define MOST_ROUNDS 10000
@@ -65,7 +66,8 @@ static json_t *describe(const Machine *machine, const char *version, const Recor
                      (json_int_t)rounds->seed);
 }
 
-static char *make_note(json_t *facts, const Warnings *missing, const char *command_line) {
+static char *make_note(json_t *facts, const Warnings *missing, const GPtrArray *configurations,
+                       const char *command_line) {
     GString *note = g_string_new("");
     const char *name = NULL;
     json_t *value = NULL;
@@ -77,6 +79,8 @@ static char *make_note(json_t *facts, const Warnings *missing, const char *comma
     }
     FOR_EACH (Warning, warning, missing)
         g_string_append_printf(note, RECORDING_MISSING "%s\n", warning->text);
+    FOR_EACH (Configuration, configuration, configurations)
+        g_string_append_printf(note, RECORDING_CONFIGURATION "%s\n", configuration->folder);
     g_autofree char *printable = text_printable(command_line);
     g_string_append_printf(note, "made_by: %s\n", printable);
     return g_string_free(note, false);
@@ -126,22 +130,43 @@ static int record(Options *options, Rounds *rounds, Recording *recording, const 
     return status == EXIT_DONE && recording->failed ? EXIT_GATE : status;
 }
 
+// Before hours are spent on runs whose table would be refused.
+static bool check_baseline(const char *baseline, const GPtrArray *configurations, GError **error) {
+    const char *sign = baseline ? strchr(baseline, '=') : NULL;
+    g_autofree char *factor = sign ? g_strndup(baseline, (size_t)(sign - baseline)) : NULL;
+    FOR_EACH (Configuration, configuration, configurations) {
+        g_autoptr(Levels) levels = levels_new();
+        folder_levels(configuration->folder, levels);
+        FOR_EACH (FactorLevel, entry, levels)
+            if (!baseline || ((!sign || g_str_equal(entry->factor, factor)) &&
+                              level_is(entry->level, sign ? sign + 1 : baseline)))
+                return true;
+    }
+    return FAIL(error, "--baseline %s names no command's label, and no level of --set; --dry-run lists them",
+                baseline);
+}
+
 static int run_record(Options *options, GError **error) {
     Rounds rounds;
     Recording recording;
     if (!read_plan(&options->flags, &rounds, &recording, error))
         return EXIT_FAULT;
-    g_autoptr(GPtrArray) configurations = configurations_of(options->arguments, options->flags.sets, error);
-    g_autofree char *version = configurations ? perf_version(error) : NULL;
+    g_autoptr(Warnings) slips = warnings_new();
+    g_autoptr(GPtrArray) configurations =
+        configurations_of(options->arguments, options->flags.sets, slips, error);
+    g_autofree char *version =
+        configurations && check_baseline(options->flags.baseline, configurations, error) ? perf_version(error)
+                                                                                         : NULL;
     if (!version)
         return EXIT_FAULT;
+    warnings_print(slips);
     rounds.configurations = configurations;
     g_auto(Machine) machine = machine_read();
     g_autoptr(Warnings) missing = warnings_new();
     recording.counting = events_choose(&machine, missing);
     G_GNUC_UNUSED g_autofree char *events = recording.counting.events;
     json_auto_t *facts = describe(&machine, version, &recording, &rounds);
-    g_autofree char *note = make_note(facts, missing, options->command_line);
+    g_autofree char *note = make_note(facts, missing, configurations, options->command_line);
     if (!options->flags.dry_run)
         return recording_begin(&recording, note, error) ? record(options, &rounds, &recording, missing, error)
                                                         : EXIT_FAULT;

@@ -41,6 +41,15 @@ static bool check_precision(const Rounds *rounds, const Recording *recording, Op
     return true;
 }
 
+// A --metric that the logs do not give shows after one round, not after all.
+static bool check_first_round(const Recording *recording, Options *options, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Study) study =
+        options_open_study(options, (char *[]){(char *)recording->folder, NULL}, VIEW_CELLS, &failure);
+    return study || FAIL(error, "stopped after the first round, which is kept in %s: %s", recording->folder,
+                         failure->message);
+}
+
 static bool run_one(Recording *recording, const Configuration *configuration, long round, GError **error) {
     g_autofree char *complaint = NULL;
     if ((recording->interrupt = interrupts_take()))
@@ -68,6 +77,9 @@ bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GE
             if (recording->interrupt)
                 return true;
         }
+        if (round == 1 && recording->kept == rounds->configurations->len &&
+            !check_first_round(recording, options, error))
+            return false;
         if (rounds->precision > 0 && recording->kept &&
             !check_precision(rounds, recording, options, round == rounds->count, &met, error))
             return false;

@@ -35,8 +35,9 @@ GPtrArray *verdict_advice(const Summary *summary) {
     const Run *run = summary->analysis->run;
     unsigned needs = summary->conclusion.needs;
     // `record` has tried the events on the machine itself, and knows why they are not there.
-    g_autoptr(GPtrArray) missing =
-        needs && needs != NEEDS_PEAK ? recorded_missing(run_first_track(run)->path) : g_ptr_array_new();
+    g_autofree char *recording =
+        needs && needs != NEEDS_PEAK ? recorded_folder(run_first_track(run)->path) : NULL;
+    g_autoptr(GPtrArray) missing = recorded_lines(recording, RECORDING_NOTE, RECORDING_MISSING);
     FOR_EACH (char, line, missing) {
         SAY(advice, "On that machine, %s", line);
         needs &= NEEDS_PEAK;

@@ -41,7 +41,7 @@ char *gate_sentence(const GateCheck *check) {
                 : quantity_range(check->low, check->high, aggregate->unit).text);
     g_string_append_printf(
         text, ", %s the limit of %s",
-        check->result == GATE_FAIL   ? "past"
+        check->result == GATE_FAIL   ? (gate->must_hold && !gate->below ? "short of" : "past")
         : check->result == GATE_PASS ? "within"
                                      : "and may lie on either side of",
         (gate->relative ? quantity_change(gate->limit) : quantity(gate->limit, aggregate->unit)).text);

@@ -251,6 +251,31 @@ static const char *own_unit(const Resolver *resolver, const Term *term) {
     return text_intern(unit);
 }
 
+static int power_of(const Resolver *resolver, const Term *term, const char *unit) {
+    if (term->kind == TERM_VALUE)
+        return g_str_equal(run_value(resolver_run(resolver), term->name)->unit, unit);
+    int sign = (term->kind == TERM_MULTIPLY) - (term->kind == TERM_DIVIDE);
+    return (term->left ? power_of(resolver, term->left, unit) : 0) +
+           (sign ? sign * power_of(resolver, term->right, unit) : 0);
+}
+
+// Within a formula too, where bandwidth over Mops would otherwise pass for B/s.
+static const char *with_foreign_units(const Resolver *resolver, const Term *term, const char *unit) {
+    g_autoptr(GString) whole = g_string_new(unit);
+    FOR_EACH (Value, value, resolver_run(resolver)->values) {
+        int power = unit_parse(value->unit).known || strstr(whole->str, value->unit)
+                        ? 0
+                        : power_of(resolver, term, value->unit);
+        if (power > 0 && g_str_equal(whole->str, "1"))
+            g_string_assign(whole, value->unit);
+        else if (power)
+            g_string_append_printf(whole, "%s%s", power > 0 ? "·" : " per ", value->unit);
+        if (abs(power) > 1)
+            g_string_append_printf(whole, "^%d", abs(power));
+    }
+    return text_intern(whole->str);
+}
+
 static void set_units(Metric *metric, const Definition *definition) {
     Dimension per_second = metric->term->dimension;
     metric->amount = metric->term->degree == 1;
@@ -327,6 +352,8 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
     set_units(metric, definition);
     if (term->per_run && own_unit(resolver, term))
         metric->unit = own_unit(resolver, term);
+    else if (term->per_run && !(definition && *definition->unit))
+        metric->unit = with_foreign_units(resolver, term, metric->unit);
     metric->scope = whole ? describe_scope(metric, resolver_run(resolver)) : g_strdup(scope);
     if (g_str_equal(metric->name, "duration") && resolver_run(resolver)->cropped) {
         g_free(metric->label);

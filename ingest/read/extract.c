@@ -49,10 +49,15 @@ GArray *matches_new(void) {
 }
 
 // Of alternatives, only one has its group.
-static char *first_group(const GMatchInfo *found) {
-    for (int group = 1, start = -1; group < g_match_info_get_match_count(found); group++)
-        if (g_match_info_fetch_pos(found, group, &start, NULL) && start >= 0)
-            return g_strstrip(g_match_info_fetch(found, group));
+static char *first_group(const GMatchInfo *found, const char **rest) {
+    int start = -1, end = 0, last = 0;
+    g_match_info_fetch_pos(found, 0, NULL, &last);
+    for (int group = 1; group < g_match_info_get_match_count(found); group++) {
+        if (!g_match_info_fetch_pos(found, group, &start, &end) || start < 0)
+            continue;
+        *rest = end == last ? g_match_info_get_string(found) + end : "";
+        return g_strstrip(g_match_info_fetch(found, group));
+    }
     return g_strdup("");
 }
 
@@ -61,11 +66,14 @@ static void extract(const Extractor *extractor, const char *text, size_t line, G
     const char *last = NULL;
     for (g_regex_match(extractor->expression, text, 0, &found); g_match_info_matches(found);
          g_match_info_next(found, NULL)) {
-        g_autofree char *group = extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found);
+        const char *rest = "";
+        g_autofree char *group = extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found, &rest);
         if (g_strcmp0(group, last) == 0 || (!*group && extractor->kind != EXTRACT_MARK))
             continue;
         last = group;
-        g_array_append_val(matches, ((Match){extractor, line, g_steal_pointer(&group)}));
+        Match match = {extractor, line, g_steal_pointer(&group)};
+        g_strlcpy(match.rest, rest, sizeof match.rest);
+        g_array_append_val(matches, match);
     }
 }
 

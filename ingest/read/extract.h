@@ -21,7 +21,8 @@ const char *extractor_flag(ExtractKind kind);
 typedef struct {
     const Extractor *extractor;
     size_t line;
-    char *text; // the expression's first group
+    char *text;    // the expression's first group
+    char rest[12]; // the start of what follows it, unless the expression goes on
 } Match;
 
 GArray *matches_new(void);

@@ -34,6 +34,15 @@ static void plot_clear(Plot *plot) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plot, plot_clear)
 
+// A line runs along numbers, if any vary.
+static const Factor *likely_x(const Plot *plot, const GPtrArray *keys) {
+    FOR_EACH (Factor, factor, plot->results->factors)
+        if (!plot->kind->side_by_side && factor->numeric && factor->varies &&
+            !g_ptr_array_find((GPtrArray *)keys, factor, NULL))
+            return factor;
+    return results_next_varying(plot->results, keys);
+}
+
 static bool choose_x(Plot *plot, const char *name, GPtrArray *keys, GError **error) {
     const Results *results = plot->results;
     if (name && !results_factor(results, "", name, NULL) && rows_measure(results->rows, name))
@@ -41,7 +50,7 @@ static bool choose_x(Plot *plot, const char *name, GPtrArray *keys, GError **err
                FAIL(error, "--x %s is a metric, and bars stand over a factor; use 'plot scatter'", name);
     plot->x = name                    ? results_factor(results, "--x", name, error)
               : plot->kind->shows_all ? NULL
-                                      : results_next_varying(results, keys);
+                                      : likely_x(plot, keys);
     if (!plot->x)
         return !name && FAIL(error, "nothing lies along the x axis; name a %s with --x",
                              plot->kind->shows_all ? "metric" : "factor");

@@ -63,6 +63,10 @@ void caption_treatment(Figure *figure, const Study *study) {
     g_autofree char *conditions = plan->where ? g_strjoinv(" and ", plan->where) : NULL;
     if (conditions)
         g_string_append_printf(figure->caption, " Only runs with %s are shown.", conditions);
+    g_autofree char *pooled =
+        plan->load.selection.pooled ? g_strjoinv(" and ", plan->load.selection.pooled) : NULL;
+    if (pooled)
+        g_string_append_printf(figure->caption, " The levels of %s count as repeats.", pooled);
     if (warnings_have(study->warnings, WARN_NO_PARTNER))
         g_string_append(figure->caption, " Logs without a partner are left out.");
 }

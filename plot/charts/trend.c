@@ -75,12 +75,13 @@ static void draw_plateaus(Figure *figure, const Panel *panel, const Trend *trend
 static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *shown) {
     size_t fewest = 0, most = 0;
     pivot_count_runs(trend->pivot, &fewest, &most);
-    g_string_printf(figure->caption,
-                    "Each point is the mean of n = %s runs of one %s%s. The line gives the lasting levels",
-                    count_range(fewest, most).text, trend->along->name,
-                    most > 1 && ((History *)shown->pdata[0])->cells->len <= MOST_WITH_INTERVALS
-                        ? ", with its 95% t interval"
-                        : "");
+    g_string_printf(
+        figure->caption,
+        "Each point is the mean of n = %s run%s at one level of %s%s. The line gives the lasting levels",
+        count_range(fewest, most).text, plural(most), trend->along->name,
+        most > 1 && ((History *)shown->pdata[0])->cells->len <= MOST_WITH_INTERVALS
+            ? ", with its 95% t interval"
+            : "");
     size_t changes = 0;
     FOR_EACH (History, history, shown) {
         for (size_t i = 1; i < history->plateaus->len && changes++ < 6; i++) {
@@ -92,8 +93,11 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
         }
     }
     g_string_append(figure->caption, changes ? "." : "; no change is shown.");
-    g_string_append(figure->caption,
-                    " Open marks are blips, which it passes over. The value axis does not begin at 0.");
+    bool raised = false;
+    FOR_EACH (Panel, panel, figure->panels)
+        raised |= panel->y.low > 0;
+    g_string_append_printf(figure->caption, " Open marks are blips, which it passes over.%s",
+                           raised ? " The value axis does not begin at 0." : "");
 }
 
 static Ink ink_of_builds(const Style *style, bool blips) {

@@ -67,7 +67,8 @@ static Prefix prefix_for(const Axis *axis) {
         return (Prefix){1, {""}};
     Prefix prefix = quantity_prefix(size, axis->unit);
     if (g_str_equal(axis->unit, "1") && prefix.divisor > 1)
-        prefix.unit = phrase("×10^%.0f", log10(prefix.divisor));
+        prefix.unit = phrase(
+            "×10%s", (const char *[]){"³", "⁶", "⁹", "¹²", "¹⁵"}[lround(log10(prefix.divisor)) / 3 - 1]);
     if (g_str_equal(axis->unit, "1/s") && prefix.divisor <= 1000)
         prefix.unit = phrase("%.0f/s", prefix.divisor);
     return prefix;

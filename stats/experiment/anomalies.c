@@ -145,7 +145,9 @@ Drift drift_across(Cell *one, Cell *other, const char *metric) {
     g_autofree double *after = in_order_of_time(other, second, b);
     double ratio =
         drift_of((const double *[]){before, after}, (size_t[]){first->count, second->count}, 2, &p);
-    bool in_turn = a[1] <= b[0] || b[1] <= a[0];
+    // Stamps are whole seconds, and brief runs that take turns may all share one.
+    bool in_turn =
+        (a[1] <= b[0] && a[0] < b[0] && a[1] < b[1]) || (b[1] <= a[0] && b[0] < a[0] && b[1] < a[1]);
     bool drifts = fabs(ratio - 1) > 0.01 && (in_turn ? p < 0.05 : isnan(a[0] + b[0]) && p < 0.01);
     return drifts ? (Drift){ratio, p, in_turn} : (Drift){NAN, NAN};
 }

@@ -25,6 +25,7 @@ void results_free(Results *results) {
     g_ptr_array_unref(results->factors);
     g_ptr_array_unref(results->cells);
     g_ptr_array_unref(results->rows);
+    recordings_clear(&results->recordings);
     g_free(results);
 }
 
@@ -106,6 +107,7 @@ static void note_level(Results *results, const FactorLevel *entry) {
 
 typedef struct {
     const Filter *filter;
+    const Recordings *recordings;
     const Factor *factor;
     bool as_they_came;
 } LevelOrder;
@@ -116,13 +118,16 @@ static int compare_levels(const void *a, const void *b, void *data) {
     int listed = order->filter
                      ? filter_rank(order->filter, factor, left) - filter_rank(order->filter, factor, right)
                      : 0;
+    if (!listed && !order->factor->numeric)
+        listed = recordings_rank(order->recordings, factor, left) -
+                 recordings_rank(order->recordings, factor, right);
     return listed || order->as_they_came ? listed : level_compare(left, right);
 }
 
 static void order_levels(const Results *results, Factor *factor, const Filter *filter) {
     bool is_group = g_str_equal(factor->name, FACTOR_GROUP);
     // Groups keep the order of the arguments, and phases that of time.
-    LevelOrder order = {filter, factor,
+    LevelOrder order = {filter, &results->recordings, factor,
                         (is_group && results->selection->grouping == GROUPS_BY_ARGUMENT) ||
                             (!factor->numeric && (is_group || g_str_equal(factor->name, FACTOR_PHASE)))};
     g_ptr_array_sort_with_data(factor->levels, compare_levels, &order);

@@ -237,6 +237,7 @@ static bool fill(Study *study, GError **error) {
     for (size_t i = 0; i < requirements->len; i++)
         if (!g_array_index(requirements, Requirement, i).given)
             return FAIL(error, "%s", g_array_index(requirements, Requirement, i).reason->message);
+    study->results->recordings = recordings_read(loader->inputs, filter, study->warnings);
     results_finish(study->results, filter);
     check_labels(study);
     if (plan->odd_runs != ODD_UNSOUGHT)

@@ -11,6 +11,23 @@ static void history_free(void *data) {
     g_free(history);
 }
 
+static void note_drift(Trend *trend, const History *history) {
+    const double *values = history->values;
+    size_t steepest = 1;
+    if (!history_drifts(values, history->blips, history->plateaus))
+        return;
+    for (size_t i = 2; i < history->cells->len; i++)
+        if (!(fabs(log(values[steepest] / values[steepest - 1])) >= fabs(log(values[i] / values[i - 1]))) &&
+            values[i] > 0 && values[i - 1] > 0)
+            steepest = i;
+    warnings_add(trend->pivot->warnings, WARN_DRIFT,
+                 "%s drifts along %s, so a change may be only a piece of a slope, and a sudden one may be "
+                 "missed; the largest single step is %s, at %s",
+                 pivot_metric(trend->pivot, history->metric)->name, trend->along->name,
+                 quantity_change(values[steepest] / values[steepest - 1]).text,
+                 ((Cell *)history->cells->pdata[steepest])->title);
+}
+
 static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
     History history = {metric, g_ptr_array_ref(cells), g_new(double, cells->len), g_new(bool, cells->len)};
     size_t usable = 0;
@@ -19,6 +36,7 @@ static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
         usable += history.values[i] > 0;
     }
     history.plateaus = find_plateaus(history.values, cells->len, history.blips);
+    note_drift(trend, &history);
     if (usable < (size_t)2 * HISTORY_LASTING)
         warnings_add(
             trend->pivot->warnings, WARN_TOO_FEW_RUNS,

@@ -114,3 +114,22 @@ GArray *find_plateaus(const double *values, size_t count, bool *blips) {
     }
     return list_plateaus(&history, count);
 }
+
+bool history_drifts(const double *values, const bool *blips, const GArray *plateaus) {
+    double squares = 0, products = 0, count = 0;
+    for (size_t p = 0; p < plateaus->len; p++) {
+        const Plateau *plateau = &g_array_index(plateaus, Plateau, p);
+        double before = 0;
+        for (size_t i = plateau->from; i < plateau->to; i++) {
+            if (blips[i] || !(values[i] > 0))
+                continue;
+            double residual = log(values[i] / plateau->level);
+            squares += residual * residual;
+            products += residual * before;
+            before = residual;
+            count++;
+        }
+    }
+    // Without a drift, the lag-1 correlation has a standard error of 1 / √n.
+    return squares > count * LEAST_SD * LEAST_SD && products > fmax(0.3, 2.5 / sqrt(count)) * squares;
+}

@@ -15,3 +15,6 @@ typedef struct {
 // A new array of Plateau, which is empty if no value is above 0; others are passed over. `blips` gets, for
 // each build, whether it stands apart alone or with one neighbour.
 GArray *find_plateaus(const double *values, size_t count, bool *blips);
+
+// Whether the builds follow their neighbours more than their plateaus, as on a ramp.
+bool history_drifts(const double *values, const bool *blips, const GArray *plateaus);

@@ -40,9 +40,26 @@ static void note_partial_log(Analysis *analysis, const Metric *metric) {
                 .text);
 }
 
+// In a script, bandwidth / 1e9 is in GB/s. Here it would be headed B/s.
+static void note_scaling_by_hand(Analysis *analysis, const Metric *metric) {
+    const Term *formula = metric->term->kind == TERM_METRIC ? metric->term->left : NULL;
+    const Term *divisor = formula && formula->kind == TERM_DIVIDE ? formula->right : NULL;
+    if (!divisor || divisor->kind != TERM_NUMBER || !dimension_equal(divisor->dimension, (Dimension){0}) ||
+        !formula->dimension.bytes)
+        return;
+    if (divisor->number == 1e6 || divisor->number == 1e9 || divisor->number == 0x1p20 ||
+        divisor->number == 0x1p30)
+        warnings_add(analysis->warnings, WARN_COUNTER_MEANING,
+                     "%s is divided by %.0f, but is still taken to be in %s; leave that out, since bwlens "
+                     "picks the prefix itself",
+                     metric->name, divisor->number, metric->unit);
+}
+
 void check_run(Analysis *analysis) {
     check_measurement(analysis);
     physics_check(analysis);
+    FOR_EACH (Metric, metric, analysis->used)
+        note_scaling_by_hand(analysis, metric);
     if (analysis->run->tracks->len > 1) {
         check_two_sources(analysis);
         FOR_EACH (Metric, metric, analysis->used)

@@ -187,6 +187,11 @@ class Comparisons(Case):
         self.assertRegex(self.call("compare", "b", "a").stdout, "^a is slower than b")
         self.assertRegex(self.call("runs", self.write(timed([1, 9])), "--metric", "duration").stdout, "interval 0")
 
+    def test_runs_that_share_one_stamp_show_no_order(self):
+        for name in ("a", "b"):
+            self.write(timed([10, 10.5, 11, 11.5, 12.01], 1, 0), name)
+        self.assertNotIn("ran before", self.call("compare", "a", "b").stderr)
+
 
 class History(Case):
     def builds(self, levels, name=str, clock=False):
@@ -198,6 +203,12 @@ class History(Case):
     def changes(self, *flags):
         result = self.json("trend", "ci/{build}.csv", "--metric", "duration", *flags)
         return [(change["levels"]["build"], round(change["ratio"], 1)) for change in result["changes"]]
+
+    def test_a_slope_is_not_passed_off_as_steps(self):
+        self.builds([10 * 1.03**build * (0.7 if build >= 20 else 1) for build in range(40)])
+        self.warned(self.json("trend", "ci/{build}.csv", "--metric", "duration"), "drift", "single step is −2.*=21")
+        self.builds([10] * 20 + [12] * 20)
+        self.codes(self.json("trend", "ci/{build}.csv", "--metric", "duration"))
 
     def test_lasting_changes_and_blips(self):
         self.builds([10] * 5 + [13] + [10] * 9 + [12] * 10 + [6, 6] + [12] * 8 + [9.6] * 6 + [14])

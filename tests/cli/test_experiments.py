@@ -194,6 +194,39 @@ class Text(Experiment):
                 runs = self.json("summary", name, "--value", r"score=score (\d+)")["runs"]
                 self.assertEqual(runs[0]["metrics"]["score"]["mean"], 7)
 
+    def test_a_group_that_leaves_out_a_part_of_its_number(self):
+        for text, unit, part in (
+            ("1.5e-03", "s", "exponent"),
+            ("1,234,567", "", "further digits"),
+            ("1.20GB", "MB/s", "unit"),
+            ("81.6 us", "ms", "unit"),
+            ("4.4k", "", "unit"),
+            ("81.6ms", "ms", None),
+            ("12 Mops", "Mops", None),
+            ("3.5, and more", "", None),
+            ("7 msgs", "", None),
+        ):
+            with self.subTest(text=text):
+                log = self.write(f"got {text}\n" + native([1]))
+                result = self.json("table", log, "--value", (f"v [{unit}]" if unit else "v") + r"=got ([\d.]+)")
+                self.codes(result, *["ambiguous-match"] * bool(part))
+                if part:
+                    self.warned(result, "ambiguous-match", "leaves out a number's " + part)
+
+    def test_bytes_under_a_heading_that_says_per_second(self):
+        log = self.write("Transfer/sec: 1.20GB\n" + native([1]))
+        result = self.json("table", log, "--value", r"rate [MB/s]=sec: (\S+)")
+        self.near(result["cells"][0]["metrics"]["rate"]["mean"], 1.2e9)
+
+    def test_a_formula_keeps_a_unit_that_no_dimension_tells(self):
+        log = self.write("got 50\n" + native([1]))
+        for formula, unit in (("bandwidth/v", "B/s per Mops"), ("2*v", "Mops"), ("v/v", "1")):
+            result = self.json("table", log, "--value", r"v [Mops]=got (\d+)", "--metric", "m=" + formula)
+            self.assertEqual(result["cells"][0]["metrics"]["m"]["unit"], unit)
+        self.warned(
+            self.json("table", log, "--metric", "gb=bandwidth/1e9"), "counter-meaning", "still taken to be in B/s"
+        )
+
 
 class Marks(Experiment):
     MARKS = ("--mark", "load=loading", "--mark", "find=finding", "--mark", "=done")

@@ -1,4 +1,5 @@
 """Lines, bars, scatter plots and grids of panels, read back from their SVG. The logs are synthetic."""
+
 import re
 import xml.etree.ElementTree as ElementTree
 
@@ -114,3 +115,8 @@ class PaperFigures(Case):
         self.warned(result, "doubtful-peak", "only the last")
         rows = self.call("export", "old/4K/t1-1.csv", "--as", "csv", "--metric", "bandwidth", "--metric", "duration")
         self.assertEqual(sum(map(float, re.findall(r",duration,log,s,(.*)", rows.stdout))), 12)
+
+    def test_the_caption_names_what_is_pooled(self):
+        self.draw("line", "--series", "system", "--pool", "size")
+        self.assertIn("against threads", self.result["caption"])
+        self.assertIn("The levels of size count as repeats", self.result["caption"])

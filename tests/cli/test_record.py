@@ -1,4 +1,5 @@
 """`record` from end to end, with the system's perf and whatever it may count here."""
+
 import os
 import pty
 import re
@@ -30,7 +31,7 @@ class Record(Case):
 
     def test_the_tree_needs_no_pattern(self):
         printed = self.call("record", "-n", 3, "-o", "out", *TWO).stdout
-        self.assertRegex(printed, r"n +old +new|n +new +old")
+        self.assertRegex(printed, r"n +old +new")
         runs = [
             f"command={command}/n={n}/run{run}.{ending}"
             for command in ("new", "old")
@@ -76,6 +77,31 @@ class Record(Case):
         table = self.json("table", "out", *SCORE)
         self.warned(table, "failed-runs")
         self.assertEqual([(score["n"], score["mean"]) for score in self.cells(table, "score").values()], [(2, 2)])
+
+    def test_the_first_command_is_the_baseline(self):
+        commands = ["old=echo score 10$BWLENS_RUN", "new=echo score 20$BWLENS_RUN"]
+        self.call("record", "-n", 3, "-o", "out", *commands)
+        self.call("compare", "out", *SCORE, "--pass-if", "score<5%", status=1)
+        self.assertIn("short of", self.call("compare", "out", *SCORE, "--pass-if", "score>200%", status=1).stderr)
+
+    def test_no_gate_passes_over_a_configuration_that_always_failed(self):
+        self.call("record", "-n", 2, "-o", "out", "--set", "n=1,2", "old=: {n}", "new=[ {n} = 1 ]", status=1)
+        gate = ["--pass-if", "duration<1000s"]
+        self.refused("every run of command=new/n=2 failed", "table", "out", *gate)
+        self.refused("every run of command=new/n=2 failed", "table", "out/command=old", "out/command=new", *gate)
+        self.warned(self.json("table", "out"), "failed-runs", "2 runs of command=new/n=2 failed")
+        for arguments in (["out", "--where", "n=1"], ["out/command=old"]):
+            self.assertNotIn("failed", self.call("table", *arguments, *gate).stderr)
+
+    def test_a_metric_that_is_not_there_stops_it_after_one_round(self):
+        self.refused("after the first round.*'score'", "record", "-o", "out", "--metric", "score", "true")
+        self.assertEqual(self.files(), ["command=true/run1.csv", "command=true/run1.output", "machine.txt"])
+
+    def test_a_label_in_capitals_and_a_misspelt_factor(self):
+        commands = ["SLOW=nice true", "N=4 true {n}", "LD_X=true sleep {m}"]
+        done = self.call("record", "--dry-run", "--set", "n=1", *commands)
+        self.assertEqual(re.findall(r"configuration: command=(\w+)", done.stdout), ["SLOW", "true", "sleep"])
+        self.assertIn("no --set gives levels to {m}", done.stderr)
 
     def test_a_crash_and_a_missing_program_fail_too(self):
         for folder, command, cause in (("a", "kill -KILL $$", "status 137"), ("b", "./none", "did not find")):
@@ -144,6 +170,8 @@ class Record(Case):
             ("like 1%", ["-o", "out", "--until", "0.01", "true"]),
             ("whole milliseconds", ["-o", "out", "--interval", "10us", "true"]),
             ("put {n} in a command", ["-o", "out", "--set", "n=1,2", "true"]),
+            ("write {n} alone", ["-o", "out", "--set", "n=1,2", "seq ${n}"]),
+            ("no level of --set", ["-o", "out", "--set", "n=1,2", "--baseline", "n=3", "seq {n}"]),
             ("stands twice", ["-o", "out", "--set", "n=1,1", "echo {n}"]),
             ("its own label", ["-o", "out", "a=true", "a=false"]),
             ("over 10000", ["-o", "out", *(f"--set={x}=" + ",".join(map(str, range(101))) for x in "ab"), ": {a} {b}"]),

@@ -218,7 +218,8 @@ static void note_twins(Block *block) {
 // perf ends a run with a shorter interval, so a lone one of a round length was followed by more.
 static void note_lone_interval(Block *block) {
     double seconds = to_seconds(block_stamp(block)), digits = seconds / pow(10, floor(log10(seconds) - 1));
-    if (block->intervals->len == 1 && fmod(digits, 5) < 0.02 * digits && !recorded_holds(block->import->path))
+    g_autofree char *recording = block->intervals->len == 1 ? recorded_folder(block->import->path) : NULL;
+    if (block->intervals->len == 1 && fmod(digits, 5) < 0.02 * digits && !recording)
         import_warn(
             block->import, WARN_ONE_INTERVAL,
             "the log ends with its first interval, so it may be cut short and lack rows, such as a socket's");
