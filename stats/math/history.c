@@ -116,20 +116,23 @@ GArray *find_plateaus(const double *values, size_t count, bool *blips) {
 }
 
 bool history_drifts(const double *values, const bool *blips, const GArray *plateaus) {
-    double squares = 0, products = 0, count = 0;
+    double squares = 0, products = 0, count = 0, net_rises = 0;
     for (size_t p = 0; p < plateaus->len; p++) {
         const Plateau *plateau = &g_array_index(plateaus, Plateau, p);
-        double before = 0;
+        double before = NAN;
         for (size_t i = plateau->from; i < plateau->to; i++) {
             if (blips[i] || !(values[i] > 0))
                 continue;
             double residual = log(values[i] / plateau->level);
             squares += residual * residual;
-            products += residual * before;
+            products += isnan(before) ? 0 : residual * before;
+            net_rises += (residual > before) - (residual < before);
             before = residual;
             count++;
         }
     }
-    // Without a drift, the lag-1 correlation has a standard error of 1 / √n.
-    return squares > count * LEAST_SD * LEAST_SD && products > fmax(0.3, 2.5 / sqrt(count)) * squares;
+    // Without a drift, the lag-1 correlation has a variance of 1 / n, and rises less falls one of (n + 1)
+    // / 3.
+    return squares > count * LEAST_SD * LEAST_SD &&
+           (products > fmax(0.3, 2.5 / sqrt(count)) * squares || fabs(net_rises) > 3 * sqrt((count + 1) / 3));
 }

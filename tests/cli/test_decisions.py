@@ -207,6 +207,8 @@ class History(Case):
     def test_a_slope_is_not_passed_off_as_steps(self):
         self.builds([10 * 1.03**build * (0.7 if build >= 20 else 1) for build in range(40)])
         self.warned(self.json("trend", "ci/{build}.csv", "--metric", "duration"), "drift", "single step is −2.*=21")
+        self.builds([1 + build for build in range(40)])
+        self.warned(self.json("trend", "ci/{build}.csv", "--metric", "duration"), "drift")
         self.builds([10] * 20 + [12] * 20)
         self.codes(self.json("trend", "ci/{build}.csv", "--metric", "duration"))
 

@@ -186,7 +186,9 @@ class Merging(Case):
         (run,) = self.json("summary", "fine+memory")["runs"]
         self.means(run, {"bandwidth": 35e9})
         self.warned(self.json("runs", "fine+memory"), "two-sources", "longer log, memory")
-        self.warned(self.json("explain", "switch_rate", "fine+memory"), "partial-log", "0.00 to 2.00 s, and the run 0.0 to 20")
+        self.warned(
+            self.json("explain", "switch_rate", "fine+memory"), "partial-log", "0.00 to 2.00 s, and the run 0.0 to 20"
+        )
 
     def test_logs_that_were_not_recorded_together(self):
         self.refused("--tz", "summary", "memory+cores")
