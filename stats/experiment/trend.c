@@ -12,24 +12,25 @@ static void history_free(void *data) {
 }
 
 static void note_drift(Trend *trend, const History *history) {
-    const double *values = history->values;
-    size_t steepest = 1;
-    if (!history_drifts(values, history->blips, history->plateaus))
-        return;
-    for (size_t i = 2; i < history->cells->len; i++)
-        if (!(fabs(log(values[steepest] / values[steepest - 1])) >= fabs(log(values[i] / values[i - 1]))) &&
-            values[i] > 0 && values[i - 1] > 0)
-            steepest = i;
-    warnings_add(trend->pivot->warnings, WARN_DRIFT,
-                 "%s drifts along %s, so a change may be only a piece of a slope, and a sudden one may be "
-                 "missed; the largest single step is %s, at %s",
-                 pivot_metric(trend->pivot, history->metric)->name, trend->along->name,
-                 quantity_change(values[steepest] / values[steepest - 1]).text,
-                 ((Cell *)history->cells->pdata[steepest])->title);
+    const Cell *steepest = NULL;
+    double step = 1;
+    for (size_t i = 1; i < history->cells->len; i++) {
+        double ratio = history->values[i] / history->values[i - 1];
+        if (!isfinite(log(ratio)) || fabs(log(ratio)) <= fabs(log(step)))
+            continue;
+        steepest = history->cells->pdata[i];
+        step = ratio;
+    }
+    if (steepest && history_drifts(history->values, history->blips, history->plateaus))
+        warnings_add(trend->pivot->warnings, WARN_DRIFT,
+                     "%s drifts along %s, so a change may be only a piece of a slope, and a sudden one may "
+                     "be missed; the largest single step is %s, at %s",
+                     pivot_metric(trend->pivot, history->metric)->name, trend->along->name,
+                     quantity_change(step).text, steepest->title);
 }
 
 static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
-    History history = {metric, g_ptr_array_ref(cells), g_new(double, cells->len), g_new(bool, cells->len)};
+    History history = {metric, g_ptr_array_ref(cells), g_new0(double, cells->len), g_new(bool, cells->len)};
     size_t usable = 0;
     for (size_t i = 0; i < cells->len; i++) {
         history.values[i] = cell_estimate(cells->pdata[i], pivot_metric(trend->pivot, metric)->name).mean;

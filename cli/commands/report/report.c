@@ -41,7 +41,7 @@ static void add_typical_verdict(Page *page, Cell *cell) {
         }
     }
     FOR_EACH (Summary, summary, study_summaries(page->study)) {
-        if (summary->analysis != typical)
+        if (!typical || summary->analysis != typical)
             continue;
         g_autofree char *heading = g_strdup_printf("A typical run: %s", run_title(summary->analysis->run));
         page_add_heading(page, heading);
