@@ -92,8 +92,7 @@ bool child_run(const GPtrArray *watcher, const char *command, char **environment
     GPid leader = 0;
     int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     bool started = file < 0
-                       ? FAIL(error, "%s: cannot be written: %s; check the folder and its free space", output,
-                              g_strerror(errno))
+                       ? fail_to_write(output, errno, error)
                        : g_spawn_async_with_pipes_and_fds(
                              NULL, (const char *const *)words->pdata, (const char *const *)environment,
                              G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, file,

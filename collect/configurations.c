@@ -134,12 +134,3 @@ GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GErr
     }
     return g_steal_pointer(&list);
 }
-
-void configurations_shuffle(GPtrArray *configurations, GRand *random) {
-    for (gint32 left = (gint32)configurations->len; left > 1; left--) {
-        void **chosen = &configurations->pdata[g_rand_int_range(random, 0, left)],
-             *last = configurations->pdata[left - 1];
-        configurations->pdata[left - 1] = *chosen;
-        *chosen = last;
-    }
-}

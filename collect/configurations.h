@@ -13,4 +13,3 @@ typedef struct {
 
 // `commands` are "[LABEL=]COMMAND". `sets` are "NAME=A,B", and may be NULL. A new array of Configuration.
 GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GError **error);
-void configurations_shuffle(GPtrArray *configurations, GRand *random);

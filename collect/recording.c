@@ -9,15 +9,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool cannot_write(const char *path, GError **error) {
-    return FAIL(error, "%s: cannot be written: %s; check the folder and its free space", path,
-                g_strerror(errno));
-}
-
 static bool write_new(const char *path, const char *text, GError **error) {
     FILE *out = fopen(path, "wxe");
     bool written = out && fputs(text, out) >= 0;
-    return (out && fclose(out) == 0 && written) || cannot_write(path, error);
+    return (out && fclose(out) == 0 && written) || fail_to_write(path, errno, error);
 }
 
 bool recording_begin(const Recording *recording, const char *note, GError **error) {
@@ -26,8 +21,9 @@ bool recording_begin(const Recording *recording, const char *note, GError **erro
         return FAIL(error, "%s exists, and a recording is never written over anything; give -o a new folder",
                     recording->folder);
     g_autofree char *path = g_build_filename(recording->folder, RECORDING_NOTE, NULL);
-    return g_mkdir_with_parents(recording->folder, 0777) == 0 ? write_new(path, note, error)
-                                                              : cannot_write(recording->folder, error);
+    return g_mkdir_with_parents(recording->folder, 0777) == 0
+               ? write_new(path, note, error)
+               : fail_to_write(recording->folder, errno, error);
 }
 
 // Stands in for perf's file where perf may count nothing.
@@ -60,7 +56,7 @@ static bool move(const char *from, const char *stem, const char *suffix, GError 
     g_autofree char *to = g_strconcat(stem, suffix, NULL);
     g_autofree char *folder = g_path_get_dirname(to);
     return (g_mkdir_with_parents(folder, 0777) == 0 && (rename(from, to) == 0 || errno == ENOENT)) ||
-           cannot_write(to, error);
+           fail_to_write(to, errno, error);
 }
 
 // The failed ones are numbered, under names that no glob for the others would match. `configuration` is NULL

@@ -75,6 +75,7 @@ ingest_sources = files(
   'read/extract.c',
   'read/import.c',
   'read/lines.c',
+  'read/match_number.c',
   'read/recorded.c',
   'read/rowclock.c',
   'read/sanity.c',

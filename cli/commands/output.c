@@ -114,9 +114,7 @@ bool output_write(const Options *options, const Study *study, Writer writer, voi
     Content content = {path, writer, data};
     int failure =
         in_place ? fill(fopen(path, "we"), &content, false) : replace(&content, exists ? &old : NULL);
-    return !failure || failure == EPIPE ||
-           FAIL(error, "%s: cannot be written: %s; check the folder and its free space", path,
-                g_strerror(failure));
+    return !failure || failure == EPIPE || fail_to_write(path, failure, error);
 }
 
 bool output_flush(GError **error) {

@@ -4,6 +4,10 @@
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
 
+#include <gsl/gsl_randist.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_rng, gsl_rng_free)
+
 static void show_progress(const Rounds *rounds, long round, size_t done, gint64 began) {
     size_t all = (size_t)(rounds->count + rounds->warmups) * rounds->configurations->len;
     double left =
@@ -63,13 +67,14 @@ static bool run_one(Recording *recording, const Configuration *configuration, lo
 }
 
 bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GError **error) {
-    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)rounds->seed);
+    g_autoptr(gsl_rng) random = gsl_rng_alloc(gsl_rng_mt19937);
+    gsl_rng_set(random, (unsigned long)rounds->seed);
     gint64 began = g_get_monotonic_time();
     size_t done = 0;
     bool met = false;
     interrupts_hold();
     for (long round = 1 - rounds->warmups; round <= rounds->count && !met; round++) {
-        configurations_shuffle(rounds->configurations, random);
+        gsl_ran_shuffle(random, rounds->configurations->pdata, rounds->configurations->len, sizeof(void *));
         FOR_EACH (Configuration, configuration, rounds->configurations) {
             show_progress(rounds, round, done++, began);
             if (!run_one(recording, configuration, round, error))

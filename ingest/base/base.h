@@ -40,5 +40,11 @@ typedef enum { FAULT_INPUT, FAULT_NOT_A_LOG, FAULT_MISSING_NAME, FAULT_LAYOUT } 
 #define FAIL(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_INPUT, __VA_ARGS__), false)
 #define FAIL_NULL(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_INPUT, __VA_ARGS__), NULL)
 
+// `number` is an errno.
+static inline bool fail_to_write(const char *path, int number, GError **error) {
+    return FAIL(error, "%s: cannot be written: %s; check the folder and its free space", path,
+                g_strerror(number));
+}
+
 // Adds a sentence to a GPtrArray that frees its strings.
 #define SAY(list, ...) g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))

@@ -116,7 +116,8 @@ GArray *find_plateaus(const double *values, size_t count, bool *blips) {
 }
 
 bool history_drifts(const double *values, const bool *blips, const GArray *plateaus) {
-    double squares = 0, products = 0, count = 0, net_rises = 0;
+    g_autoptr(GArray) residuals = g_array_new(false, false, sizeof(double));
+    double net_rises = 0;
     for (size_t p = 0; p < plateaus->len; p++) {
         const Plateau *plateau = &g_array_index(plateaus, Plateau, p);
         double before = NAN;
@@ -124,15 +125,16 @@ bool history_drifts(const double *values, const bool *blips, const GArray *plate
             if (blips[i] || !(values[i] > 0))
                 continue;
             double residual = log(values[i] / plateau->level);
-            squares += residual * residual;
-            products += isnan(before) ? 0 : residual * before;
+            g_array_append_val(residuals, residual);
             net_rises += (residual > before) - (residual < before);
             before = residual;
-            count++;
         }
     }
+    const double *all = (void *)residuals->data;
+    double count = residuals->len;
     // Without a drift, the lag-1 correlation has a variance of 1 / n, and rises less falls one of (n + 1)
     // / 3.
-    return squares > count * LEAST_SD * LEAST_SD &&
-           (products > fmax(0.3, 2.5 / sqrt(count)) * squares || fabs(net_rises) > 3 * sqrt((count + 1) / 3));
+    return count > 1 && gsl_stats_sd(all, 1, residuals->len) > LEAST_SD &&
+           (gsl_stats_lag1_autocorrelation(all, 1, residuals->len) > fmax(0.3, 2.5 / sqrt(count)) ||
+            fabs(net_rises) > 3 * sqrt((count + 1) / 3));
 }
