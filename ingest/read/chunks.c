@@ -8,8 +8,9 @@
 #define AHEAD_FROM 16
 
 typedef struct {
+    // On AMD's Zen 3, the kernel copies five times slower to a place that is 1 to 31 bytes into a page.
+    _Alignas(64) char bytes[CHUNK_BYTES];
     size_t count;
-    char bytes[CHUNK_BYTES];
 } Chunk;
 
 struct Chunks {
@@ -24,6 +25,13 @@ struct Chunks {
     gint closing;
 };
 
+static Chunk *chunk_new(void) {
+    Chunk *chunk = aligned_alloc(_Alignof(Chunk), sizeof(Chunk));
+    if (!chunk)
+        abort();
+    return chunk;
+}
+
 Chunks *chunks_open(const char *path, GError **error) {
     Bytes *bytes = bytes_open(path, error);
     if (!bytes)
@@ -31,9 +39,9 @@ Chunks *chunks_open(const char *path, GError **error) {
     Chunks *chunks = g_new(Chunks, 1);
     *chunks = (Chunks){.path = g_strdup(path),
                        .bytes = bytes,
-                       .current = g_new(Chunk, 1),
-                       .empty = g_async_queue_new_full(g_free),
-                       .full = g_async_queue_new_full(g_free)};
+                       .current = chunk_new(),
+                       .empty = g_async_queue_new_full(free),
+                       .full = g_async_queue_new_full(free)};
     chunks->unpacker = unpacker_new(bytes, chunks->path);
     return chunks;
 }
@@ -65,7 +73,7 @@ static void *read_ahead(void *data) {
 bool chunks_next(Chunks *chunks, char **bytes, size_t *count, GError **error) {
     if (++chunks->given == AHEAD_FROM && !bytes_may_block(chunks->bytes) && g_get_num_processors() > 1) {
         for (int i = 0; i < CHUNKS_AHEAD; i++)
-            g_async_queue_push(chunks->empty, g_new(Chunk, 1));
+            g_async_queue_push(chunks->empty, chunk_new());
         chunks->reader = g_thread_try_new("read-ahead", read_ahead, chunks, NULL);
     }
     if (chunks->reader) {
