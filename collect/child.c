@@ -29,6 +29,8 @@ void interrupts_hold(void) {
     sigset_t held = interrupts;
     sigaddset(&held, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
+    // Orphans come here, so that it can be told when the last has gone.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigprocmask(SIG_BLOCK, &held, NULL);
 }
 
@@ -56,8 +58,6 @@ static void prepare_child(G_GNUC_UNUSED void *unused) {
 }
 
 static void stop(pid_t leader) {
-    // Orphans come here, so that it can be told when the last has gone.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
     kill(-leader, SIGTERM);
     for (int waited = 0; waited < GRACE_MILLISECONDS && waitpid(-leader, NULL, WNOHANG) >= 0; waited++)
         g_usleep(1000);
@@ -74,6 +74,9 @@ static void wait_for(pid_t leader, Ending *ending) {
     }
     if (ending->interrupt)
         stop(leader);
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
+    ending->left_running = waitpid(-leader, NULL, WNOHANG) == 0;
     ending->cpu_time = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
                        (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
 }

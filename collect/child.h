@@ -4,8 +4,9 @@
 #include "ingest/base/base.h"
 
 typedef struct {
-    int status;    // the command's, as a shell gives it; -1 if it never got that far
-    int interrupt; // the signal that stopped it, or 0
+    int status;        // the command's, as a shell gives it; -1 if it never got that far
+    int interrupt;     // the signal that stopped it, or 0
+    bool left_running; // something that it started has outlived it
     Nanos start, duration, cpu_time;
 } Ending;
 

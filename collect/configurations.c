@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #define SHELL_WORDS "cd|exec|export|for|if|while|ulimit|time|."
+#define LAUNCHERS "nice|env|time|taskset|numactl|sudo|sh|bash|exec|mpirun|srun|valgrind"
 
 static void configuration_free(void *data) {
     Configuration *configuration = data;
@@ -27,11 +28,21 @@ static bool is_program(const char *word) {
 }
 
 // In "OMP_NUM_THREADS=4 ./app", the name is the shell's variable; in "OLD=./app input", it is a label.
-static char *label_of(const char *argument) {
+typedef enum { HEAD_LABEL, HEAD_VARIABLE, HEAD_EITHER } Head;
+
+static Head head_of(const char *argument) {
     g_autofree char *value = match_of("^[A-Z_][A-Z0-9_]*=(\\S*)\\s+[^-\\s]", argument);
-    if (value && (!is_program(value) || g_str_has_prefix(argument, "LD_")))
-        return NULL;
-    return match_of("^([\\w.+\\x80-\\xff-]+)=", argument);
+    g_autofree char *next = match_of("^\\S+\\s+(?:\\w+=\\S*\\s+)*(\\S+)", argument);
+    if (!value)
+        return HEAD_LABEL;
+    if (!is_program(value) || text_is_one_of(value, "true|false|yes|.") ||
+        g_regex_match_simple("^(LD|G?OMP|KMP|MKL)_", argument, G_REGEX_RAW, 0))
+        return HEAD_VARIABLE;
+    return next && is_program(next) && !text_is_one_of(value, LAUNCHERS) ? HEAD_EITHER : HEAD_LABEL;
+}
+
+static char *label_of(const char *argument) {
+    return head_of(argument) == HEAD_LABEL ? match_of("^([\\w.+\\x80-\\xff-]+)=", argument) : NULL;
 }
 
 static char *program_of(const char *command) {
@@ -113,6 +124,11 @@ GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GErr
         g_autofree char *label = label_of(commands[i]);
         g_autofree char *name = name_of(commands, i);
         const char *command = commands[i] + (label ? strlen(label) + 1 : 0);
+        if (head_of(commands[i]) == HEAD_EITHER)
+            return FAIL_NULL(error,
+                             "'%s' may begin with a label or with a variable; write a label in lower case, "
+                             "or put env before a variable",
+                             commands[i]);
         if (!*text_skip_blanks(command) || *command == '-')
             return FAIL_NULL(error, "'%s' is no command; give each as one argument, in quotes", commands[i]);
         if (!g_hash_table_add(names, g_strdup(name)))

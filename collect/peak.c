@@ -13,6 +13,7 @@
 #define DOUBTFUL_BYTES 0x1p27
 #define THREAD_STACK 0x1p23
 #define SHARE_OF_MEMORY 0.7
+#define QUIET_CPU_SHARE 0.9
 
 static bool plan_trial(const GArray *cpus, size_t threads, Trial *trial, Warnings *doubts, GError **error) {
     double cache = last_level_cache((int *)cpus->data, threads);
@@ -53,7 +54,15 @@ size_t peak_measure(const Kernels *kernels, Trial trials[2], Warnings *doubts, G
                      "much again as is counted; the peak may be too low");
     for (size_t i = 0; i < count; i++)
         if (!team_measure(kernels, (int *)cpus->data, trials[i].threads, (size_t)trials[i].bytes,
-                          KERNEL_SECONDS, trials[i].rates, error))
+                          KERNEL_SECONDS, trials[i].best, error))
             return 0;
+    double share = 1;
+    for (size_t k = 0; k < KERNEL_COUNT; k++)
+        share = fmin(share, trials[count - 1].best[k].cpu_share);
+    if (share < QUIET_CPU_SHARE)
+        warnings_add(doubts, WARN_DOUBTFUL_PEAK,
+                     "a thread had its CPU for only %s of its best pass, so the peak may be too low; measure "
+                     "on a quiet machine",
+                     quantity(share, "%").text);
     return count;
 }

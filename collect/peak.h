@@ -7,7 +7,7 @@
 typedef struct {
     size_t threads;
     double bytes, cache; // that it streamed through, and of its last-level caches; that may be 0
-    double rates[KERNEL_COUNT];
+    Pass best[KERNEL_COUNT];
 } Trial;
 
 // Fills in one thread's trial, and that of all where there are more. Returns how many, or 0 on failure.

@@ -102,6 +102,7 @@ bool recording_run(Recording *recording, const Configuration *configuration, lon
         child_run(watcher, configuration->command, environment, output, &ending, error) &&
         (ending.interrupt || settle(recording, configuration, round, &ending, log, output, complaint, error));
     recording->interrupt = ending.interrupt;
+    recording->left_running += ending.left_running;
     unlink(log);
     unlink(output);
     return done;

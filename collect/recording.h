@@ -9,7 +9,7 @@ typedef struct {
     const char *folder;
     Counting counting;
     Nanos interval; // 0 for totals
-    size_t kept, failed;
+    size_t kept, failed, left_running;
     int interrupt; // as in Ending
 } Recording;
 

@@ -28,6 +28,7 @@ struct Worker {
     GThread *thread;
     double *values, sum;
     gint64 began, ended;
+    double cpu_seconds; // in its last pass
     const char *fault;
 };
 
@@ -63,10 +64,17 @@ static void note_result(Worker *worker, bool right) {
                         "other --vectors";
 }
 
+static double thread_seconds(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 static void stream(Worker *worker) {
     const Team *team = worker->team;
     double *values = worker->values;
     size_t half = team->length / 2, third = team->length / 3;
+    double before = thread_seconds();
     worker->began = g_get_monotonic_time();
     for (size_t i = 0; i < team->repeats; i++) {
         if (team->kernel == KERNEL_READ)
@@ -77,6 +85,7 @@ static void stream(Worker *worker) {
             team->kernels->triad(values, values + third, values + 2 * third, third);
     }
     worker->ended = g_get_monotonic_time();
+    worker->cpu_seconds = thread_seconds() - before;
 }
 
 static void verify(Worker *worker) {
@@ -122,24 +131,33 @@ static double pass_seconds(const Team *team) {
     return (double)MAX(ended - began, 1) / 1e6;
 }
 
+static double least_cpu_share(const Team *team) {
+    double least = 1;
+    for (const Worker *worker = team->workers; worker < team->workers + team->count; worker++)
+        least = fmin(least, worker->cpu_seconds * 1e6 / (double)MAX(worker->ended - worker->began, 1));
+    return least;
+}
+
 // The first pass tells how often the others must repeat the kernel.
-static const char *time_kernel(Team *team, double seconds, double *rate) {
+static const char *time_kernel(Team *team, double seconds, Pass *best) {
     team->repeats = 1;
     const char *fault = have_all(team, stream);
     double spent = pass_seconds(team);
     team->repeats = (size_t)ceil(fmin(LEAST_PASS_SECONDS, seconds) / spent);
-    *rate = 0;
-    while (!fault && (*rate == 0 || spent < seconds)) {
+    *best = (Pass){0};
+    while (!fault && (best->rate == 0 || spent < seconds)) {
         fault = have_all(team, stream);
         spent += pass_seconds(team);
-        *rate = fmax(*rate, (double)(team->count * team->repeats * team->length * sizeof(double)) /
-                                pass_seconds(team));
+        double rate =
+            (double)(team->count * team->repeats * team->length * sizeof(double)) / pass_seconds(team);
+        if (rate > best->rate)
+            *best = (Pass){rate, least_cpu_share(team)};
     }
     return fault ? fault : have_all(team, verify);
 }
 
 bool team_measure(const Kernels *kernels, const int *cpus, size_t count, size_t bytes, double seconds,
-                  double rates[KERNEL_COUNT], GError **error) {
+                  Pass best[KERNEL_COUNT], GError **error) {
     const size_t step = (size_t)6 * KERNEL_BLOCK;
     g_autofree Worker *workers = g_new(Worker, count);
     Team team = {kernels, MAX(bytes / count / sizeof(double) / step, 1) * step, .workers = workers,
@@ -151,7 +169,7 @@ bool team_measure(const Kernels *kernels, const int *cpus, size_t count, size_t 
     }
     const char *fault = have_all(&team, set_up);
     for (team.kernel = 0; !fault && team.kernel < KERNEL_COUNT; team.kernel++)
-        fault = time_kernel(&team, seconds, &rates[team.kernel]);
+        fault = time_kernel(&team, seconds, &best[team.kernel]);
     team.job = NULL;
     pthread_barrier_wait(&team.turn);
     for (size_t i = 0; i < count; i++)

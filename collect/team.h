@@ -5,7 +5,12 @@
 
 typedef enum { KERNEL_READ, KERNEL_COPY, KERNEL_TRIAD, KERNEL_COUNT } Kernel;
 
+typedef struct {
+    double rate;      // B/s
+    double cpu_share; // of its time in which the least served thread had its CPU
+} Pass;
+
 // A thread on each CPU; they share `bytes` out, and each kernel streams through all of that. Gives each
-// kernel's best rate in `seconds`, in B/s. Fails if a result is wrong.
+// kernel's best pass in `seconds`. Fails if a result is wrong.
 bool team_measure(const Kernels *kernels, const int *cpus, size_t count, size_t bytes, double seconds,
-                  double rates[KERNEL_COUNT], GError **error);
+                  Pass best[KERNEL_COUNT], GError **error);

@@ -81,6 +81,22 @@ static void attach_outputs(GPtrArray *files) {
     }
 }
 
+// An editor's backup is the same run, even where the log has been mended since.
+static void drop_backups(GPtrArray *files, Warnings *warnings) {
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (LogFile, file, files)
+        g_hash_table_add(paths, g_strconcat(file->path, "~", NULL));
+    for (guint i = files->len; i-- > 0;) {
+        const char *path = ((LogFile *)files->pdata[i])->path;
+        if (!g_hash_table_contains(paths, path))
+            continue;
+        if (warnings)
+            warnings_add(warnings, WARN_REPEATED_RUN,
+                         "%s is an editor's backup, so it is a copy, and is left out", path);
+        g_ptr_array_remove_index(files, i);
+    }
+}
+
 // `warnings` may be NULL.
 static void pass_over(const char *path, Warnings *warnings) {
     g_autoptr(GPtrArray) names = warnings ? names_in(path) : NULL;
@@ -153,6 +169,7 @@ static GPtrArray *find_files(const char *text, Warnings *warnings) {
         enter_folder(files, text, none, none, 0, warnings);
     else
         add_file(files, text, none, none)->listed = false;
+    drop_backups(files, warnings);
     attach_outputs(files);
     return files;
 }

@@ -4,6 +4,8 @@
 
 // With so many unlike numbers of five digits or more, two measurements never agree by chance.
 #define TELLING_NUMBERS 3
+// Nor do they with so many unlike fractions in one series, and the same start.
+#define TELLING_FRACTIONS 20
 
 typedef struct {
     char *name, *path;
@@ -58,11 +60,23 @@ static bool is_round(double number) {
     return !(fabs(digits - round(digits)) > 1e-6);
 }
 
+static bool has_many_fractions(const Series *series) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_double_hash, g_double_equal);
+    for (size_t i = 0; i < series->count && g_hash_table_size(seen) < TELLING_FRACTIONS; i++)
+        if (fmod(4 * series->values[i], 1) > 0)
+            g_hash_table_add(seen, &series->values[i]);
+    return g_hash_table_size(seen) == TELLING_FRACTIONS;
+}
+
 // A simulator, and a program that logs what it asks for, can give the same counts twice.
 static bool is_noisy(const Run *run) {
     const Track *track = run_first_track(run);
     if (track->blind_spot)
         return false;
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            if (run->zone && has_many_fractions(series))
+                return true;
     double seen[TELLING_NUMBERS] = {0};
     size_t count = 0;
     FOR_EACH (Event, event, track->events)

@@ -76,6 +76,7 @@ ingest_sources = files(
   'read/import.c',
   'read/lines.c',
   'read/match_number.c',
+  'read/prefix.c',
   'read/recorded.c',
   'read/rowclock.c',
   'read/sanity.c',

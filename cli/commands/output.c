@@ -91,25 +91,36 @@ static bool may_replace(const Options *options, const char *path, GError **error
                 path, format);
 }
 
+bool output_check(const Options *options, const Study *study, GError **error) {
+    const char *path = options->flags.output;
+    struct stat old;
+    if (!path || g_str_equal(path, "-"))
+        return true;
+    if (stat(path, &old) != 0) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        return access(folder, F_OK) == 0 || fail_to_write(path, errno, error);
+    }
+    if (!S_ISREG(old.st_mode))
+        return true;
+    if ((study && is_among(study->files, &old)) || is_among(options->recipes, &old))
+        return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
+    return is_same_file("-", STDOUT_FILENO, &old) || options->flags.force ||
+           may_replace(options, path, error);
+}
+
 bool output_write(const Options *options, const Study *study, Writer writer, void *data, GError **error) {
     const char *path = options->flags.output;
     progress_clear();
-    if (!path || g_str_equal(path, "-")) {
-        writer(stdout, data);
-        return true;
-    }
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && S_ISREG(old.st_mode) &&
-        ((study && is_among(study->files, &old)) || is_among(options->recipes, &old)))
-        return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
-    // As /dev/stdout, which the shell may have opened for appending.
-    if (exists && S_ISREG(old.st_mode) && is_same_file("-", STDOUT_FILENO, &old)) {
-        writer(stdout, data);
-        return true;
-    }
-    if (exists && S_ISREG(old.st_mode) && !options->flags.force && !may_replace(options, path, error))
+    if (!output_check(options, study, error))
         return false;
+    struct stat old;
+    bool exists = path && stat(path, &old) == 0;
+    // Also as /dev/stdout, which the shell may have opened for appending.
+    if (!path || g_str_equal(path, "-") ||
+        (exists && S_ISREG(old.st_mode) && is_same_file("-", STDOUT_FILENO, &old))) {
+        writer(stdout, data);
+        return true;
+    }
     bool in_place = exists ? !S_ISREG(old.st_mode) : g_file_test(path, G_FILE_TEST_IS_SYMLINK);
     Content content = {path, writer, data};
     int failure =

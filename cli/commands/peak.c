@@ -27,10 +27,10 @@ static void find_best(Measurement *measurement) {
     for (const Trial *trial = measurement->trials; trial < measurement->trials + measurement->count;
          trial++) {
         for (size_t k = 0; k < KERNEL_COUNT; k++) {
-            if (trial->rates[k] > measurement->rate)
+            if (trial->best[k].rate > measurement->rate)
                 measurement->best =
                     phrase("%s on %zu thread%s", kernel_names[k], trial->threads, plural(trial->threads));
-            measurement->rate = fmax(measurement->rate, trial->rates[k]);
+            measurement->rate = fmax(measurement->rate, trial->best[k].rate);
         }
     }
 }
@@ -42,8 +42,8 @@ static json_t *json_of_measurement(const Measurement *measurement) {
     for (const Trial *trial = measurement->trials; trial < measurement->trials + measurement->count; trial++)
         for (size_t k = 0; k < KERNEL_COUNT; k++)
             json_array_append_new(kernels, json_pack("{ss sI sf sI}", "name", kernel_names[k], "threads",
-                                                     (json_int_t)trial->threads, "bandwidth", trial->rates[k],
-                                                     "bytes", (json_int_t)trial->bytes));
+                                                     (json_int_t)trial->threads, "bandwidth",
+                                                     trial->best[k].rate, "bytes", (json_int_t)trial->bytes));
     return json_pack("{so so ss sb so}", "peak", json_of_peak(&(Peak){measurement->rate, false, source}),
                      "kernels", kernels, "vectors", measurement->kernels->name, "non_temporal",
                      measurement->kernels->non_temporal, "cpu", json_of_text(machine.cpu));
@@ -59,7 +59,7 @@ static void lay_out(Document *document, const Measurement *measurement) {
         for (size_t k = 0; k < KERNEL_COUNT; k++) {
             table_text(table, kernel_names[k]);
             table_count(table, trial->threads);
-            table_quantity(table, trial->rates[k], "B/s");
+            table_quantity(table, trial->best[k].rate, "B/s");
         }
     }
     document_add(
@@ -81,7 +81,7 @@ static int run_peak(Options *options, GError **error) {
     }
     Measurement measurement = {choose_kernels(options->flags.vectors, error)};
     g_autoptr(Warnings) doubts = warnings_new();
-    if (!measurement.kernels ||
+    if (!measurement.kernels || !output_check(options, NULL, error) ||
         !(measurement.count = peak_measure(measurement.kernels, measurement.trials, doubts, error)))
         return EXIT_FAULT;
     find_best(&measurement);

@@ -32,6 +32,11 @@ static bool read_plan(const Flags *flags, Rounds *rounds, Recording *recording, 
             error,
             "--interval %s is none that perf takes; give whole milliseconds, as in 100ms, or 0 for totals",
             flags->period);
+    // perf's own -I is in milliseconds.
+    if (flags->period && recording->interval >= 10 * SECOND &&
+        g_ascii_isdigit(flags->period[strlen(flags->period) - 1]))
+        return FAIL(error, "--interval %s needs its unit; write %sms or %ss", flags->period, flags->period,
+                    flags->period);
     if (!flags->output && !flags->dry_run)
         return FAIL(error, "record needs a folder to write; give -o DIR");
     return read_count("-n", flags->runs, 1, MOST_ROUNDS, &rounds->count, error) &&

@@ -58,10 +58,16 @@ static bool run_one(Recording *recording, const Configuration *configuration, lo
     g_autofree char *complaint = NULL;
     if ((recording->interrupt = interrupts_take()))
         return true;
+    size_t left_before = recording->left_running;
     bool done = recording_run(recording, configuration, round, &complaint, error);
     g_autoptr(Warnings) warnings = warnings_new();
     if (complaint)
         warnings_add(warnings, WARN_FAILED_RUNS, "%s", complaint);
+    if (left_before == 0 && recording->left_running)
+        warnings_add(warnings, WARN_NOT_RECORDED,
+                     "%s left processes running, which are not waited for and may disturb the next runs; end "
+                     "the command with 'wait'",
+                     configuration->folder);
     warnings_print(warnings);
     return done;
 }

@@ -33,7 +33,7 @@ static inline Nanos to_nanos(double seconds) {
          ((item) = *item##_cursor);                                                                          \
          item##_cursor++)
 
-typedef enum { FAULT_INPUT, FAULT_NOT_A_LOG, FAULT_MISSING_NAME, FAULT_LAYOUT } Fault;
+typedef enum { FAULT_INPUT, FAULT_NOT_A_LOG, FAULT_DAMAGED, FAULT_MISSING_NAME, FAULT_LAYOUT } Fault;
 #define BWLENS_ERROR g_quark_from_static_string("bwlens")
 
 // Sets `error` to one line, "cause; what to do". Always false, so that a caller can return it.

@@ -35,9 +35,14 @@ static Claim find_claim(Import *import, const Format *wanted) {
         seen.text |= seen.binary || *text_skip_blanks(text) != '\0';
         seen.benchmark |= g_str_has_prefix(text, "Triad:") || strstr(text, "Memory Latency Checker") ||
                           text_after(text, "ALL Reads");
+        LinePrefix prefix = prefix_find(text, import->lines);
+        bool foreign = false;
+        text += prefix_length(&prefix, text, &foreign);
         Claim claim = *text ? format_recognise(text, NULL) : (Claim){0};
-        if (claim.format && (!wanted || claim.format == wanted))
+        if (claim.format && (!wanted || claim.format == wanted)) {
+            import->prefix = prefix;
             return claim;
+        }
     }
     if (!import->error)
         refuse(import, seen);
@@ -148,8 +153,9 @@ GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *mat
     return runs;
 }
 
-const char *format_of_file(const char *path, const ReadOptions *options) {
-    ReadOptions plain = {.projection.catalog = options->projection.catalog, .zone = options->zone};
+static const char *format_in_encoding(const char *path, const ReadOptions *options, const char *encoding) {
+    ReadOptions plain = {
+        .projection.catalog = options->projection.catalog, .zone = options->zone, .encoding = encoding};
     g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
     g_autoptr(GError) failure = NULL;
     g_autoptr(GPtrArray) runs = read_once(path, &plain, NULL, readings, NULL, &failure);
@@ -160,5 +166,12 @@ const char *format_of_file(const char *path, const ReadOptions *options) {
                    : claim.evidence >= EVIDENCE_WORDS)
             found = !found || found == &native_format ? claim.format : found;
     }
-    return found ? found->name : NULL;
+    return found                                       ? found->name
+           : failure && failure->code == FAULT_DAMAGED ? "perhaps: it is compressed and damaged"
+                                                       : NULL;
+}
+
+const char *format_of_file(const char *path, const ReadOptions *options) {
+    const char *format = format_in_encoding(path, options, NULL);
+    return format || !options->encoding ? format : format_in_encoding(path, options, options->encoding);
 }

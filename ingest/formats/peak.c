@@ -69,7 +69,7 @@ typedef struct {
 } Best;
 
 typedef struct {
-    bool stream, mlc, failed, in_latency_table;
+    bool stream, mlc, failed, in_latency_table, cut;
     double scale; // of STREAM's table, by its heading
     int threads;
     double array_size; // MiB, or 0
@@ -162,6 +162,8 @@ bool peak_from_benchmark(const char *path, const char *encoding, Peak *peak, GEr
     g_autoptr(GString) whole = g_string_new("");
     for (Line line; lines_bytes_read(lines) < MAX_LINE_BYTES && lines_next(lines, &line, &failure);) {
         text_list_add(whole, "\n", line.text);
+        // Both tools print decimals, and end their lines.
+        report.cut = line.cut_number && !g_regex_match_simple("\\.\\d+$", line.text, G_REGEX_RAW, 0);
         read_stream_line(&report, g_strstrip(line.text));
         read_mlc_line(&report, line.text);
     }
@@ -186,6 +188,9 @@ bool peak_from_benchmark(const char *path, const char *encoding, Peak *peak, GEr
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *source = g_strdup_printf("%s's highest figure, %s, in %s", tool, best->row, file);
     *peak = (Peak){best->rate, false, text_printable(source), g_strdup(tool), warnings_new()};
+    if (report.cut)
+        warnings_add(peak->warnings, WARN_CUT_LOG,
+                     "%s ends within a number, so the peak may be far too low; give the whole report", file);
     if (report.failed)
         warnings_add(peak->warnings, WARN_DOUBTFUL_PEAK,
                      "the STREAM run in %s failed its own validation, so its figure may be wrong; run an "

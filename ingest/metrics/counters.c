@@ -59,6 +59,8 @@ static Vendor vendor_named(const char *name) {
         return VENDOR_INTEL;
     if (g_str_equal(name, "amd"))
         return VENDOR_AMD;
+    if (g_str_equal(name, "ibm"))
+        return VENDOR_IBM;
     return g_str_equal(name, "arm") ? VENDOR_ARM : VENDOR_ANY;
 }
 
@@ -117,8 +119,8 @@ static const char *fault_of_row(char **row, const GPtrArray *builtin) {
         return "its first cell is no role, such as memory.read; part the cells by tabs";
     if (!number_parse(row[SIZE], '.', &size))
         return "its size is no number; give the bytes per count, such as 64";
-    if (!text_is_one_of(row[VENDOR], "|intel|amd|arm|if-intel"))
-        return "its vendor is unknown; write intel, amd, arm or -";
+    if (!text_is_one_of(row[VENDOR], "|intel|amd|arm|ibm|if-intel"))
+        return "its vendor is unknown; write intel, amd, arm, ibm or -";
     g_autofree char *patterns = g_strdup_printf("%s %s", row[PMU], row[EVENTS]);
     g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
     for (char **pattern = each; *pattern; pattern++) {
@@ -197,9 +199,18 @@ static char *normalise_terms(const char *terms) {
     return g_string_free(normal, false);
 }
 
+// libpfm, and so PAPI, writes "skx_unc_imc0::UNC_M_CAS_COUNT:RD" for "uncore_imc_0/unc_m_cas_count.rd/".
+static char *from_libpfm(const char *name) {
+    const char *unit = strstr(name, "_unc_imc"), *event = unit ? strstr(unit, "::") : NULL;
+    int channel = 0;
+    if (!event || text_index(unit, "_unc_imc", &channel) != event)
+        return g_strdup(name);
+    return g_strdelimit(g_strdup_printf("uncore_imc_%d/%s/", channel, event + 2), ":", '.');
+}
+
 // perf writes "event:mods", "pmu/event/mods", "pmu/event:mods/" and "event [pmu]".
 static void split_name(const char *event_name, Meaning *meaning) {
-    g_autofree char *name = g_strdup(event_name);
+    g_autofree char *name = from_libpfm(event_name);
     // PCM and uProf put a unit or a remark in parentheses after the name.
     if (g_str_has_suffix(name, ")") && strchr(name, '('))
         *strrchr(name, '(') = '\0';

@@ -52,7 +52,7 @@ static bool shows(const Run *run, const Platform *platform) {
 }
 
 GPtrArray *platforms_for_run(const char *need, const Run *run) {
-    static const char *const vendors[] = {"", "intel", "amd", "arm"};
+    static const char *const vendors[] = {"", "intel", "amd", "arm", "ibm"};
     Vendor vendor = run_vendor(run);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     g_autoptr(GPtrArray) possible = g_ptr_array_new();

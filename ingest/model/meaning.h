@@ -3,7 +3,7 @@
 
 #include "ingest/base/units.h"
 
-typedef enum { VENDOR_ANY, VENDOR_INTEL, VENDOR_AMD, VENDOR_ARM } Vendor;
+typedef enum { VENDOR_ANY, VENDOR_INTEL, VENDOR_AMD, VENDOR_ARM, VENDOR_IBM } Vendor;
 
 // One family of events that can fill a role.
 typedef struct {

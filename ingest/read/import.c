@@ -64,6 +64,21 @@ static void report_use(Import *import) {
     import->bytes_reported = lines_bytes_read(import->lines);
 }
 
+// The lines of several ranks or hosts are mixed at random, and would pass for one log.
+static void take_prefix_off(Import *import) {
+    Line *line = &import->line;
+    bool foreign = false;
+    size_t length = prefix_length(&import->prefix, line->text, &foreign);
+    if (foreign && import->format->recognise(line->text + length))
+        import_warn(import, WARN_DROPPED_ROW,
+                    "only the lines that begin with '%s' are read; to read those of the other sources, split "
+                    "the file with grep",
+                    import->prefix.source);
+    length = foreign ? line->length : length;
+    line->text += length;
+    line->length -= length;
+}
+
 bool import_next(Import *import) {
     // Every row costs its times, whatever else is kept of it.
     import->track->stored += import->format != NULL;
@@ -76,6 +91,8 @@ bool import_next(Import *import) {
         extract_from_line(import->options->extractors, &import->line, import->matches);
         import->lines_searched = import->line.number;
     }
+    if (import->prefix.present)
+        take_prefix_off(import);
     // A number that follows a row begins another, and those are too many to look at.
     bool goes_on = import->last_row + 1 == import->line.number &&
                    g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);

@@ -5,6 +5,7 @@
 #include "ingest/metrics/counters.h"
 #include "ingest/metrics/projection.h"
 #include "ingest/read/extract.h"
+#include "ingest/read/prefix.h"
 
 typedef enum { PCM_UNITS_UNSTATED, PCM_UNITS_DECIMAL, PCM_UNITS_BINARY } PcmUnits;
 
@@ -50,7 +51,8 @@ struct Import {
     const Format *format;
     Lines *lines;
     Line line;
-    Run *run; // being filled; never NULL
+    LinePrefix prefix; // is taken off each line
+    Run *run;          // being filled; never NULL
     Track *track;
     GPtrArray *runs;
     GError *error;

@@ -87,10 +87,13 @@ static bool unpack(Unpacker *unpacker, ZSTD_outBuffer *out, GError **error) {
             break;
         size_t before = out->pos;
         bool sound = unpacker->zstd ? step_zstd(unpacker, out) : step_gzip(unpacker, out);
-        if (!sound || (in->size == 0 && out->pos == before && !unpacker->between_streams))
-            return FAIL(error, "%s: the %s data is %s; copy or compress the log again", unpacker->path,
+        if (!sound || (in->size == 0 && out->pos == before && !unpacker->between_streams)) {
+            g_set_error(error, BWLENS_ERROR, FAULT_DAMAGED,
+                        "%s: the %s data is %s; copy or compress the log again", unpacker->path,
                         unpacker->zstd ? "zstd" : "gzip",
                         sound ? "cut short" : "damaged, or fails its checksum");
+            return false;
+        }
     }
     return true;
 }

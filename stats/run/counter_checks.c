@@ -38,12 +38,14 @@ static void note_missing_half(Warnings *warnings, const Term *counter) {
     // The old names count the first half alone, on a CPU that has both.
     FOR_EACH (Event, event, g_array_index(counter->parts, Part, 0).series->event->track->events)
         first |=
-            !second && strstr(event->meaning.base, "_sch") &&
+            !second &&
+            (strstr(event->meaning.base, "_sch") || (event->meaning.rule && event->meaning.rule->size == 64 &&
+                                                     g_str_has_prefix(event->meaning.base, "event=0x6,"))) &&
             g_str_has_prefix(g_array_index(counter->parts, Part, 0).series->event->meaning.base, "cas_count");
     if (first != second)
         warnings_add(warnings, WARN_SOME_CHANNELS,
-                     "only sub-channel %d is counted, which carries about half of the traffic; count the "
-                     "sch%d events too",
+                     "only sub-channel %d is used, which carries about half of the traffic; count the "
+                     "sch%d events too, under names of the same kind",
                      second, first);
 }
 
@@ -83,13 +85,15 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
         !(rule->intel_only && track_vendor(event->track) == VENDOR_INTEL))
         warnings_add(warnings, rule->size_guessed ? WARN_ASSUMED_UNIT : WARN_COUNTER_MEANING, "%s %s",
                      event->name, rule->caveat);
-    bool printed_ratio =
-        text_is_one_of(rule->role, "ratio.ipc|ratio.cpi") || g_str_has_suffix(rule->role, "_bound");
+    bool printed_ratio = text_is_one_of(rule->role, "ratio.ipc|ratio.cpi|ratio.mpki") ||
+                         g_str_has_suffix(rule->role, "_bound");
     if (printed_ratio && metric->curve.count * counter->parts->len > 1)
         warnings_add(warnings, WARN_MEAN_OF_RATIOS,
                      "the log has no counts behind %s, so means are of printed ratios, in which idle time "
                      "weighs as much as busy time",
-                     g_str_has_suffix(rule->role, "_bound") ? "its stalled shares" : "ipc");
+                     g_str_has_suffix(rule->role, "_bound")  ? "its stalled shares"
+                     : g_str_equal(rule->role, "ratio.mpki") ? "llc_mpki"
+                                                             : "ipc");
     if (!counter->dimension.bytes || strchr(metric->name, '@') || counter->scope)
         return;
     note_missing_channels(warnings, counter);

@@ -12,6 +12,8 @@ FAMILIES = [
     ("uncore_imc/data_reads/ uncore_imc/data_writes/ uncore_imc/ia_requests/", 64, 64, 128),
     ("uncore_imc_free_running_0/data_total/ uncore_imc_free_running_1/data_total/", None, None, 128),
     ("unc_m_rd_data unc_m_wr_data", 32, 32, 64),
+    ("skx_unc_imc0::UNC_M_CAS_COUNT:RD skx_unc_imc1::UNC_M_CAS_COUNT:RD", 128, None, None),
+    ("amd_umc/config=0x10a/ amd_umc/config=0x20a/", 64, 64, 128),
     ("unc_arb_trk_requests.all unc_arb_coh_trk_requests.all", None, None, 128),
     ("arb/event=0x81,umask=0x1/ arb/event=0x84,umask=0x1/", None, None, 128),
     ("uncore_imc_free_running_0/uncore_imc_free_running,data_read/", 64, None, None),
@@ -88,6 +90,19 @@ class Machines(Case):
 
     def advice(self, *events):
         return " ".join(self.summary(counts(**dict.fromkeys(events, 10**9)), "--peak", "99GB/s")["verdict"]["next"])
+
+    def test_halves_under_unlike_names_are_warned_of(self):
+        run = self.summary(perf_block([f"1000      {READS}", "1000      uncore_imc/event=0x6,umask=0xcf/"]))
+        self.warned(run, "some-channels", "only sub-channel 0 is used")
+
+    def test_an_unknown_event_of_the_controller_is_named_only_for_want_of_a_known_one(self):
+        queue = "1000      unc_m_rpq_inserts"
+        self.warned(self.summary(perf_block([queue])), "unused-counter", "unc_m_rpq_inserts may count")
+        self.codes(self.summary(perf_block([queue, f"1000      {READS}"])))
+
+    def test_power_is_not_told_of_other_vendors_events(self):
+        log = self.write(perf_block(["1000      nest_mcs01_imc/PM_MCS01_64B_RD_DISP_PORT01/"]))
+        self.assertNotRegex(self.call("summary", log).stdout, "Intel|Zen|Neoverse")
 
     def test_advice_fits_the_machine(self):
         for event, wanted, unwanted in (

@@ -1,6 +1,7 @@
 """`peak` on this machine, and under made-up limits."""
 import json
 import os
+import subprocess
 import time
 
 from support import MIB, SANITISED, Case, native
@@ -59,6 +60,20 @@ class Peak(Case):
         cache = f"devices/system/cpu/cpu{min(os.sched_getaffinity(0))}/cache/index3/size"
         env = self.limits({"fs/cgroup/job/memory.max": str(300 * MIB), cache: "262144K"})
         self.refused("would measure the cache", "peak", env=env)
+
+    def test_a_busy_cpu_is_warned_of(self):
+        def pin(cpu=max(os.sched_getaffinity(0))):
+            os.sched_setaffinity(0, {cpu})
+
+        rival = subprocess.Popen(["sh", "-c", "while :; do :; done"], preexec_fn=pin)
+        self.addCleanup(rival.wait)
+        self.addCleanup(rival.kill)
+        env = self.limits({"fs/cgroup/job/memory.max": str(200 * MIB)})
+        self.warned(self.json("peak", env=env, preexec_fn=pin), "doubtful-peak", "had its CPU for only")
+
+    def test_an_output_that_would_be_refused_costs_no_measurement(self):
+        for path, cause in ("none/peak.json", "cannot be written"), (self.write(native([1, 1])), "counter log"):
+            self.assertEqual(self.refused(cause, "peak", "-o", path).stdout, "")
 
     def test_bad_usage(self):
         self.refused("portable", "peak", "--vectors", "mmx")

@@ -76,6 +76,45 @@ class Trimmed(Case):
         self.means(self.summary(totals), {"bandwidth": 2e9})
         self.warned(self.summary(nodes(800, 1800)[:-82]), "dropped-row")
 
+    def test_a_prefix_on_every_line(self):
+        prefixes = "0: ", "[1,0]<stderr>:", "web-1  | ", "> ", "Jun  1 10:00:00 ", "2026-03-04T10:00:01.12Z node7: "
+        samples = perf_csv([(second, 10**9, "", "unc_m_cas_count.all") for second in range(1, 60)])
+        for text in COUNTS, samples, *map(fixture, ("pcm-text.txt", "pcm-memory-text.txt", "likwid-boxes.txt")):
+            clean = [run["metrics"] for run in self.runs_in(text)]
+            for prefix in prefixes:
+                with self.subTest(prefix=prefix, text=text[:80]):
+                    runs = self.runs_in("".join(prefix + line for line in text.splitlines(True)))
+                    self.assertEqual([run["metrics"] for run in runs], clean)
+
+    def test_the_lines_of_other_ranks_are_not_mixed_in(self):
+        lines = zip(nodes(800, 1800, 400).splitlines(True), nodes(5, 5, 5).splitlines(True))
+        run = self.summary("".join(f"0: {own}1: {other}" for own, other in lines), "--interval", "1s")
+        self.means(run, {"bandwidth": 1.2e9, "duration": 3})
+        self.warned(run, "dropped-row", "only the lines that begin with '0:'")
+
+    def test_a_label_of_the_programs_own_is_no_prefix(self):
+        self.means(self.summary("Total: 12 cycles\nMean: 3 cycles\n" + COUNTS), {"ipc": 0.25})
+
+    def test_output_that_is_glued_before_a_row(self):
+        glued = nodes(800, 1800).replace("|-- NODE 0 Mem R", ".|-- NODE 0 Mem R")
+        self.means(self.summary(glued), {"bandwidth": 1.5e9})
+        text = fixture("pcm-text.txt")
+        self.assertIn("\n SKT   0", text)
+        self.assertEqual(
+            self.summary(text.replace("\n SKT   0", "\nstep 5 SKT   0"))["metrics"], self.summary(text)["metrics"]
+        )
+
+    def test_pcm_memory_cut_down_to_its_sums_or_its_channels(self):
+        sums = "|-- NODE 0 Memory (MB/s):  900.00 --||-- NODE 1 Memory (MB/s):  100.00 --|\n"
+        channels = (
+            "|-- Mem Ch  0: Reads (MB/s):  700.00 --||-- Mem Ch  0: Reads (MB/s):  60.00 --|\n"
+            "|--            Writes(MB/s):  200.00 --||--            Writes(MB/s):  40.00 --|\n"
+        )
+        for text in sums, channels:
+            run = self.summary(text * 3, "--interval", "1s")
+            self.means(run, {"bandwidth": 1e9, "duration": 3})
+        self.codes(run, "assumed-scope")
+
     def test_stream_with_a_stray_key(self):
         self.write("qFunction    Best Rate MB/s  Avg time\nCopy: 40000.0 1 1 1\n", "stream")
         self.near(self.summary(native([1]), "--peak", "stream")["peak"]["value"], 4e10)
@@ -111,6 +150,21 @@ class NothingIsDropped(Case):
         self.means(run, {"ipc": 0.5, "bandwidth": 9e9, "backend_bound": 0.4, "duration": 3})
         self.warned(self.summary(heading + rows + "     4.000000000   2.0   9000.0   40.0\n"), "dropped-row")
         self.means(self.summary("time,DRAM_BW_Use,\n1.000000000,12.5,\n2.000000000,12.5,\n"), {"bandwidth": 12.5e9})
+
+    def test_metric_only_columns_that_stand_alone(self):
+        for label, cell, expected in (
+            ("%  umc_data_bus_utilization", 80, {"bus_utilisation": 0.8}),
+            ("%slots  backend_bound_by_memory", 40, {"memory_bound": 0.4}),
+            ("tma_info_thread_ipc", 0.5, {"ipc": 0.5}),
+            ("MiB  nps1_die_to_dram", 1024, {"bandwidth": 2**30}),
+            ("per cycle  ipc,MPKI  ll_cache_read_mpki", "0.5,12", {"llc_mpki": 12}),
+        ):
+            self.means(self.summary(f" time,{label},\n1.000000000,{cell},\n2.000000000,{cell},\n"), expected)
+
+    def test_a_peak_that_ends_within_a_number(self):
+        log = self.write(native([30, 30]))
+        self.refused("ends within a number", "summary", log, "--strict", "--peak", self.write("ALL Reads : 35176", "a"))
+        self.call("summary", log, "--strict", "--peak", self.write("ALL Reads : 351762.1", "b"))
 
     def test_default_topdown_rows(self):
         row = "{0}.000000000,2000,,cycles,9,100.00,,\n{0}.000000000,,9,100.00,,,{1},%  tma_backend_bound\n"

@@ -103,6 +103,17 @@ class Record(Case):
         self.assertEqual(re.findall(r"configuration: command=(\w+)", done.stdout), ["SLOW", "true", "sleep"])
         self.assertIn("no --set gives levels to {m}", done.stderr)
 
+    def test_a_variable_whose_value_is_a_program_too(self):
+        done = self.call("record", "--dry-run", "OMP_PROC_BIND=true sleep 1")
+        self.assertIn("sh -c 'OMP_PROC_BIND=true sleep 1'", done.stdout)
+        self.refused("label or with a variable", "record", "--dry-run", "PAGER=cat sleep 1")
+        self.refused("needs its unit", "record", "--dry-run", "--interval", "100", "true")
+
+    def test_jobs_that_outlive_the_command_are_warned_of(self):
+        for folder, ending, times in ("a", "", 1), ("b", " wait", 0):
+            done = self.call("record", "-n", 2, "--warmup", 0, "-o", folder, "app=sleep 2 &" + ending)
+            self.assertEqual(done.stderr.count("left processes running"), times)
+
     def test_a_crash_and_a_missing_program_fail_too(self):
         for folder, command, cause in (("a", "kill -KILL $$", "status 137"), ("b", "./none", "did not find")):
             self.assertIn(cause, self.refused("every run failed", "record", "-n", 1, "-o", folder, command).stderr)

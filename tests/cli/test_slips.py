@@ -28,6 +28,14 @@ class Output(Case):
         self.assertIn("<html", (self.folder / "first").read_text())
         self.refused("one of the inputs", "report", "-o", "other.csv", "other.csv", "--force")
 
+    def test_nor_is_one_in_another_encoding_or_a_damaged_one(self):
+        log = native([4, 5, 6] * 50)
+        wide, cut = log.encode("utf-16-le"), gzip.compress(log.encode())[:80]
+        for content, flags in (wide, ["--encoding", "UTF-16LE"]), (cut, []):
+            self.write(wide if flags else log, "b")
+            self.refused("not overwritten", "report", *flags, "-o", self.write(content, "a"), "b")
+            self.assertEqual((self.folder / "a").read_bytes(), content)
+
     def test_its_own_output_is_replaced(self):
         log = FIXTURES / "pcm-two-sockets.csv"
         for command in (
@@ -65,6 +73,15 @@ class Folders(Case):
         result = self.json("runs", "logs")
         self.assertEqual([run["name"] for run in result["runs"]], ["run1.txt", "run2.txt", "run3.txt"])
         self.warned(result, "repeated-run", "latest .* run3.txt, so it is a copy")
+
+    def test_a_backup_that_differs_and_a_copy_with_few_digits(self):
+        for run in 1, 2:
+            rows = "".join(f"{second},{run + second / 100:.2f}\n" for second in range(1, 31))
+            text = f"# start: 2026-05-04T10:0{run}:00Z\ntime [s],memory.total [GB]\n{rows}"
+            self.write(text, f"logs/run{run}.csv")
+        self.write(text, "logs/saved.csv")
+        self.write(text + "31,9\n", "logs/run2.csv~")
+        self.assertEqual([run["name"] for run in self.json("runs", "logs")["runs"]], ["run1.csv", "run2.csv"])
 
     def test_equal_runs_need_not_be_copies(self):
         for run in 1, 2, 10:

@@ -48,11 +48,11 @@ static void test_wrong_results(void) {
                              {"", true, sound.read, sound.copy, triad_less}};
     for (size_t i = 0; i < G_N_ELEMENTS(tried); i++) {
         g_autoptr(GError) error = NULL;
-        double rates[KERNEL_COUNT] = {0};
+        Pass best[KERNEL_COUNT] = {0};
         bool done =
-            team_measure(&tried[i], (int *)cpus->data, MIN(cpus->len, 2), 1 << 20, 0.005, rates, &error);
+            team_measure(&tried[i], (int *)cpus->data, MIN(cpus->len, 2), 1 << 20, 0.005, best, &error);
         g_assert_cmpint(done, ==, i == 0);
-        g_assert_true(done ? rates[KERNEL_TRIAD] > 0 : strstr(error->message, "wrong result") != NULL);
+        g_assert_true(done ? best[KERNEL_TRIAD].rate > 0 : strstr(error->message, "wrong result") != NULL);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     Banner banner;
     Box boxes[MOST_BOXES];
     Nanos elapsed; // of the coming sample, where the log gives it
-    bool other_memories, hbm, open, framed;
+    bool other_memories, hbm, open, framed, titled, has_reads;
     bool has_closed;  // a System line has ended a sample; without those, a sample ends where the next begins
     GHashTable *seen; // the series of this sample
 } Reader;
@@ -95,7 +95,7 @@ static void take_system_figure(Reader *reader, const char *label, double value) 
 
 static void take_title(Reader *reader, Box *box, const char *text) {
     int socket = 0;
-    text_index(text, "Socket", &box->socket);
+    reader->titled |= text_index(text, "Socket", &box->socket) || text_has(text, "Processor socket");
     // With HBM, the two boxes are one socket's two memories.
     if (text_index(text, "Processor socket", &socket))
         reader->boxes[0].socket = reader->boxes[1].socket = socket;
@@ -109,7 +109,11 @@ static void take_socket_figure(Reader *reader, int socket, const char *label, do
     // "Mem Write(MB/s)" has no blank before its unit in some releases.
     g_autofree char *words = g_strstrip(g_strndup(label, strcspn(label, "(")));
     bool bytes = text_has(label, "(MB/s)");
-    g_autofree char *name = g_strconcat(words, bytes ? " (MB/s)" : " (T/s)", NULL);
+    reader->has_reads |= text_has(words, "Read");
+    // A log can be cut down to these lines.
+    bool alone = text_equal(words, "Memory") && !reader->has_reads && !reader->other_memories;
+    g_autofree char *name =
+        g_strconcat(alone ? "Memory bandwidth" : words, bytes ? " (MB/s)" : " (T/s)", NULL);
     set(reader, name, bytes ? "MB/s" : "1/s", scope_socket(socket), value);
 }
 
@@ -121,6 +125,11 @@ static void take_part_figure(Reader *reader, Box *box, const char *label, double
         box->part = PART_CXL_PORT;
     else if (!text_after(label, "Writes") && !text_after(label, "PMM"))
         box->part = PART_OTHER;
+    if (box->part == PART_CHANNEL && !reader->titled && !reader->has_closed && box->socket > 0 &&
+        track_length(reader->import->track) == 1)
+        import_warn(reader->import, WARN_ASSUMED_SCOPE,
+                    "the channels' boxes have no titles, so those side by side are taken to be all the "
+                    "sockets; keep the Socket or System lines");
     if (box->part == PART_CHANNEL)
         set(reader, phrase("Channel %s%s", text_has(label, "PMM") ? "PMM_" : "", direction(label)).text,
             "MB/s", scope_channel(box->socket, box->index), value);
@@ -162,6 +171,8 @@ static void take_box(Reader *reader, Box *box, char *text) {
 static void read_pcm_memory_text(Import *import) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Reader reader = {.import = import, .seen = seen};
+    for (int box = 0; box < MOST_BOXES; box++)
+        reader.boxes[box].socket = box;
     import->track->coverage = COVERS_SYSTEM;
     while (import_next_pasted(import)) {
         char *text = import->line.text;
@@ -173,6 +184,9 @@ static void read_pcm_memory_text(Import *import) {
             banner_read(&reader.banner, text);
             continue;
         }
+        // The program's own output may be glued to the front.
+        char *frame = strstr(text, "|--");
+        text = frame && !g_str_has_prefix(text_skip_blanks(text), "--") ? frame : text;
         for (size_t box = 0; text && box < MOST_BOXES; box++) {
             char *next = strstr(text, "||");
             if (next)

@@ -66,6 +66,9 @@ static void take_table_row(Reader *reader, const char *line) {
     int core = 0, socket = 0;
     const char *rest = NULL;
     Scope scope = scope_system();
+    // The program's own output may be glued to the front.
+    const char *start = strstr(line, " SKT  ") ? strstr(line, " SKT  ") : strstr(line, " TOTAL  *");
+    line = start ? start : line;
     if ((rest = text_index(line, "SKT", &socket)))
         scope = scope_socket(socket);
     else if (reader->in_cores && (rest = text_index(line, "", &core)) &&

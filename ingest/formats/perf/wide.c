@@ -11,7 +11,10 @@
 static bool has_metric_label(const char *line) {
     return strstr(line, "per cycle") || strstr(line, "_per_cycle") || strstr(line, "frontend bound") ||
            strstr(line, "CPUs utilized") || strstr(line, "CPUs_utilized") ||
-           (strchr(line, '%') && strstr(line, "tma_")) ||
+           (strchr(line, '%') &&
+            (strstr(line, "tma_") || strstr(line, "end_bound") || strstr(line, "umc_"))) ||
+           (strstr(line, "percent of") && strstr(line, "end_bound")) || strstr(line, "tma_info_") ||
+           strstr(line, "_die_to_dram") ||
            (strstr(line, "B/s") && (strstr(line, "_bandwidth") || strstr(line, "_bw"))) ||
            text_has(line, "dram_bw_use") || strstr(line, "per_instr");
 }
