@@ -12,6 +12,7 @@ typedef struct {
 struct Filter {
     GPtrArray *conditions;
     GPtrArray *factors; // every one that was offered
+    GHashTable *levels; // likewise, of all factors
 };
 
 static void condition_free(void *data) {
@@ -48,8 +49,8 @@ static bool add_condition(Filter *filter, const char *text, GError **error) {
 
 Filter *filter_new(char **conditions, GError **error) {
     g_autoptr(Filter) filter = g_new(Filter, 1);
-    *filter =
-        (Filter){g_ptr_array_new_with_free_func(condition_free), g_ptr_array_new_with_free_func(g_free)};
+    *filter = (Filter){g_ptr_array_new_with_free_func(condition_free), g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (char **text = conditions; text && *text; text++)
         if (!add_condition(filter, *text, error))
             return NULL;
@@ -59,6 +60,7 @@ Filter *filter_new(char **conditions, GError **error) {
 void filter_free(Filter *filter) {
     g_ptr_array_unref(filter->conditions);
     g_ptr_array_unref(filter->factors);
+    g_hash_table_unref(filter->levels);
     g_free(filter);
 }
 
@@ -95,9 +97,11 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
             g_hash_table_add(condition->seen, g_strdup(level));
         admitted &= level ? holds(condition, level) : !complete || *condition->sign == '!';
     }
-    FOR_EACH (FactorLevel, entry, levels)
+    FOR_EACH (FactorLevel, entry, levels) {
+        g_hash_table_add(filter->levels, g_strdup(entry->level));
         if (!g_ptr_array_find_with_equal_func(filter->factors, entry->factor, g_str_equal, NULL))
             g_ptr_array_add(filter->factors, g_strdup(entry->factor));
+    }
     return admitted;
 }
 
@@ -144,8 +148,11 @@ static bool check_condition(const Filter *filter, const Condition *condition, GE
     if (levels->len == 0)
         return refuse_factor("--where", condition->factor, filter->factors, error);
     const char *unknown = unknown_level(condition, levels);
-    g_autofree char *wanted = g_strconcat(is_range(condition) ? condition->sign : "", unknown, NULL);
-    return !unknown || refuse_level("--where", condition->factor, wanted, levels, error);
+    g_autofree char *list = text_join_briefly(levels);
+    if (unknown && is_range(condition))
+        return FAIL(error, "--where: %s has no level that is %s%s; its levels are %s", condition->factor,
+                    condition->sign, unknown, list);
+    return !unknown || refuse_level("--where", condition->factor, unknown, levels, error);
 }
 
 bool filter_check(const Filter *filter, GError **error) {
@@ -156,6 +163,10 @@ bool filter_check(const Filter *filter, GError **error) {
                 !check_condition(filter, condition, error))
                 return false;
     return true;
+}
+
+bool filter_has_seen(const Filter *filter, const char *level) {
+    return g_hash_table_contains(filter->levels, level);
 }
 
 bool filter_names(const Filter *filter, const char *factor) {

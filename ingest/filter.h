@@ -13,6 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 bool filter_admits(Filter *filter, const Levels *levels, bool complete);
 // Fails, listing what there is, if a condition names a factor or level that was never offered.
 bool filter_check(const Filter *filter, GError **error);
+// Whether any run that was offered had this level.
+bool filter_has_seen(const Filter *filter, const char *level);
 bool filter_names(const Filter *filter, const char *factor);
 // The level's place in a condition's list, or -1.
 int filter_rank(const Filter *filter, const char *factor, const char *level);

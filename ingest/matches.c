@@ -3,6 +3,9 @@
 #include "ingest/base/text.h"
 #include "ingest/read/match_number.h"
 
+// A last run this much shorter than all others was interrupted.
+#define CUT_SHARE 0.9
+
 static size_t first_line(const GPtrArray *runs, size_t index) {
     size_t line = SIZE_MAX;
     FOR_EACH (Track, track, ((Run *)runs->pdata[index])->tracks)
@@ -100,6 +103,24 @@ static bool give_in_order(const GPtrArray *matches, const char *path, const GPtr
     return true;
 }
 
+static bool ends_early(const GPtrArray *runs) {
+    const Run *last = runs->pdata[runs->len - 1];
+    bool shortest = true;
+    for (size_t i = 0; i + 1 < runs->len; i++)
+        shortest &= run_seconds(last) < CUT_SHARE * run_seconds(runs->pdata[i]);
+    return shortest || warnings_have(last->warnings, WARN_CUT_LOG) ||
+           warnings_have(last->warnings, WARN_DROPPED_ROW);
+}
+
+static bool all_between_runs(const GPtrArray *matches, const GPtrArray *runs) {
+    for (size_t i = 0, next = 0; i < matches->len; i++) {
+        next = run_at(runs, line_of(matches, i), next);
+        if (next == 0 || next == runs->len || line_of(matches, i) >= first_line(runs, next))
+            return false;
+    }
+    return true;
+}
+
 static void give_by_place(const GPtrArray *matches, const char *path, const GPtrArray *runs) {
     size_t last = runs->len - 1;
     // Given to the next run, lines that follow their rows would all be one run out.
@@ -108,6 +129,14 @@ static void give_by_place(const GPtrArray *matches, const char *path, const GPtr
     if (follow && last > 0)
         warn_of_guess(matches, path, runs,
                       "the last time after all rows, so each match is taken to follow its run");
+    if (all_between_runs(matches, runs)) {
+        follow = ends_early(runs);
+        warn_of_guess(matches, path, runs,
+                      follow
+                          ? "and the last run seems cut short, so each match is taken to follow its run"
+                          : "each time between two, and is taken to precede its run; if it follows instead, "
+                            "every one is a run out, so take the unfinished last run off the log");
+    }
     g_autofree size_t *owners = g_new(size_t, matches->len);
     for (size_t i = 0, next = 0; i < matches->len; i++) {
         next = run_at(runs, line_of(matches, i), next);

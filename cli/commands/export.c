@@ -55,6 +55,10 @@ static int run_export(Options *options, GError **error) {
     if (!study || !check_form(&export, error) || !output_write(options, study, write_export, &export, error))
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, NULL);
+    if (form == FORM_NATIVE && options->flags.metrics)
+        warnings_add(warnings, WARN_UNUSED_FLAG,
+                     "a native log holds every counter and no formula, so --metric changes nothing; give it "
+                     "when you read the log, or use --as csv");
     warnings_print(warnings);
     return EXIT_DONE;
 }

@@ -36,7 +36,8 @@ void gates_warn(const GArray *checks, Warnings *warnings) {
     for (size_t i = 0; i < checks->len; i++) {
         const GateCheck *check = &g_array_index(checks, GateCheck, i);
         g_autofree char *sentence = gate_sentence(check);
-        if (check->result == GATE_INCONCLUSIVE && !check->gate->must_hold && !isnan(check->low))
+        if (check->result == GATE_INCONCLUSIVE && !check->gate->must_hold &&
+            (!isnan(check->low) || check->unmatched))
             warnings_add(warnings, WARN_INCONCLUSIVE,
                          "--fail-if '%s' is inconclusive, and does not trip: %s; collect more runs, or use "
                          "--pass-if, which passes only on proof",
@@ -95,7 +96,7 @@ int gates_status(const Options *options, const GArray *checks, const GPtrArray *
     for (size_t i = 0; i < checks->len; i++) {
         const GateCheck *check = &g_array_index(checks, GateCheck, i);
         g_autofree char *obstacle = gate_obstacle(check);
-        if (obstacle && (!check->gate->must_hold || !check->change.other)) {
+        if (obstacle && !check->unmatched && (!check->gate->must_hold || !check->change.other)) {
             (void)FAIL(error, "%s", obstacle);
             return EXIT_FAULT;
         }

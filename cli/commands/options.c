@@ -31,6 +31,11 @@ void options_choose_metric(Options *options, const char *name) {
 bool options_read_metric(Options *options, const char *text, GError **error) {
     if (!g_utf8_validate(text, -1, NULL))
         return FAIL(error, "--metric is not UTF-8; type it in a UTF-8 terminal");
+    if (g_regex_match_simple("^\\w+ *\\[[^]]*\\] *=", text, 0, 0))
+        return FAIL(error,
+                    "--metric '%s': a formula's unit follows from its parts; leave out the brackets, and "
+                    "give the unit in --value",
+                    text);
     size_t length = strcspn(text, "=/");
     g_autofree char *name = g_strstrip(g_strndup(text, text[length] == '=' ? length : strlen(text)));
     if (text[length] == '=' && !catalog_define(options->catalog, name, text + length + 1, error))
@@ -219,6 +224,19 @@ static void prepare_fonts(const char *family) {
         fonts_map();
 }
 
+// A later one may overrule a recipe's, but some expect them to add up, as --rows do.
+static void note_repeats(char **argv, Warnings *warnings) {
+    static const char *const singles[] = {"--baseline", "--cols", "--x", "--series", "--panel"};
+    for (size_t i = 0; i < G_N_ELEMENTS(singles); i++) {
+        size_t count = 0, length = strlen(singles[i]);
+        for (char **word = argv; *word; word++)
+            count += strncmp(*word, singles[i], length) == 0 && strchr("=", (*word)[length]);
+        if (count > 1)
+            warnings_add(warnings, WARN_UNUSED_FLAG, "%s is given %zu times, and only the last is used",
+                         singles[i], count);
+    }
+}
+
 Options *options_parse(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     static char *none[] = {NULL};
     g_autoptr(Options) options = g_new0(Options, 1);
@@ -241,6 +259,7 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
         return NULL;
     if ((command->takes & TAKES_FIGURE) && !options->flags.help)
         prepare_fonts(options->flags.font);
+    note_repeats(argv, options->warnings);
     options->arguments = options->flags.arguments ? options->flags.arguments : none;
     if (!*options->arguments && !options->flags.help && !(command->takes & TAKES_VECTORS))
         return FAIL_NULL(error, "no %s is given; usage: bwlens %s %s",

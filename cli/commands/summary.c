@@ -6,9 +6,9 @@
 #include "stats/math/spread.h"
 
 // In a paper or an issue, many runs are one table.
-static Document *as_one_table(const Options *options, const Document *each, const GPtrArray *summaries) {
+static Document *as_one_table(const Options *options, const Document *each, Study *study) {
     g_autoptr(Document) overview = document_new();
-    if (!options->flags.table && lay_out_overview(overview, summaries)) {
+    if (!options->flags.table && lay_out_overview(overview, study_summaries(study), study->results)) {
         if (options->flags.events)
             g_ptr_array_extend_and_steal(overview, document_of_joined_tables(each, "events"));
         return g_steal_pointer(&overview);
@@ -43,7 +43,7 @@ static int run_summary(Options *options, GError **error) {
     }
     g_autoptr(Document) joined =
         summaries->len > 1 && (options->format == FORMAT_LATEX || options->format == FORMAT_MARKDOWN)
-            ? as_one_table(options, document, summaries)
+            ? as_one_table(options, document, study)
             : NULL;
     return present_document(options, joined && joined->len ? joined : document, warnings, error) ? EXIT_DONE
                                                                                                  : EXIT_FAULT;

@@ -38,9 +38,11 @@ Phrase mean_with_interval(const Estimate *estimate, const Prefix *prefix, int mo
     int decimals = fitting_decimals(mean, error);
     // Digits before the point are never given up where nothing says that they are noise.
     decimals = error > 0 && error < fabs(mean) ? decimals : MAX(decimals, 0);
-    Phrase text = isnan(error)
-                      ? rounded(mean, decimals)
-                      : phrase("%s ± %s", rounded(mean, decimals).text, rounded(error, decimals).text);
+    Phrase text =
+        isnan(error) ? rounded(mean, decimals)
+        : estimate_floor(estimate) > estimate->low
+            ? phrase("%s [0, %s]", rounded(mean, decimals).text, rounded(mean + error, decimals).text)
+            : phrase("%s ± %s", rounded(mean, decimals).text, rounded(error, decimals).text);
     for (int place = MAX(decimals, 0); place < most; place++)
         g_strlcat(text.text, place == 0 ? POINT_BLANK DIGIT_BLANK : DIGIT_BLANK, sizeof text.text);
     return text;

@@ -8,6 +8,10 @@ char *gate_obstacle(const GateCheck *check) {
     const Change *change = &check->change;
     if (!isnan(check->low))
         return NULL;
+    if (check->unmatched)
+        return g_strdup_printf("the gate on %s cannot be judged against %s: another level of %s has no such "
+                               "runs; collect them, or leave it out with --where",
+                               check->gate->metric, check->cell->name, check->unmatched);
     bool lacking = !change->other || (check->gate->relative && !change->baseline);
     const char *cause = lacking
                             ? check->gate->relative ? "one side lacks the metric" : "its runs lack the metric"

@@ -2,6 +2,7 @@
 
 #include "cli/present/digits.h"
 #include "cli/present/json.h"
+#include "ingest/base/text.h"
 
 typedef enum { SHOW_MEAN, SHOW_RATIO, SHOW_RUNS } Shown;
 
@@ -223,8 +224,11 @@ static void lay_out_for_people(Document *document, const Pivot *pivot, const GPt
 static Table *tidy_table(Document *document, const char *name, const GPtrArray *factors,
                          const char *const *figures) {
     g_autoptr(GArray) columns = g_array_new(true, false, sizeof(Column));
-    FOR_EACH (Factor, factor, factors)
-        g_array_append_val(columns, ((Column){factor->name}));
+    FOR_EACH (Factor, factor, factors) {
+        g_autofree char *apart = g_strconcat("factor.", factor->name, NULL);
+        g_array_append_val(
+            columns, ((Column){g_strv_contains(figures, factor->name) ? text_intern(apart) : factor->name}));
+    }
     for (; *figures; figures++)
         g_array_append_val(columns, ((Column){*figures}));
     Table *table = document_table(document, name, &g_array_index(columns, Column, 0));

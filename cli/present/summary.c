@@ -275,10 +275,16 @@ void lay_out_summary(Document *document, const Summary *summary, bool events, bo
         lay_out_events(document, summary->analysis);
 }
 
-bool lay_out_overview(Document *document, const GPtrArray *summaries) {
+bool lay_out_overview(Document *document, const GPtrArray *summaries, const Results *results) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) columns = g_array_new(true, false, sizeof(Column));
-    g_array_append_vals(columns, (Column[]){{"run"}, {"verdict"}}, 2);
+    g_array_append_val(columns, ((Column){"run"}));
+    FOR_EACH (Factor, factor, results->factors)
+        if (factor->varies)
+            g_array_append_val(columns,
+                               ((Column){query_label(results->query, factor->name), factor->numeric}));
+    g_array_append_val(columns, ((Column){"verdict"}));
+    size_t first_metric = columns->len;
     FOR_EACH (Summary, summary, summaries)
         FOR_EACH (Metric, metric, summary->analysis->shown)
             if (g_hash_table_add(listed, metric->name))
@@ -288,8 +294,13 @@ bool lay_out_overview(Document *document, const GPtrArray *summaries) {
     Table *table = document_table(document, "runs", &g_array_index(columns, Column, 0));
     FOR_EACH (Summary, summary, summaries) {
         table_text(table, run_title(summary->analysis->run));
+        FOR_EACH (Factor, factor, results->factors) {
+            const char *level = levels_get(summary->analysis->run->levels, factor->name);
+            if (factor->varies)
+                table_text(table, level ? query_label(results->query, level) : "–");
+        }
         table_text(table, verdict_name(summary->conclusion.kind));
-        for (size_t i = 2; i < columns->len; i++) {
+        for (size_t i = first_metric; i < columns->len; i++) {
             const Metric *metric = analysis_metric(summary->analysis, g_array_index(columns, Column, i).name);
             table_quantity(table, metric ? metric_value(metric) : NAN,
                            metric ? metric_value_unit(metric) : "1");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/present/render/document.h"
+#include "stats/experiment/results.h"
 #include "stats/run/summary.h"
 
 // In two parts, since a report puts its figures between them.
@@ -11,4 +12,4 @@ void lay_out_summary(Document *document, const Summary *summary, bool events, bo
 void lay_out_run_facts(Document *document, const Summary *summary);
 
 // One table, with a row per run: its verdict and its metrics. False if they are too many for columns.
-bool lay_out_overview(Document *document, const GPtrArray *summaries);
+bool lay_out_overview(Document *document, const GPtrArray *summaries, const Results *results);

@@ -44,7 +44,10 @@ void lay_out_sweep(Document *document, const Sweep *sweep) {
         table_text(table, judged);
         table_quantity(table, value->mean, unit);
         table_range(table, value->low, value->high, quantity_range(estimate_floor(value), value->high, unit));
-        table_text(table, point == sweep->knee ? "saturates here" : point == sweep->trough ? "falls" : "");
+        table_text(table, point == sweep->knee && !sweep_only_worsens(sweep) ? "saturates here"
+                          : point != sweep->trough                           ? ""
+                          : is_time(sweep->judged)                           ? "rises"
+                                                                             : "falls");
     }
     if (!isnan(sweep_last(sweep)->value.low))
         table_set_key(table, phrase("The interval is that of %s.", judged).text);

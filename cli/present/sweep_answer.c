@@ -66,12 +66,16 @@ static void answer_saturated(GPtrArray *answer, const Sweep *sweep) {
         utilisation = fmax(utilisation, share_of_peak(sweep, point));
         bus = fmax(bus, point->bus);
     }
-    SAY(answer, "%s stops %s at %s, at %s: no later point gains %.0f%%.", subject(sweep),
-        is_time(sweep->judged) ? "falling" : "growing", place(sweep, knee).text,
-        judged_value(sweep, knee).text, 100 * threshold("scaling.gain"));
+    if (sweep_only_worsens(sweep))
+        SAY(answer, "%s is best at the first point.", subject(sweep));
+    else
+        SAY(answer, "%s stops %s at %s, at %s: no later point gains %.0f%%.", subject(sweep),
+            is_time(sweep->judged) ? "falling" : "growing", place(sweep, knee).text,
+            judged_value(sweep, knee).text, 100 * threshold("scaling.gain"));
     if (utilisation >= analysis_saturation(cell_analysis(knee->cell, 0)) || bus >= threshold("saturated.bus"))
         answer_full_bus(answer, sweep, fmax(utilisation, bus), !isnan(utilisation));
-    else if (answer_by_phases(answer, sweep) || (isnan(knee->bandwidth.mean) && isnan(bus)))
+    else if (sweep_only_worsens(sweep) || answer_by_phases(answer, sweep) ||
+             (isnan(knee->bandwidth.mean) && isnan(bus)))
         return;
     else if (sweep->reads_only && !isnan(utilisation) && isnan(bus))
         SAY(answer, "Reads alone are %s of the peak; count writes too, to tell whether the bus is full.",

@@ -66,10 +66,13 @@ void lay_out_trend(Document *document, const Trend *trend) {
                                      {0}};
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     size_t changes = 0, levels = trend->along->levels->len;
-    for (size_t m = 0; m < trend->pivot->featured; m++)
-        g_ptr_array_add(metrics, (char *)pivot_metric(trend->pivot, m)->name);
     FOR_EACH (History, history, trend->histories)
         changes += MAX(history->plateaus->len, 1) - 1;
+    FOR_EACH (History, history, trend->histories) {
+        char *name = (char *)pivot_metric(trend->pivot, history->metric)->name;
+        if ((!changes || history->plateaus->len > 1) && !g_ptr_array_find(metrics, name, NULL))
+            g_ptr_array_add(metrics, name);
+    }
     g_autofree char *names = text_join_briefly(metrics);
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "Over %zu level%s of %s, %s %s shown in %s.", levels,
                  plural(levels), trend->along->name,

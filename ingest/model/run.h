@@ -82,7 +82,7 @@ typedef struct {
     double peak;     // B/s, where the log states one; else NAN
     bool peak_theoretical;
     bool cropped;         // its duration is that of a part
-    bool cut_short;       // and --to set its end, so that duration says nothing of speed
+    bool cut_short;       // and --to or --trim set its end, so that duration says nothing of speed
     int repeats;          // perf stat -r: the runs behind this block, -1 if the number is unknown, else 0
     double elapsed_error; // and the standard error of their mean length, or NAN
     GPtrArray *tracks;

@@ -30,6 +30,30 @@ static const char *part_left_out(const Match *match, double number) {
                : NULL;
 }
 
+// "1:23.45" and "1:02:03", as time(1) prints them. NAN for other text.
+static double clock_seconds(const char *text) {
+    if (!g_regex_match_simple("^\\d{1,6}(:[0-5]\\d){1,2}(\\.\\d+)?$", text, G_REGEX_RAW, 0))
+        return NAN;
+    g_auto(GStrv) parts = g_strsplit(text, ":", -1);
+    double seconds = 0;
+    for (char **part = parts; *part; part++)
+        seconds = 60 * seconds + g_ascii_strtod(*part, NULL);
+    return seconds;
+}
+
+// NAN if they are none.
+static double read_digits(const char *digits, const char *name, Warnings *warnings) {
+    double number = NAN;
+    if (number_parse_unmarked(digits, &number))
+        return number;
+    if (!number_parse_grouped(digits, &number))
+        return NAN;
+    warnings_add(warnings, WARN_ASSUMED_UNIT,
+                 "in %s, a comma before three digits is taken to group thousands, not as a decimal mark",
+                 name);
+    return number;
+}
+
 double match_number(const Match *match, const char *path, Warnings *warnings, const char **unit) {
     size_t length = strlen(match->text);
     while (length > 0 && !g_ascii_isdigit(match->text[length - 1]))
@@ -37,14 +61,20 @@ double match_number(const Match *match, const char *path, Warnings *warnings, co
     g_autofree char *digits = g_strndup(match->text, length);
     // A group such as ([\d.]+) also takes the full stop of a sentence.
     const char *suffix = text_skip_blanks(match->text + length + strspn(match->text + length, ".,"));
-    Unit own = unit_parse(suffix), stated = unit_parse(match->extractor->unit);
+    Unit stated = unit_parse(match->extractor->unit);
+    double number = clock_seconds(digits);
+    if (isnan(number))
+        number = read_digits(digits, match->extractor->name, warnings);
+    else if (!*suffix)
+        suffix = "s";
+    // After a time it is minutes, as wrk has it; elsewhere it could be milli or mega.
+    if (g_str_equal(suffix, "m") && !g_str_equal(match->extractor->unit, "m")) {
+        number = stated.dimension.seconds == 1 ? number : NAN;
+        suffix = "min";
+    }
+    Unit own = unit_parse(suffix);
     bool prefix = own.known && own.kind == KIND_AMOUNT && dimension_equal(own.dimension, (Dimension){0});
-    double number = NAN;
     *unit = match->extractor->unit;
-    if (!number_parse_unmarked(digits, &number) && number_parse_grouped(digits, &number))
-        warnings_add(warnings, WARN_ASSUMED_UNIT,
-                     "in %s, a comma before three digits is taken to group thousands, not as a decimal mark",
-                     match->extractor->name);
     const char *part = part_left_out(match, number);
     g_autofree char *doubt = part
                                  ? g_strdup_printf("the expression of %s leaves out a number's %s, so it may "
@@ -54,7 +84,7 @@ double match_number(const Match *match, const char *path, Warnings *warnings, co
     if (doubt)
         warnings_add_at(warnings, WARN_AMBIGUOUS_MATCH, path, match->line, doubt);
     if (!isnan(number) && (prefix || g_str_equal(suffix, *unit)))
-        return number * (prefix ? own.scale : 1);
+        return g_str_equal(suffix, *unit) ? number : number * own.scale;
     if (!isnan(number) && own.known && !**unit) {
         *unit = suffix;
         return number;

@@ -21,7 +21,9 @@ typedef struct {
     GArray *metrics; // size_t: the pivot's, a tier of panels for each
     GPtrArray *categories;
     GArray *wanted, *traces;
+    GArray *drawn;            // size_t: the ranks of the series that have any of those metrics
     size_t missing, unplaced; // places without a figure, and figures without a place
+    size_t unmatched;         // cells without a baseline
 } Plot;
 
 static void plot_clear(Plot *plot) {
@@ -30,6 +32,7 @@ static void plot_clear(Plot *plot) {
     g_array_unref(plot->traces);
     g_array_unref(plot->wanted);
     g_array_unref(plot->metrics);
+    g_array_unref(plot->drawn);
     g_ptr_array_unref(plot->categories);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plot, plot_clear)
@@ -154,7 +157,8 @@ static Datum datum_for(Plot *plot, size_t cell, size_t metric) {
     const Style *style = &plot->figure->style;
     bool no_place = (style->log_x && x <= 0) || (style->log_y && datum.y <= 0);
     plot->unplaced += no_place;
-    plot->missing += isnan(x + datum.y) != 0;
+    *(pivot->baseline && change->other && !isnan(x) ? &plot->unmatched : &plot->missing) +=
+        isnan(x + datum.y) != 0;
     return isnan(x) || no_place ? datum_at(NAN, NAN) : datum;
 }
 
@@ -196,7 +200,9 @@ static GArray *gather(Plot *plot, size_t facet, size_t series, size_t metric) {
         else if (!isnan(datum.y))
             g_array_index(data, Datum, cell_rank(cell, plot->x)) = datum;
     }
-    plot->missing += every_level && plot->series != plot->x ? data->len - found : 0;
+    bool expected = !plot->series ||
+                    (plot->series != plot->x && (plot->series != plot->drawing->panel || series == facet));
+    plot->missing += every_level && expected ? data->len - found : 0;
     if (every_level)
         g_array_sort(data, compare_data);
     if (closes_with_mean(plot))
@@ -204,8 +210,26 @@ static GArray *gather(Plot *plot, size_t facet, size_t series, size_t metric) {
     return data;
 }
 
+static void choose_series(Plot *plot) {
+    for (size_t series = 0; series < facet_count(plot->series); series++) {
+        bool given = !plot->series;
+        for (size_t c = 0; !given && c < plot->results->cells->len; c++)
+            for (size_t m = 0;
+                 is_at(plot->results->cells->pdata[c], plot->series, series) && m < plot->metrics->len; m++)
+                given |=
+                    pivot_change(plot->drawing->pivot, c, g_array_index(plot->metrics, size_t, m))->other !=
+                    NULL;
+        if (given)
+            g_array_append_val(plot->drawn, series);
+        else
+            warnings_add(plot->drawing->warnings, WARN_MISSING_CELL,
+                         "%s gives nothing that is drawn, and is left out",
+                         (char *)plot->series->levels->pdata[series]);
+    }
+}
+
 static size_t side_by_side(const Plot *plot) {
-    return plot->kind->side_by_side && plot->series != plot->x ? facet_count(plot->series) : 1;
+    return plot->kind->side_by_side && plot->series != plot->x ? MAX(plot->drawn->len, 1) : 1;
 }
 
 static Axis make_y_axis(Plot *plot, size_t metric) {
@@ -235,11 +259,12 @@ static void add_tier(Plot *plot, size_t tier, const Axis *x) {
                                        plot->metrics->len > 1 ? 0.75 : 1);
         panel->x = *x;
         panel->y = y;
-        for (size_t series = 0; series < facet_count(plot->series); series++) {
+        for (size_t slot = 0; slot < plot->drawn->len; slot++) {
+            size_t series = g_array_index(plot->drawn, size_t, slot);
             Trace trace = {panel, series, gather(plot, facet, series, metric)};
             for (size_t i = 0; across > 1 && i < trace.data->len; i++)
                 g_array_index(trace.data, Datum, i).x +=
-                    GROUP_WIDTH * (((double)series + 0.5) / (double)across - 0.5);
+                    GROUP_WIDTH * (((double)slot + 0.5) / (double)across - 0.5);
             panel_include(panel, trace.data);
             g_array_append_val(plot->traces, trace);
         }
@@ -311,6 +336,12 @@ static void write_caption(const Plot *plot) {
     if (plot->missing)
         g_string_append_printf(caption, " %zu %s%s not measured, and left as a gap.", plot->missing,
                                plot->kind->noun, plot->missing == 1 ? " was" : "s were");
+    if (plot->unmatched)
+        g_string_append_printf(caption, " %zu %s no ratio, for want of a baseline.", plot->unmatched,
+                               plot->unmatched == 1 ? "has" : "have");
+    if (plot->series && plot->drawn->len < plot->series->levels->len)
+        g_string_append_printf(caption, " Levels of %s that were not measured in this way are left out.",
+                               query_label(plot->results->query, plot->series->name));
     if (plot->unplaced) {
         g_string_append_printf(caption, " %zu of 0 or less cannot be shown on a logarithmic axis.",
                                plot->unplaced);
@@ -344,23 +375,27 @@ bool draw_cells(const MarkKind *kind, Study *study, const Mapping *mapping, Draw
                          drawing,
                          figure,
                          .metrics = g_array_new(false, false, sizeof(size_t)),
+                         .drawn = g_array_new(false, false, sizeof(size_t)),
                          .categories = g_ptr_array_new(),
                          .wanted = g_array_new(false, false, sizeof(Tick)),
                          .traces = g_array_new(false, false, sizeof(Trace))};
     if (!make_pivot(&plot, mapping, error) || !choose_metrics(&plot, mapping, error))
         return false;
     drawing->warnings = g_ptr_array_ref(drawing->pivot->warnings);
+    choose_series(&plot);
     Axis x = make_x_axis(&plot);
     figure_wrap(figure, facet_count(drawing->panel), plot.metrics->len,
                 plot.categories->len * fmax(1.45 * figure->scene->line, 4.0 * (double)side_by_side(&plot)));
     for (size_t tier = 0; tier < plot.metrics->len; tier++)
         add_tier(&plot, tier, &x);
-    for (size_t series = 0; plot.series && series < plot.series->levels->len; series++)
+    for (size_t slot = 0; plot.series && slot < plot.drawn->len; slot++) {
+        size_t series = g_array_index(plot.drawn, size_t, slot);
         legend_add(
             figure->legend, kind->swatch,
             kind->swatch == SWATCH_MARKER ? ink_for_marker(kind->ink(&figure->style, series))
                                           : kind->ink(&figure->style, series),
             level_title(figure, study->results->query, plot.series, plot.series->levels->pdata[series]));
+    }
     if (!figure_lay_out(figure, error))
         return false;
     FOR_EACH (Panel, panel, figure->panels) {

@@ -50,9 +50,9 @@ void caption_treatment(Figure *figure, const Study *study) {
     FOR_EACH (Cell, cell, study->results->cells)
         *(cell->drops_odd ? &dropped : &kept) += cell->odd_count;
     if (plan->window.trim)
-        g_string_append_printf(figure->caption, " The first and last %s of each %s are left out.",
-                               quantity_time(plan->window.trim).text,
-                               plan->window.by_marks ? "phase" : "run");
+        g_string_append_printf(figure->caption, " The first and last %s of each %s are left out%s.",
+                               quantity_time(plan->window.trim).text, plan->window.by_marks ? "phase" : "run",
+                               plan->window.by_marks && !plan->by_phase ? " of that phase" : "");
     if (plan->window.steady || plan->window.from || plan->window.to)
         g_string_append_printf(figure->caption, " Only %s part of each run counts.",
                                plan->window.steady ? "the steady" : "a");

@@ -52,19 +52,20 @@ void mute_stretches(Figure *figure, const GArray *stretches, bool behind) {
     }
 }
 
+void draw_phase_edge(Figure *figure, const Panel *panel, double seconds) {
+    double x = panel_x(panel, seconds), bottom = panel->area.y + panel->area.height,
+           top = panel->headroom > 0 ? panel_y(panel, panel->headroom_over) : panel->area.y;
+    if (x > panel->area.x && x < panel->area.x + panel->area.width)
+        scene_line(figure->scene, (Point){x, top}, (Point){x, bottom}, ink_line(0x404040, 0.5, DASH_DOTTED));
+}
+
 void draw_phases(Figure *figure, const GArray *phases, const Panel *named, const Metric *metric,
                  double peak) {
     for (size_t i = 0; i < phases->len; i++) {
         const Phase *phase = &g_array_index(phases, Phase, i);
-        FOR_EACH (Panel, panel, figure->panels) {
-            double x = panel_x(panel, to_seconds(phase->start));
-
-            double bottom = panel->area.y + panel->area.height,
-                   top = panel->headroom > 0 ? panel_y(panel, panel->headroom_over) : panel->area.y;
-            if (i && x > panel->area.x && x < panel->area.x + panel->area.width)
-                scene_line(figure->scene, (Point){x, top}, (Point){x, bottom},
-                           ink_line(0x404040, 0.5, DASH_DOTTED));
-        }
+        FOR_EACH (Panel, panel, figure->panels)
+            if (i)
+                draw_phase_edge(figure, panel, to_seconds(phase->start));
         name_phase(figure->scene, named, metric, peak, phase);
     }
 }

@@ -136,12 +136,13 @@ static void caption_panels(Figure *figure, const GPtrArray *cells, const Metric 
         most = MAX(most, cell->rows->len);
         odd += cell->odd_count;
     }
-    g_string_printf(figure->caption,
-                    "%s (scope: %s) of n = %s repeated runs per %s, aligned in time. The line is their "
-                    "median, and the band %s. %zu run%s odd.",
-                    metric->label, metric->scope, count_range(fewest, most).text, factor,
-                    band == BAND_RANGE ? "their range" : "the 95% interval of their mean", odd,
-                    odd == 1 ? " is" : "s are");
+    g_string_printf(
+        figure->caption,
+        "%s (scope: %s) of n = %s repeated runs for each level of %s, aligned in time. The line is their "
+        "median, and the band %s. %zu run%s odd.",
+        metric->label, metric->scope, count_range(fewest, most).text, factor,
+        band == BAND_RANGE ? "their range" : "the 95% interval of their mean", odd,
+        odd == 1 ? " is" : "s are");
 }
 
 bool draw_repeats(const GPtrArray *cells, Band band, Drawing *drawing, GError **error) {

@@ -2,6 +2,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 #include "ingest/model/names.h"
+#include "plot/charts/estimates.h"
 #include "plot/charts/over_time.h"
 #include "plot/charts/phase_marks.h"
 #include "plot/charts/registry.h"
@@ -323,7 +324,7 @@ static void write_caption(const Plot *plot, const GPtrArray *summaries) {
     if (plot->stacked)
         g_string_append(caption, " Writes are stacked on reads.");
     if (plot->drawing->panel)
-        g_string_append_printf(caption, " Each panel is one %s%s%s.",
+        g_string_append_printf(caption, " There is a panel for each level of %s%s%s.",
                                query_label(analysis->query, plot->drawing->panel->name),
                                analysis->run->joined ? ", with its parts laid end to end" : "",
                                plot->titles_means ? "; its title gives its mean" : "");
@@ -335,6 +336,28 @@ static void write_caption(const Plot *plot, const GPtrArray *summaries) {
         g_string_append(caption, " Dotted lines part the phases, which are labelled where there is room.");
     if (plot->has_peak)
         caption_peak(plot->figure, &analysis->peak);
+}
+
+// Where there is no room to name the phases.
+static void draw_marks(const Plot *plot) {
+    size_t marked = 0;
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        const Trace *trace = &g_array_index(plot->traces, Trace, i);
+        const GArray *marks = trace->analysis->run->marks;
+        marked += marks->len > 0;
+        for (size_t m = 0; !plot->overlaid && plot->drawing->panel && marks->len <= (size_t)2 * MOST_PHASES &&
+                           m < marks->len;
+             m++) {
+            const Mark *mark = &g_array_index(marks, Mark, m);
+            // One line is enough for the sample between two phases.
+            if (*mark->name || m + 1 == marks->len ||
+                mark[1].time - mark->time > 3 * track_step(run_first_track(trace->analysis->run)) / 2)
+                draw_phase_edge(plot->figure, trace->panel, to_seconds(mark->time) + trace->shift);
+        }
+    }
+    if (marked && (plot->overlaid || plot->drawing->panel))
+        g_string_append(plot->figure->caption, plot->overlaid ? " Marked phases are not shown."
+                                                              : " Dotted lines part the marked phases.");
 }
 
 static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisation, Drawing *drawing,
@@ -378,8 +401,11 @@ static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisatio
     if (figure->has_strip)
         draw_phases(figure, plot.first->phases, lead->panel, lead->metric,
                     plot.has_peak ? plot.first->analysis->peak.rate : NAN);
-    figure_finish(figure);
     write_caption(&plot, summaries);
+    if (!figure->has_strip)
+        draw_marks(&plot);
+    figure_finish(figure);
+    caption_treatment(figure, study);
     return true;
 }
 

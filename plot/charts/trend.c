@@ -75,13 +75,13 @@ static void draw_plateaus(Figure *figure, const Panel *panel, const Trend *trend
 static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *shown) {
     size_t fewest = 0, most = 0;
     pivot_count_runs(trend->pivot, &fewest, &most);
-    g_string_printf(
-        figure->caption,
-        "Each point is the mean of n = %s run%s at one level of %s%s. The line gives the lasting levels",
-        count_range(fewest, most).text, plural(most), trend->along->name,
-        most > 1 && ((History *)shown->pdata[0])->cells->len <= MOST_WITH_INTERVALS
-            ? ", with its 95% t interval"
-            : "");
+    g_string_printf(figure->caption,
+                    "Each point is %sn = %s run%s at one level of %s%s. The line gives the lasting levels",
+                    most > 1 ? "the mean of " : "", count_range(fewest, most).text, plural(most),
+                    trend->along->name,
+                    most > 1 && ((History *)shown->pdata[0])->cells->len <= MOST_WITH_INTERVALS
+                        ? ", with its 95% t interval"
+                        : "");
     size_t changes = 0;
     FOR_EACH (History, history, shown) {
         for (size_t i = 1; i < history->plateaus->len && changes++ < 6; i++) {
@@ -92,7 +92,13 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
                                    ((Cell *)history->cells->pdata[plateau->from])->title);
         }
     }
-    g_string_append(figure->caption, changes ? "." : "; no change is shown.");
+    if (!changes)
+        g_string_append_printf(figure->caption, "; no change is shown in %s",
+                               pivot_metric(trend->pivot, ((History *)shown->pdata[0])->metric)->name);
+    g_string_append(figure->caption, changes || ((History *)shown->pdata[0])->metric ==
+                                                    ((History *)shown->pdata[shown->len - 1])->metric
+                                         ? "."
+                                         : " or the other metrics drawn.");
     bool raised = false;
     FOR_EACH (Panel, panel, figure->panels)
         raised |= panel->y.low > 0;

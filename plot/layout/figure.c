@@ -172,9 +172,10 @@ static bool add_hline(Figure *figure, const char *text, size_t index, GError **e
     }
     const Axis *first = &((Panel *)figure->panels->pdata[0])->y;
     return last || FAIL_LAYOUT(error,
-                               "--hline '%s' cannot be read, or has no place on an axis of %s in %s; write "
+                               "--hline '%s' cannot be read, or has no place on an axis of %s%s%s; write "
                                "it like 'MLC=250GB/s' or 'Goal=1.5'",
-                               text, first->quantity, first->unit);
+                               text, first->quantity, g_str_equal(first->unit, "1") ? "" : " in ",
+                               g_str_equal(first->unit, "1") ? "" : first->unit);
 }
 
 // Only the highest line of a panel, above all its data, is labelled where it stands.

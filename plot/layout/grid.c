@@ -167,10 +167,10 @@ static Margins measure_margins(Figure *figure) {
         g_auto(GStrv) title = y_title_lines(figure, row, &middle);
         titles = fmax(titles, *title ? (g_strv_length(title) + 0.25) * scene->line : 0);
     }
-    // Tilted names slide under those of the panel before.
-    double between =
-        ((Panel *)figure->panels->pdata[0])->x.tilt > 0 ? 0 : before + after + 0.5 * scene->font_size;
-    return (Margins){MARGIN + titles + fmax(outer + tick_room(scene), before),
+    // Tilted names slide under those of the panel before, and under the y axis's title.
+    bool tilted = ((Panel *)figure->panels->pdata[0])->x.tilt > 0;
+    double between = tilted ? 0 : before + after + 0.5 * scene->font_size;
+    return (Margins){MARGIN + fmax(titles + outer + tick_room(scene), before + (tilted ? 0 : titles)),
                      fmax(inner + tick_room(scene) + 0.4 * scene->font_size, between),
                      MARGIN + fmax(figure->right_margin, after)};
 }

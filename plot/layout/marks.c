@@ -126,18 +126,6 @@ void draw_span(Figure *figure, const Panel *panel, double from, double to, Ink i
         scene_box(figure->scene, (Box){left, panel->area.y, right - left, panel->area.height}, ink);
 }
 
-void draw_error_bar(Figure *figure, Point from, Point to, Ink ink) {
-    double cap = 2 * figure->scene->pen;
-    Point across = from.y == to.y && from.x != to.x ? (Point){0, cap} : (Point){cap, 0};
-    if (from.x == to.x && from.y == to.y)
-        return;
-    scene_line(figure->scene, from, to, ink);
-    scene_line(figure->scene, (Point){from.x - across.x, from.y - across.y},
-               (Point){from.x + across.x, from.y + across.y}, ink);
-    scene_line(figure->scene, (Point){to.x - across.x, to.y - across.y},
-               (Point){to.x + across.x, to.y + across.y}, ink);
-}
-
 void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape, double radius, Ink ink) {
     const Box *area = &panel->area;
     if (centre.x >= area->x - 0.01 && centre.x <= area->x + area->width + 0.01 &&

@@ -28,8 +28,6 @@ void draw_band(Figure *figure, const Panel *panel, const Curve *low, const doubl
 void draw_span(Figure *figure, const Panel *panel, double from, double to, Ink ink);
 // Takes `points`, which are in the axes' units.
 void draw_polyline(Figure *figure, const Panel *panel, GArray *points, Ink ink);
-// Between two points on the page, with a cap at each end.
-void draw_error_bar(Figure *figure, Point from, Point to, Ink ink);
 // Left out if it lies outside the panel.
 void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape, double radius, Ink ink);
 

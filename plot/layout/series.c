@@ -27,10 +27,17 @@ void draw_interval(Figure *figure, const Panel *panel, double at, double low, do
                           : at >= area->x && at <= area->x + area->width;
     if (isnan(low + high) || !inside || !(fmax(low, axis->low) < fmin(high, axis->high)))
         return;
-    low = fmax(low, axis->low);
-    high = fmin(high, axis->high);
-    draw_error_bar(figure, along_x ? (Point){panel_x(panel, low), at} : (Point){at, panel_y(panel, low)},
-                   along_x ? (Point){panel_x(panel, high), at} : (Point){at, panel_y(panel, high)}, ink);
+    double values[] = {low, high}, cap = 2 * figure->scene->pen;
+    Point ends[2], across = along_x ? (Point){0, cap} : (Point){cap, 0};
+    for (size_t i = 0; i < 2; i++) {
+        double shown = CLAMP(values[i], axis->low, axis->high);
+        ends[i] = along_x ? (Point){panel_x(panel, shown), at} : (Point){at, panel_y(panel, shown)};
+        // An end that the axis cuts off has no cap, which would pass for the interval's own.
+        if (shown == values[i])
+            scene_line(figure->scene, (Point){ends[i].x - across.x, ends[i].y - across.y},
+                       (Point){ends[i].x + across.x, ends[i].y + across.y}, ink);
+    }
+    scene_line(figure->scene, ends[0], ends[1], ink);
 }
 
 // Side by side, so that equal values stay countable.

@@ -87,8 +87,9 @@ static bool add_check(GArray *checks, const Gate *gate, const Cell *cell, Change
     }
     // A length that --to has set says nothing of the program.
     if (cell->cut_short && g_str_equal(gate->metric, "duration"))
-        return FAIL(error,
-                    "the gate on duration cannot be judged, since --to sets the runs' end; leave that out");
+        return FAIL(
+            error,
+            "the gate on duration cannot be judged, since --trim or --to sets the runs' end; leave that out");
     check.result = decide(&check);
     g_array_append_val(checks, check);
     return true;
@@ -101,9 +102,8 @@ GArray *gates_on_comparison(const GArray *gates, const Comparison *comparison, G
         const Gate *gate = &g_array_index(gates, Gate, g);
         const Aggregate *subject = cell_aggregate(baseline, gate->metric);
         if (gate->relative && baseline->cut_short && g_str_equal(gate->metric, "duration"))
-            return FAIL_NULL(
-                error,
-                "the gate on duration cannot be judged, since --to sets the baseline's end; leave that out");
+            return FAIL_NULL(error, "the gate on duration cannot be judged, since --trim or --to sets the "
+                                    "baseline's end; leave that out");
         for (size_t i = 1; i < comparison->groups->len; i++) {
             Cell *group = comparison->groups->pdata[i];
             const Change *known = subject ? comparison_find(comparison, i, subject->name) : NULL;
@@ -114,6 +114,22 @@ GArray *gates_on_comparison(const GArray *gates, const Comparison *comparison, G
         }
     }
     return g_steal_pointer(&checks);
+}
+
+// A benchmark that crashed in the new build leaves no cell, and must not pass for that.
+static void add_unmatched(GArray *checks, const Gate *gate, const Pivot *pivot) {
+    const GPtrArray *cells = pivot->results->cells;
+    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
+    for (size_t c = 0; c < cells->len; c++)
+        g_hash_table_insert(
+            held, pivot->baselines[c],
+            GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(held, pivot->baselines[c])) + 1));
+    FOR_EACH (Cell, cell, cells)
+        if (pivot_is_baseline(pivot, cell) &&
+            GPOINTER_TO_SIZE(g_hash_table_lookup(held, cell)) + 1 < pivot->baseline->levels->len)
+            g_array_append_val(
+                checks, ((GateCheck){gate, cell, .value = NAN, .low = NAN, .high = NAN,
+                                     .result = GATE_INCONCLUSIVE, .unmatched = pivot->baseline->name}));
 }
 
 GArray *gates_on_cells(const GArray *gates, const Results *results, const Pivot *pivot, GError **error) {
@@ -133,6 +149,8 @@ GArray *gates_on_cells(const GArray *gates, const Results *results, const Pivot 
             if (!(pivot && pivot_is_baseline(pivot, results->cells->pdata[c])) &&
                 !add_check(checks, gate, results->cells->pdata[c], changes[c], results->query, error))
                 return NULL;
+        if (pivot && pivot->baseline)
+            add_unmatched(checks, gate, pivot);
     }
     return g_steal_pointer(&checks);
 }

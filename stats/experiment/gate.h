@@ -27,6 +27,7 @@ typedef struct {
     Change change; // for an absolute limit, only `other` is set
     double value, low, high;
     GateResult result;
+    const char *unmatched; // `cell` is a baseline, for which a level of this factor has no runs; else NULL
 } GateCheck;
 
 // Each gives a new array of GateCheck, gate by gate. They fail if a limit's unit does not suit its metric.

@@ -20,11 +20,13 @@ static void choose_metrics(Pivot *pivot) {
         if (rows_measure(results->rows, name) &&
             g_hash_table_add(listed, (char *)rows_measure(results->rows, name)->name))
             g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, name));
+    const Measure *lead = rows_measure(results->rows, results->lead);
+    if (lead && g_hash_table_add(listed, (char *)lead->name))
+        g_ptr_array_add(pivot->metrics, (Measure *)lead);
     for (int featured = 1; featured >= 0; featured--) {
         FOR_EACH (Row, row, results->rows)
             FOR_EACH (Measure, measure, row->measures)
-                if ((measure->shown || g_str_equal(measure->name, results->lead)) &&
-                    is_featured(results, row, measure) == featured &&
+                if (measure->shown && is_featured(results, row, measure) == featured &&
                     g_hash_table_add(listed, (char *)measure->name))
                     g_ptr_array_add(pivot->metrics, measure);
         pivot->featured = featured ? pivot->metrics->len : pivot->featured;

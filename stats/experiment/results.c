@@ -109,7 +109,7 @@ typedef struct {
     const Filter *filter;
     const Recordings *recordings;
     const Factor *factor;
-    bool as_they_came;
+    bool as_they_came, as_versions;
 } LevelOrder;
 
 static int compare_levels(const void *a, const void *b, void *data) {
@@ -121,7 +121,39 @@ static int compare_levels(const void *a, const void *b, void *data) {
     if (!listed && !order->factor->numeric)
         listed = recordings_rank(order->recordings, factor, left) -
                  recordings_rank(order->recordings, factor, right);
-    return listed || order->as_they_came ? listed : level_compare(left, right);
+    return listed || order->as_they_came ? listed
+           : order->as_versions          ? strverscmp(left, right)
+                                         : level_compare(left, right);
+}
+
+static int compare_naturally(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool factor_may_be_versions(const Factor *factor) {
+    g_autoptr(GPtrArray) levels = g_ptr_array_copy(factor->levels, NULL, NULL);
+    g_ptr_array_sort(levels, compare_naturally);
+    for (size_t i = 1; factor->numeric && i < levels->len; i++) {
+        const char *before = levels->pdata[i - 1], *level = levels->pdata[i];
+        if (strchr(before, '.') && strchr(level, '.') && *level != '-' && level_compare(before, level) > 0)
+            return true;
+    }
+    return false;
+}
+
+// As decimals, 1.1 and 1.10 would be one level.
+static bool has_twin_decimals(const Factor *factor) {
+    FOR_EACH (char, level, factor->levels) {
+        g_autofree char *padded = strchr(level, '.') ? g_strconcat(level, "0", NULL) : NULL;
+        if (padded && g_hash_table_contains(factor->ranks, padded))
+            return true;
+    }
+    return false;
+}
+
+static void rank_levels(Factor *factor) {
+    for (size_t i = 0; i < factor->levels->len; i++)
+        g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
 }
 
 static void order_levels(const Results *results, Factor *factor, const Filter *filter) {
@@ -130,9 +162,10 @@ static void order_levels(const Results *results, Factor *factor, const Filter *f
     LevelOrder order = {filter, &results->recordings, factor,
                         (is_group && results->selection->grouping == GROUPS_BY_ARGUMENT) ||
                             (!factor->numeric && (is_group || g_str_equal(factor->name, FACTOR_PHASE)))};
+    order.as_versions = factor->numeric && has_twin_decimals(factor) && factor_may_be_versions(factor);
+    factor->numeric &= !order.as_versions;
     g_ptr_array_sort_with_data(factor->levels, compare_levels, &order);
-    for (size_t i = 0; i < factor->levels->len; i++)
-        g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
+    rank_levels(factor);
     FOR_EACH (Cell, cell, results->cells)
         factor->varies |= cell_rank(cell, factor) > 0;
 }
@@ -207,13 +240,15 @@ bool results_order_by_start(Results *results, Factor *factor) {
         if (level && !isnan(row->start) && (!earliest || row->start < *earliest))
             g_hash_table_insert(starts, (char *)level, &row->start);
     }
-    if (g_hash_table_size(starts) < factor->levels->len)
-        return false;
-    g_ptr_array_sort_with_data(factor->levels, compare_starts, starts);
-    for (size_t i = 0; i < factor->levels->len; i++)
-        g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
+    bool clocked = g_hash_table_size(starts) == factor->levels->len;
+    if (factor->numeric)
+        g_ptr_array_sort(factor->levels, compare_naturally);
+    if (clocked)
+        g_ptr_array_sort_with_data(factor->levels, compare_starts, starts);
+    factor->numeric = false;
+    rank_levels(factor);
     g_ptr_array_sort_with_data(results->cells, compare_cells, results);
-    return true;
+    return clocked;
 }
 
 Factor *results_factor(const Results *results, const char *flag, const char *name, GError **error) {
@@ -221,6 +256,8 @@ Factor *results_factor(const Results *results, const char *flag, const char *nam
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (Factor, factor, results->factors)
         g_ptr_array_add(names, factor->name);
+    if (!found && selection_pools(results->selection, name))
+        return FAIL_NULL(error, "%s: the levels of %s are repeats; leave out --pool %s", flag, name, name);
     if (!found)
         refuse_factor(flag, name, names, error);
     return found;

@@ -33,7 +33,9 @@ void results_group(Results *results, size_t open_batch);
 // Lists the factors, and puts levels and cells in order. `filter` may be NULL.
 void results_finish(Results *results, const Filter *filter);
 
-// Puts its levels in the order of their first runs. False, with nothing changed, if one has no clock.
+// Whether its levels, such as 1.9 and 1.10, have another order as versions than as decimals.
+bool factor_may_be_versions(const Factor *factor);
+// Takes its levels as names, and puts them in the order of their first runs. False if one has no clock.
 bool results_order_by_start(Results *results, Factor *factor);
 
 // `flag` is the one that named it, for the message that lists what there is.

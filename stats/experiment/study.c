@@ -58,9 +58,15 @@ static bool do_tasks(const GPtrArray *tasks, GFunc step, const Study *study, GEr
 static void split(void *data, void *context) {
     const StudyPlan *plan = context;
     Task *task = data;
-    if (!prepare_run(task->run, &plan->query, &plan->window, &task->error) || !plan->by_phase ||
-        levels_get(task->run->levels, FACTOR_PHASE))
+    if (!prepare_run(task->run, &plan->query, &plan->window, &task->error) || !plan->by_phase)
         return;
+    if (levels_get(task->run->levels, FACTOR_PHASE)) {
+        if (task->run->marks->len > 1)
+            warnings_add(
+                task->run->warnings, WARN_UNUSED_FLAG,
+                "the run is not split by its marks, since it has a factor called phase already; rename that");
+        return;
+    }
     task->phases = run_split_phases(task->run);
     FOR_EACH (Run, phase, task->phases)
         phase->cropped |= plan->window.trim > 0;
@@ -188,17 +194,26 @@ static bool names_something(const Results *results, const char *text) {
     return catalog_find(results->query->catalog, text) != NULL;
 }
 
-static void check_labels(Study *study) {
+// The levels in the text of a file that --where keeps closed are unknown.
+static bool may_hide_levels(const StudyPlan *plan) {
+    const GPtrArray *extractors = plan->where ? plan->load.read.extractors : NULL;
+    for (size_t i = 0; extractors && i < extractors->len; i++)
+        if (((Extractor *)extractors->pdata[i])->kind == EXTRACT_FACTOR)
+            return true;
+    return false;
+}
+
+// A recipe's labels may be for levels that --where leaves out.
+static void check_labels(Study *study, const Filter *filter) {
     GHashTable *labels = study->plan.query.labels;
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
     g_autofree void **texts = labels ? g_hash_table_get_keys_as_array(labels, NULL) : NULL;
     for (void **text = texts; text && *text; text++)
-        if (!names_something(study->results, *text))
+        if (!names_something(study->results, *text) && !filter_has_seen(filter, *text))
             g_ptr_array_add(unused, *text);
     text_sort_naturally(unused);
     g_autofree char *list = text_join_briefly(unused);
-    // A recipe's labels may be for levels that --where leaves out.
-    if (unused->len && !study->plan.where)
+    if (unused->len && !may_hide_levels(&study->plan))
         warnings_add(study->warnings, WARN_UNUSED_LABEL,
                      "--label: no level, factor or metric is called %s; 'bwlens table' lists them", list);
 }
@@ -239,7 +254,7 @@ static bool fill(Study *study, GError **error) {
             return FAIL(error, "%s", g_array_index(requirements, Requirement, i).reason->message);
     study->results->recordings = recordings_read(loader->inputs, filter, study->warnings);
     results_finish(study->results, filter);
-    check_labels(study);
+    check_labels(study, filter);
     if (plan->odd_runs != ODD_UNSOUGHT)
         check_comparable(study->results->rows, study->warnings);
     return !plan->strict || check_strictly(study, error);

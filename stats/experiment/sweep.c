@@ -108,13 +108,19 @@ static void measure_point(Sweep *sweep, SweepPoint *point) {
     if (cell->cropped && !sweep->speed)
         warnings_add(sweep->warnings, WARN_CROPPED,
                      sweep->cut_short
-                         ? "--to sets the runs' end, so they have no duration and no speed-up"
+                         ? "--trim or --to sets the runs' end, so they have no duration and no speed-up; "
+                           "--speedup takes one from a value"
                          : "duration and speed-up are of the part that is kept, not of the whole runs");
     g_autofree char *origin = g_strdup_printf("%s %s", point->level, sweep->factor);
     g_autofree char *subject = g_strdup_printf("the point at %s", point->level);
     warnings_gather(sweep->warnings, cell->warnings,
                     g_str_equal(sweep->factor, "threads") ? origin : cell->title);
     cell_note_odd(cell, subject, sweep->warnings);
+}
+
+bool is_time(const Aggregate *aggregate) {
+    g_autofree char *first = g_strndup(aggregate->unit, strcspn(aggregate->unit, "/ "));
+    return unit_parse(first).dimension.seconds == 1 || text_is_one_of(first, "cycles|cyc");
 }
 
 double sweep_merit(const Sweep *sweep, const SweepPoint *point) {

@@ -28,7 +28,7 @@ typedef struct {
     const SweepPoint *knee;         // where it saturates, or NULL
     const SweepPoint *top, *trough; // of its largest fall, or NULL
     bool fixed_time; // the runs last as long whatever they do, so their length gives no speed-up
-    bool cut_short;  // --to ended some, so there are no durations
+    bool cut_short;  // --to or --trim ended some, so there are no durations
     Peak peak;       // borrowed
     Warnings *warnings;
 } Sweep;
@@ -51,9 +51,12 @@ static inline bool sweep_has_speedup(const Sweep *sweep) {
 }
 
 // A time is better when it is lower, and anything else when it is higher.
-static inline bool is_time(const Aggregate *aggregate) {
-    return g_str_equal(aggregate->unit, "s");
+static inline bool sweep_only_worsens(const Sweep *sweep) {
+    return sweep->top && sweep->top == sweep->knee && sweep->top == sweep_point(sweep, 0);
 }
+
+// A time, or one per something, as in ns/op.
+bool is_time(const Aggregate *aggregate);
 
 // The judged metric, turned so that more is better.
 double sweep_merit(const Sweep *sweep, const SweepPoint *point);

@@ -78,15 +78,17 @@ Trend *trend_new(Results *results, const char *factor, GError **error) {
                    : FAIL_NULL(
                          error,
                          "no factor tells the builds apart; name one in a pattern, as in 'ci/{build}.csv'");
-    bool ordered = along->numeric || results_order_by_start(results, along);
+    bool ordered =
+        (along->numeric && !factor_may_be_versions(along)) || results_order_by_start(results, along);
     Pivot *pivot = pivot_new(results, &(PivotPlan){results->factors}, error);
     if (!pivot)
         return NULL;
     if (!ordered)
-        warnings_add(pivot->warnings, WARN_ASSUMED_ORDER,
-                     "the levels of %s are no numbers, and not all runs have a start, so they are taken in "
-                     "the order of their names or of --where",
-                     along->name);
+        warnings_add(
+            pivot->warnings, WARN_ASSUMED_ORDER,
+            "the levels of %s are names or versions, and not all runs have a start, so they are taken in "
+            "the order of their names or of --where",
+            along->name);
     Trend trend = {along, pivot, g_ptr_array_new_with_free_func(history_free)};
     add_histories(&trend, results);
     return g_memdup2(&trend, sizeof trend);

@@ -114,6 +114,7 @@ static bool trim(Run *run, const Window *window, GError **error) {
     if (run->tracks->len == 1 && track_length(run_first_track(run)) == 1)
         return FAIL(error, "%s: a log of totals cannot be trimmed; collect samples, as with perf stat -I 100",
                     run->name);
+    run->cut_short = true;
     if (window->by_marks && run->marks->len) {
         run_trim_spans(run, window->trim);
         return true;

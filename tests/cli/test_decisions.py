@@ -134,6 +134,14 @@ class Gates(Case):
         cells = result["gates"][0]["cells"]
         self.assertEqual([(cell["levels"]["bench"], cell["result"]) for cell in cells], [("a", "pass"), ("b", "fail")])
 
+    def test_a_benchmark_without_new_runs_does_not_pass(self):
+        for name in "old/a", "old/b", "new/a":
+            self.write(timed(OLD), name)
+        table = "table", "{build}/{bench}", "--baseline", "build=old"
+        self.assertEqual(self.json(*table, "--pass-if", "duration<5%", status=1)["gates"][0]["result"], "inconclusive")
+        self.warned(self.json(*table, "--fail-if", "duration>5%"), "inconclusive", "no such runs")
+        self.call(*table, "--pass-if", "duration<5%", "--where", "bench=a")
+
     def test_exact_counts(self):
         for name, count in ("old", 1000), ("new", 1030):
             self.write(f"events: Ir\nsummary: {count}\n", name)
@@ -162,6 +170,16 @@ class Comparisons(Case):
         self.assertLess(self.duration("a", "b", "--paired")["p"], 0.01)
         self.warned(self.json("compare", "a", "b", "--paired"), "unpaired", "1 without a partner")
         self.refused("same number", "compare", self.write(timed(old), "c"), self.write(timed(new[1:]), "d"), "--paired")
+
+    def test_pairs_where_each_side_lacks_another_run(self):
+        for build, ratio, lacking in ("old", 1, 1), ("new", 1.02, 4):
+            for seed in {1, 2, 3, 4, 5} - {lacking}:
+                for name in f"{build}-{seed}.csv", f"{build}/seed={seed}/x.csv":
+                    self.write(timed([10 * seed * ratio]), name)
+        for logs in ["{build}-*.csv"], ["{build}/seed={seed}/x.csv", "--pool", "seed"]:
+            result = self.json("table", *logs, "--baseline", "build=old", "--paired", "--metric", "duration")
+            self.near(result["cells"][0]["metrics"]["duration"]["ratio"], 1.02)
+            self.warned(result, "unpaired", "2 without a partner")
 
     def test_drift_matters_only_without_interleaving(self):
         lengths = [10 * 1.01**i + 0.01 * (i % 3) for i in range(10)]
@@ -231,6 +249,13 @@ class History(Case):
         self.assertRegex(
             subprocess.check_output(["pdftotext", self.folder / "out.pdf", "-"], text=True), r"\+(19|20)\.\d%"
         )
+
+    def test_versions_are_no_decimals(self):
+        for first in 1, 5:
+            for minor in range(first, 20):
+                self.write(timed([(10 if minor < 13 else 11) + minor % 2 / 50]), f"{first}/1.{minor}")
+            result = self.json("trend", f"{first}/{{version}}", "--metric", "duration")
+            self.assertEqual([change["levels"] for change in result["changes"]], [{"version": "1.13"}])
 
     def test_names_without_a_clock_are_warned_of(self):
         self.builds([10] * 8, lambda build: f"v{build}")

@@ -157,6 +157,28 @@ class Text(Experiment):
         self.assertEqual(self.scores(runs[0], "score 1\n", runs[1], runs[2], "score 3\n"), {"1": 1, "2": None, "3": 3})
         self.warned(self.result, "ambiguous-match", "follow")
 
+    def test_an_interrupted_last_run_shifts_no_other(self):
+        whole = intervals(1, 1, 1, "threads 1") + intervals(2, 2, 2, "threads 2")
+        flags = "--factor", r"threads=threads (\d)", "--where", "threads=1,2"
+        self.assertEqual(self.rates(self.write(whole + intervals(4, 4)), *flags), {"1": 1, "2": 2})
+        self.warned(self.result, "ambiguous-match", "seems cut short")
+        self.rates(self.write(whole + intervals(4, 4, 4)), *flags)
+        self.warned(self.result, "ambiguous-match", "every one is a run out")
+
+    def test_clock_times_minutes_and_numbers_with_a_tail(self):
+        for text, unit, expected in (
+            ("1:23.45", "", 83.45),
+            ("1:02:03", " [ms]", 3723),
+            ("1.5m", " [ms]", 90),
+            ("5m", "", None),
+            ("1_000", "", None),
+            ("0x10", "", None),
+        ):
+            self.write(intervals(1, 1, f"took {text}"))
+            with self.subTest(text=text):
+                value = self.cells("log", "--value", f"took{unit}=took (.*)", metric="took")[""]
+                self.near(value, expected) if expected else self.assertIsNone(value)
+
     def test_matches_that_disagree(self):
         runs = intervals(1, "-t 1", "score 1", "score 2", 1), intervals(2, "-t 2", "score 5", "score 5.0", 2)
         self.assertEqual(self.scores(*runs), {"1": None, "2": 5})
@@ -377,6 +399,20 @@ class Table(Experiment):
         self.near(float(rows[0]["mean"]), 67e9 / 3)
         self.assertIn("new,bandwidth,2,1.429", self.text("csv", "--table", "geomeans"))
 
+    def test_names_that_clash_wide_intervals_and_flags_that_do_nothing(self):
+        for level in 1, 2:
+            for run, rate in enumerate((1, 2, 30)):
+                self.write(native([rate * level] * 2), f"n{level}-{run}.csv")
+        logs = "n{n}-*.csv"
+        self.assertRegex(self.call("table", logs, "--format", "csv").stdout, "^factor.n,metric,unit,n,")
+        # SciPy gives 11 ± 40.89.
+        self.assertIn("11 [0, 52]", self.call("table", logs).stdout)
+        self.assertRegex(self.call("summary", logs, "--format", "markdown").stdout, r"\| n2-0.csv \| 2 \|")
+        result = self.json("table", logs, "--where", "n=1", "--label", "2=Two", "--label", "3=Three")
+        self.warned(result, "unused-label", "called 3;")
+        self.warned(self.json("table", logs, "--baseline", "n=1", "--baseline=n=2"), "unused-flag", "--baseline")
+        self.refused("leave out --pool n", "table", logs, "--pool", "n", "--cols", "n")
+
     def test_summary_of_many_runs_is_one_table(self):
         for form, sign in (("latex", r"\toprule"), ("markdown", "| --- | --- |")):
             for flags in ((), ("--table", "metrics")):
@@ -396,3 +432,14 @@ class Sweeps(Experiment):
             result = self.json("scaling", *logs, *flags)
             self.assertEqual(([p["speedup"] for p in result["points"]], result["saturates_at"]), ([1, 3, 3.05], knee))
             self.codes(result)
+
+    def test_a_time_per_operation_and_trimmed_runs(self):
+        for threads in 1, 2, 4:
+            self.write(intervals(*[threads] * (24 // threads), f"{800 // threads} ns/op"), f"t{threads}.csv")
+        for flags, speedup in (
+            (["--value", r"cost [ns/op]=(\d+) ns/op", "--metric", "cost"], 4),
+            ([], 4),
+            (["--trim", "2s"], None),
+        ):
+            self.assertEqual(self.json("scaling", "t{threads}.csv", *flags)["points"][2]["speedup"], speedup)
+        self.refused("--trim", "table", "t{threads}.csv", "--trim", "2s", "--pass-if", "duration<21s")

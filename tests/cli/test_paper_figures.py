@@ -54,6 +54,28 @@ class PaperFigures(Case):
         self.assertEqual([len(piece) for piece in self.paths(stroke=BLUE, stroke_width="1")[1]], [2, 1])
         self.assertIn("1 point was not measured", self.result["caption"])
 
+    def test_only_what_was_not_measured_counts_as_a_gap(self):
+        self.draw("line", "--x", "threads", "--series", "size", "--panel", "size", "--where", "system=new")
+        self.assertNotIn("not measured", self.result["caption"])
+        self.write("time [s],ops\n1,5\n", "blind/4K/t1-0.csv")
+        self.draw("bar", "--x", "threads", "--series", "system", "--where", "size=4K")
+        self.assertEqual(("blind" in self.texts, "old" in self.texts), (False, True))
+        self.warned(self.result, "missing-cell", "blind gives nothing")
+
+    def test_an_interval_that_is_cut_off_has_no_cap_there(self):
+        def caps(*flags):
+            self.draw("bar", "--x", "system", "--where", "size=1M", "--where", "threads=1", *flags)
+            lines = [piece for path in self.paths(stroke_width="0.7") for piece in path if len(piece) == 2]
+            return sum(start[1] == end[1] and abs(abs(end[0] - start[0]) - 4) < 0.01 for start, end in lines)
+
+        self.assertEqual((caps(), caps("--ylim", "0:20.1")), (4, 3))
+
+    def test_marks_show_in_panels(self):
+        for name in "a", "b":
+            self.write(native([5] * 20).replace("\n6,", "\nsolve\n6,").replace("\n16,", "\ndone\n16,"), f"{name}.log")
+        self.draw("timeline", "--panel", "name", "--mark", "solve=solve", "--mark", "=done", logs="{name}.log")
+        self.assertEqual(sum(map(len, self.paths(stroke="#404040"))), 4)
+
     def test_logarithmic_axes_and_lines(self):
         self.draw("line", *self.LINES, "--logx", "--logy", "--hline", "MLC=250GB/s", "--hline", "DDR=40")
         points = self.paths(stroke=VERMILION, stroke_width="1")[1][0]
