@@ -168,11 +168,12 @@ static bool gather_runs(Loader *loader, const GPtrArray *files, GPtrArray *runs,
 // A link such as "latest" yields to the file that it names, wherever it sorts.
 static GPtrArray *keep_wanted(Loader *loader, GPtrArray *runs) {
     g_autofree bool *kept = g_new0(bool, runs->len);
+    bool alone = runs->len == 1 && loader->inputs->inputs->len == 1;
     for (int links = 0; links < 2; links++)
         for (size_t i = 0; i < runs->len; i++)
             if (g_file_test(run_first_track(runs->pdata[i])->path, G_FILE_TEST_IS_SYMLINK) == links)
                 kept[i] = filter_admits(loader->filter, ((Run *)runs->pdata[i])->levels, false) &&
-                          !copies_check(loader->seen, runs->pdata[i], loader->warnings);
+                          (alone || !copies_check(loader->seen, runs->pdata[i], loader->warnings));
     GPtrArray *wanted = run_list_new();
     for (size_t i = 0; i < runs->len; i++)
         if (kept[i])
