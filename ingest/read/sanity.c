@@ -77,28 +77,7 @@ static void check_meaning(const Event *event, Warnings *warnings) {
                      event->name, event->unit_name);
 }
 
-// The table knows only the events whose size is settled, but a user expects traffic of these too.
-static void note_likely_traffic(const Track *track, Warnings *warnings) {
-    const Event *likely = NULL;
-    FOR_EACH (Event, event, track->events) {
-        const Meaning *meaning = &event->meaning;
-        if (meaning->rule && (role_dimension(meaning->rule->role).bytes || meaning_has_role(meaning, "none")))
-            return;
-        if (!likely && !meaning->rule && !event->unsupported &&
-            (strstr(meaning->base, "cas_count") || strstr(meaning->base, "pq_inserts") ||
-             strstr(meaning->base, "imc_reads") || strstr(meaning->base, "imc_writes")))
-            likely = event;
-    }
-    if (likely)
-        warnings_add(
-            warnings, WARN_UNUSED_COUNTER,
-            "%s may count memory traffic, but is no known event, so it is not used; if each count is a "
-            "cache line, add such events up as in --metric 'bandwidth=sum(\"PATTERN*\")*64/time'",
-            likely->name);
-}
-
 void sanity_check(Track *track, Warnings *warnings) {
-    note_likely_traffic(track, warnings);
     Limits limits = {threshold("impossible.bytes"), threshold("impossible.joules"),
                      threshold("impossible.count")};
     size_t count = 0, first = SIZE_MAX;

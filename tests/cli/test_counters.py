@@ -99,6 +99,7 @@ class Machines(Case):
         queue = "1000      unc_m_rpq_inserts"
         self.warned(self.summary(perf_block([queue])), "unused-counter", "unc_m_rpq_inserts may count")
         self.codes(self.summary(perf_block([queue, f"1000      {READS}"])))
+        self.codes(self.summary(perf_block([queue]), "--metric", 'bandwidth=sum("unc_m_rpq*")*64/time'))
 
     def test_power_is_not_told_of_other_vendors_events(self):
         log = self.write(perf_block(["1000      nest_mcs01_imc/PM_MCS01_64B_RD_DISP_PORT01/"]))
