@@ -31,6 +31,12 @@ bool meaning_is_socket_wide(const Meaning *meaning) {
            text_is_one_of(meaning->rule->role, "none|bus.data_slots|bus.memory_clocks");
 }
 
+// Not a row of the table: so loose a pattern would catch known events that are spelt with "_" for ".".
+bool meaning_may_be_traffic(const Meaning *meaning) {
+    return !meaning->rule && (strstr(meaning->base, "cas_count") || strstr(meaning->base, "pq_inserts") ||
+                              strstr(meaning->base, "imc_reads") || strstr(meaning->base, "imc_writes"));
+}
+
 bool role_is_ratio(const char *role) {
     return g_str_has_prefix(role, "ratio.");
 }

@@ -34,6 +34,8 @@ bool meaning_has_role(const Meaning *meaning, const char *role);
 bool meaning_is_core_type(const Meaning *meaning);
 // Whether a socket is counted as a whole, whichever CPU or process the log names.
 bool meaning_is_socket_wide(const Meaning *meaning);
+// Whether an event that the table lacks is named like a memory controller's reads or writes.
+bool meaning_may_be_traffic(const Meaning *meaning);
 
 bool role_is_ratio(const char *role);
 Dimension role_dimension(const char *role);

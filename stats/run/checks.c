@@ -3,6 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "stats/math/spread.h"
+#include "stats/run/counter_checks.h"
 #include "stats/run/offset.h"
 #include "stats/run/physics.h"
 #include "stats/run/sampling.h"
@@ -55,35 +56,12 @@ static void note_scaling_by_hand(Analysis *analysis, const Metric *metric) {
                      metric->name, divisor->number, metric->unit);
 }
 
-// The table knows only the events whose size is settled, but a user expects traffic of these too.
-static void note_likely_traffic(Analysis *analysis) {
-    const Event *likely = NULL;
-    FOR_EACH (Track, track, analysis->run->tracks) {
-        FOR_EACH (Event, event, track->events) {
-            const Meaning *meaning = &event->meaning;
-            if (meaning->rule &&
-                (role_dimension(meaning->rule->role).bytes || meaning_has_role(meaning, "none")))
-                return;
-            if (!likely && !meaning->rule && !event->unsupported &&
-                (strstr(meaning->base, "cas_count") || strstr(meaning->base, "pq_inserts") ||
-                 strstr(meaning->base, "imc_reads") || strstr(meaning->base, "imc_writes")))
-                likely = event;
-        }
-    }
-    if (likely)
-        warnings_add(
-            analysis->warnings, WARN_UNUSED_COUNTER,
-            "%s may count memory traffic, but is no known event, so it is not used; if each count is a "
-            "cache line, add such events up as in --metric 'bandwidth=sum(\"PATTERN*\")*64/time'",
-            likely->name);
-}
-
 void check_run(Analysis *analysis) {
     check_measurement(analysis);
     physics_check(analysis);
     // Whoever names the metrics has said what the events are for.
     if (analysis->query->names->len == 0)
-        note_likely_traffic(analysis);
+        check_unknown_traffic(analysis->run, analysis->warnings);
     FOR_EACH (Metric, metric, analysis->used)
         note_scaling_by_hand(analysis, metric);
     if (analysis->run->tracks->len > 1) {

@@ -126,3 +126,23 @@ void check_counters(const Metric *metric, Warnings *warnings) {
                          step->name, step->formula);
     }
 }
+
+void check_unknown_traffic(const Run *run, Warnings *warnings) {
+    const Event *likely = NULL;
+    FOR_EACH (Track, track, run->tracks) {
+        FOR_EACH (Event, event, track->events) {
+            const Meaning *meaning = &event->meaning;
+            if (meaning->rule &&
+                (role_dimension(meaning->rule->role).bytes || meaning_has_role(meaning, "none")))
+                return;
+            if (!likely && !event->unsupported && meaning_may_be_traffic(meaning))
+                likely = event;
+        }
+    }
+    if (likely)
+        warnings_add(
+            warnings, WARN_UNUSED_COUNTER,
+            "%s may count memory traffic, but is no known event, so it is not used; if each count is a "
+            "cache line, add such events up as in --metric 'bandwidth=sum(\"PATTERN*\")*64/time'",
+            likely->name);
+}
