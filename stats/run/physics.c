@@ -2,6 +2,7 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
 
 // Once a counter is left out, another may stand in for it, and be as wrong.
 #define MOST_ROUNDS 8
@@ -10,6 +11,10 @@
 #define DEAD_SAMPLES 3
 // B/s. Printed in coarser steps, the traffic of a program that stays in its caches can round to 0.
 #define FINE_STEP 2e7
+// B/s. With this much traffic, every socket that has memory both reads and writes some.
+#define BUSY_MEMORY 1e9
+// Bytes. Printed to two decimals of a larger unit, the traffic of a quiet socket can round to 0.
+#define FINE_UNIT 1e8
 
 enum { METRIC, CHECK, LOW, HIGH, OTHER, BLAME, REASON, COLUMNS };
 
@@ -160,7 +165,61 @@ static void check_pair(Analysis *analysis, char **rule, const Metric *metric) {
                      quantity(other->mean, other->unit).text, rule[REASON]);
 }
 
+static bool counts_dram(const Term *counter) {
+    return counter->by_role && text_is_one_of(counter->name, "memory.read|memory.write|memory.total");
+}
+
+static bool proves_zero(Part part) {
+    const Track *track = part.series->event->track;
+    if (part.factor > FINE_UNIT || g_str_equal(track->format, "native") ||
+        track->coverage == COVERS_SIMULATION)
+        return false;
+    for (size_t i = 0; i < part.series->count; i++)
+        if (part.series->values[i] > 0)
+            return false;
+    return true;
+}
+
+// Sockets are judged whole, since a channel without memory counts 0.
+static void list_stuck(GString *list, const Term *counter) {
+    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
+    for (size_t p = 0; p < counter->parts->len; p++) {
+        Part part = g_array_index(counter->parts, Part, p);
+        if (!proves_zero(part))
+            g_hash_table_add(judged, GINT_TO_POINTER(part.series->scope.socket));
+    }
+    for (size_t p = 0; p < counter->parts->len; p++) {
+        int socket = g_array_index(counter->parts, Part, p).series->scope.socket;
+        if (!g_hash_table_add(judged, GINT_TO_POINTER(socket)))
+            continue;
+        text_list_add(list, ", ", counter->name);
+        if (socket >= 0)
+            g_string_append_printf(list, "@%s", scope_socket(socket).name);
+    }
+}
+
+// A part of the traffic at 0 is only warned of: the rest is still a lower bound.
+static void check_stuck_traffic(Analysis *analysis) {
+    bool in_use = false;
+    FOR_EACH (Metric, metric, analysis->used)
+        FOR_EACH (Term, counter, metric->counters)
+            in_use |= counts_dram(counter);
+    const Metric *traffic = in_use ? analysis_traffic(analysis) : NULL;
+    if (!traffic || !(traffic->mean >= BUSY_MEMORY))
+        return;
+    g_autoptr(GString) stuck = g_string_new(NULL);
+    FOR_EACH (Term, counter, traffic->counters)
+        if (counts_dram(counter))
+            list_stuck(stuck, counter);
+    if (stuck->len)
+        warnings_add(analysis->warnings, WARN_DEAD_COUNTER,
+                     "the count of %s is exactly 0 throughout, though the memory is busy; unless no memory "
+                     "is fitted there, the counter is dead, and the true traffic is higher",
+                     stuck->str);
+}
+
 void physics_check(Analysis *analysis) {
+    check_stuck_traffic(analysis);
     FOR_EACH (Metric, metric, analysis->used) {
         size_t length = strcspn(metric->name, "@");
         FOR_EACH (char *, rule, rules()) {

@@ -5,5 +5,6 @@
 
 // Turns the counts behind impossible samples, and those of dead counters, into gaps. Warns in the run.
 void physics_clean(Run *run, const Catalog *catalog);
-// Warns of the metrics in use whose means are impossible, alone or beside each other.
+// Warns of the metrics in use whose means are impossible, alone or beside each other, and of traffic
+// that is partly stuck at 0.
 void physics_check(Analysis *analysis);

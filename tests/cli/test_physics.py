@@ -49,6 +49,31 @@ class Physics(Case):
         self.means(self.summary(samples(reads=[0] * 4, writes=[0] * 4, cycles=[1e6] * 4)), {"bandwidth": 0})
         self.means(self.summary(native([8] * 4 + [0] * 4, cycles=[3e9] * 8)), {"bandwidth": 4e9})
 
+    def test_writes_stuck_at_zero_are_warned_of(self):
+        log = samples(reads=[1e8] * 4, writes=[0] * 4)
+        run = self.summary(log)
+        self.means(run, {"bandwidth": 6.4e9})
+        self.warned(run, "dead-counter", "count of memory.write is exactly 0")
+        self.warned(self.summary(log, "--metric", "bandwidth.write"), "dead-counter", "memory.write")
+        self.codes(self.summary(samples(reads=[1e8] * 4, writes=[0, 0, 0, 9])))
+        self.codes(self.summary(samples(reads=[1e3] * 4, writes=[0] * 4)))
+        self.codes(self.summary("time [s],memory.read [MB/s],memory.write [MB/s]\n1,9000,0\n2,9000,0\n"))
+
+    def test_a_socket_stuck_at_zero_is_warned_of_but_not_an_empty_channel(self):
+        def log(count):
+            return "".join(
+                f"{t}.000000000,S{s},1,{count(s, c)},,uncore_imc_{c}/cas_count_{kind}/,9,100.00,,\n"
+                for t in (1, 2, 3)
+                for s in (0, 1)
+                for c in (0, 1)
+                for kind in ("read", "write")
+            )
+
+        run = self.summary(log(lambda socket, channel: 0 if socket else 10**7))
+        self.means(run, {"bandwidth": 4 * 64e7})
+        self.warned(run, "dead-counter", "memory.read@socket1, memory.write@socket1 is exactly 0")
+        self.codes(self.summary(log(lambda socket, channel: 0 if channel else 10**7)))
+
     def test_dead_misses_do_not_clear_memory(self):
         run = self.summary(samples(cycles=[3e9] * 2, instructions=[1e9] * 2, misses=[0] * 2))
         self.assertEqual(run["verdict"]["kind"], "memory-bound")
