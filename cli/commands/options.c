@@ -1,6 +1,7 @@
 #include "cli/commands/options.h"
 
 #include "cli/commands/memory.h"
+#include "cli/commands/pack.h"
 #include "cli/present/progress.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
@@ -260,6 +261,7 @@ Options *options_parse(const Command *command, char **argv, const GPtrArray *rec
     if ((command->takes & TAKES_FIGURE) && !options->flags.help)
         prepare_fonts(options->flags.font);
     note_repeats(argv, options->warnings);
+    pack_check_name(options->flags.output, options->warnings);
     options->arguments = options->flags.arguments ? options->flags.arguments : none;
     if (!*options->arguments && !options->flags.help && !(command->takes & TAKES_VECTORS))
         return FAIL_NULL(error, "no %s is given; usage: bwlens %s %s",

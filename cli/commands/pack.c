@@ -1,6 +1,6 @@
 #include "cli/commands/pack.h"
 
-#include "ingest/base/base.h"
+#include "ingest/base/text.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -13,6 +13,14 @@ typedef struct {
 
 size_t pack_suffix_length(const char *path) {
     return g_str_has_suffix(path, ".gz") ? 3 : g_str_has_suffix(path, ".zst") ? 4 : 0;
+}
+
+void pack_check_name(const char *path, Warnings *warnings) {
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    if (ending && text_is_one_of(ending, ".xz|.bz2|.lz4|.zip|.7z|.tgz"))
+        warnings_add(warnings, WARN_NOT_COMPRESSED,
+                     "the output is not compressed, though its name ends in %s; end it in .gz or .zst",
+                     ending);
 }
 
 static ssize_t write_gzip(void *file, const char *bytes, size_t count) {

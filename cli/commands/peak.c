@@ -81,6 +81,7 @@ static int run_peak(Options *options, GError **error) {
     }
     Measurement measurement = {choose_kernels(options->flags.vectors, error)};
     g_autoptr(Warnings) doubts = warnings_new();
+    warnings_copy(doubts, options->warnings);
     if (!measurement.kernels || !output_check(options, NULL, error) ||
         !(measurement.count = peak_measure(measurement.kernels, measurement.trials, doubts, error)))
         return EXIT_FAULT;

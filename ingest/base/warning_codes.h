@@ -59,6 +59,7 @@
     ROW(WARN_SHORT_PHASE, "short-phase", false) \
     ROW(WARN_MISSING_CELL, "missing-cell", false) \
     ROW(WARN_UNUSED_LABEL, "unused-label", false) \
+    ROW(WARN_NOT_COMPRESSED, "not-compressed", false) \
     ROW(WARN_UNUSED_FLAG, "unused-flag", false) \
     ROW(WARN_TOO_FEW_RUNS, "too-few-runs", false) \
     ROW(WARN_NOT_REPEATS, "not-repeats", false) \

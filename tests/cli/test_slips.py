@@ -50,6 +50,12 @@ class Output(Case):
         self.write(noisy(1), "out")
         self.refused("counter log", "export", log, "--as", "native", "-o", "out")
 
+    def test_a_compression_that_is_not_written_is_warned_of(self):
+        self.write(native([1, 2]))
+        export = "export", "log", "--as", "native", "-o"
+        self.assertIn("not compressed, though its name ends in .xz", self.call(*export, "out.csv.xz").stderr)
+        self.assertEqual(self.call(*export, "out.xz.gz").stderr, "")
+
     def test_compressed_output_and_input(self):
         self.write(native([1, 2] * 9000))
         plain = self.call("export", "log", "--as", "native").stdout.encode()
