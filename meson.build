@@ -41,6 +41,7 @@ builtin_files = custom_target('builtin_files',
     'data/report/tools.js',
     'data/styles.tsv',
     'data/thresholds.tsv',
+    'data/topdown.tsv',
   ),
   output: 'builtin_files.c',
   command: [embed, '@OUTPUT@', '@INPUT@'])

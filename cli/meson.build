@@ -28,7 +28,9 @@ cli_sources = files(
   'main.c',
   'present/advice.c',
   'present/anomalies.c',
+  'present/bottleneck.c',
   'present/comparison.c',
+  'present/consensus.c',
   'present/digits.c',
   'present/evidence.c',
   'present/explanation.c',
@@ -54,4 +56,5 @@ cli_sources = files(
   'present/sweep.c',
   'present/sweep_answer.c',
   'present/trend.c',
+  'present/verdict.c',
 )

@@ -55,8 +55,8 @@ static void give_value(Run *run, const Match *match, const char *path) {
     Value *known = run_value(run, match->extractor->name);
     if (!known) {
         run_set_value(run, match->extractor->name, unit, number);
-    } else if (!isnan(known->number) &&
-               known->number * unit_parse(known->unit).scale != number * unit_parse(unit).scale) {
+    } else if (!isnan(known->number) && known->number * unit_parse_as_printed(known->unit).scale !=
+                                            number * unit_parse_as_printed(unit).scale) {
         warn_of_disagreement(run, match, path, "the run has no value");
         known->number = NAN;
     }

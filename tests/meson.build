@@ -20,7 +20,7 @@ executable('streamer', '../data/examples/streamer.c')
 
 python = find_program('python3', required: false)
 if python.found()
-  foreach name : ['counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'includes', 'manual',
+  foreach name : ['bottleneck', 'counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'includes', 'manual',
       'native', 'neighbours', 'paper_figures', 'pcm', 'peak', 'perf', 'physics', 'post_mortem', 'recognition',
       'record', 'record_events', 'report', 'robustness', 'runs', 'slips', 'usage']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',

@@ -4,6 +4,7 @@
 
 static int run_compare(Options *options, GError **error) {
 
+    options->plan.query.verdicts = VERDICTS_NAMED;
     g_autoptr(GArray) gates = gates_read(options, true, error);
     g_autoptr(Study) study =
         gates ? options_open_study(options, options->arguments, VIEW_GROUPS, error) : NULL;

@@ -43,7 +43,8 @@ bool options_read_metric(Options *options, const char *text, GError **error) {
         return false;
     // Redefining a part, such as zen_slots, is no request to show it alone.
     const Definition *definition = catalog_find(options->catalog, name);
-    if (text[length] != '=' || definition->listed || definition->label == definition->name)
+    if (text[length] != '=' || definition->listed || definition->yields ||
+        definition->label == definition->name)
         options_choose_metric(options, name);
     return true;
 }
@@ -76,7 +77,7 @@ static bool read_extractors(Options *options, ExtractKind kind, char **texts, GE
         options->plan.load.read.extractors = options->extractors;
         if (kind != EXTRACT_VALUE)
             continue;
-        if (catalog_find(options->catalog, extractor->name) || strchr(extractor->name, '@') ||
+        if (catalog_reserves(options->catalog, extractor->name) || strchr(extractor->name, '@') ||
             text_is_one_of(extractor->name, "time|peak"))
             return FAIL(
                 error,

@@ -99,7 +99,7 @@ static int run_plot(Options *options, GError **error) {
         (void)FAIL(error, "--top %s is no number of rows; give one such as 16", flags->top);
         return EXIT_FAULT;
     }
-    options->plan.query.judges = chart->judges;
+    options->plan.query.verdicts = chart->judges ? VERDICTS_IN_FULL : VERDICTS_NONE;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
     if (chart == &heatmap_chart && options->plan.query.by == LEVEL_SYSTEM)
         options->plan.load.read.projection.by = LEVEL_CORE;

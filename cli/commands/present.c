@@ -63,8 +63,9 @@ bool present_document(const Options *options, Document *document, const Warnings
         return false;
     document_relabel(document, options->plan.query.labels);
     // A table that is asked for by name is shown, whoever it is meant for.
-    if (shown->len == 1 && options->flags.table)
-        ((Element *)shown->pdata[0])->table.audience = FOR_ALL;
+    FOR_EACH (Element, element, shown)
+        if (options->flags.table && (shown->len == 1 || element->table.audience == FOR_SCREENS))
+            element->table.audience = FOR_ALL;
     bool has_table = false;
     FOR_EACH (Element, element, shown)
         has_table |= element->kind == ELEMENT_TABLE;

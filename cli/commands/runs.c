@@ -3,6 +3,7 @@
 #include "cli/commands/gates.h"
 
 static int run_runs(Options *options, GError **error) {
+    options->plan.query.verdicts = VERDICTS_NAMED;
     g_autoptr(GArray) gates = gates_read(options, false, error);
     g_autoptr(Study) study =
         gates ? options_open_study(options, options->arguments, VIEW_REPEATS, error) : NULL;

@@ -2,7 +2,7 @@
 #include "cli/present/sweep.h"
 
 static int run_scaling(Options *options, GError **error) {
-    options->plan.query.judges = true;
+    options->plan.query.verdicts = VERDICTS_IN_FULL;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_GROUPS, error);
     g_autoptr(Sweep) sweep =
         study ? sweep_new(study->results, options->flags.x, options->flags.speedup, error) : NULL;

@@ -5,6 +5,7 @@
 #include "cli/present/pivot_table.h"
 
 static int run_table(Options *options, GError **error) {
+    options->plan.query.verdicts = VERDICTS_NAMED;
     g_autoptr(GArray) gates = gates_read(options, false, error);
     g_autoptr(Study) study =
         gates ? options_open_study(options, options->arguments, VIEW_CELLS, error) : NULL;

@@ -1,7 +1,7 @@
-// What to collect when a log cannot answer, for the machine that the log is of.
+// What to do next about a verdict.
 #pragma once
 
 #include "stats/run/summary.h"
 
-// Sentences, in a new array. One with a command ends in ": " and that command.
+// At most two sentences, the most useful first, in a new array.
 GPtrArray *verdict_advice(const Summary *summary);

@@ -1,5 +1,7 @@
 #include "cli/present/comparison.h"
 
+#include "cli/present/consensus.h"
+
 const char *obstacle_clause(const Change *change) {
     static const char *const clauses[] = {"", "a run's value is 0 or less", "it takes at least 2 runs a side",
                                           "the runs do not vary", "the runs do not pair up"};
@@ -62,6 +64,21 @@ static void describe_without_odd(Document *document, const Comparison *compariso
         describe(document, ELEMENT_ITEM, "Without the odd runs, ", without);
 }
 
+static void describe_bottlenecks(Document *document, const Cell *baseline, const Cell *group) {
+    g_autofree char *move = move_sentence(baseline, group);
+    Phrase before = consensus_label(baseline), after = consensus_label(group);
+    const char *key = strchr(before.text, '?') || strchr(after.text, '?') ? " The ? marks a guess." : "";
+    if (move)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", move);
+    else if (*before.text && g_str_equal(before.text, after.text))
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "The bottleneck is '%s' in both.%s", before.text,
+                     key);
+    else if (*before.text || *after.text)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "The bottleneck is '%s' in %s, and '%s' in %s.%s",
+                     *before.text ? before.text : "unknown", baseline->title,
+                     *after.text ? after.text : "unknown", group->title, key);
+}
+
 static void lay_out_group_answer(Document *document, const Comparison *comparison, size_t index) {
     const Cell *baseline = comparison->groups->pdata[0], *group = comparison->groups->pdata[index];
     const GArray *changes = comparison->changes->pdata[index - 1];
@@ -87,6 +104,7 @@ static void lay_out_group_answer(Document *document, const Comparison *compariso
         describe_without_odd(document, comparison, index, second);
     }
     describe_blocks(document, baseline, group);
+    describe_bottlenecks(document, baseline, group);
 }
 
 void lay_out_comparison_answer(Document *document, const Comparison *comparison) {
@@ -188,8 +206,10 @@ json_t *json_of_comparison(const Comparison *comparison) {
     json_t *groups = json_array(), *comparisons = json_array();
     for (size_t i = 0; i < comparison->groups->len; i++) {
         const Cell *group = comparison->groups->pdata[i];
-        json_array_append_new(groups, json_pack("{so so}", "name", json_of_text(group->name), "metrics",
-                                                json_of_aggregates(group)));
+        json_array_append_new(groups,
+                              json_pack("{so so so}", "name", json_of_text(group->name), "verdict",
+                                        json_of_consensus(group, i ? comparison->groups->pdata[0] : NULL),
+                                        "metrics", json_of_aggregates(group)));
         if (i)
             json_array_append_new(comparisons, json_pack("{so so}", "group", json_of_text(group->name),
                                                          "metrics", json_of_changes(comparison, i)));

@@ -2,22 +2,40 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
 #include "stats/math/spread.h"
 #include "stats/run/activity.h"
 
 #define MOST_PHASES_NAMED 3
 
-static const char *verdict_meaning(VerdictKind kind) {
-    static const char *const meanings[VERDICT_KINDS] = {
-        "Memory bandwidth is the limit.",
-        "The cores seem to wait for memory, though the bus has room.",
-        "The cores seem to wait for memory; whether for bandwidth or latency is open.",
-        "Nothing shows that memory is the limit.",
-        "The bus has room; whether the cores wait for memory is open.",
-        "The cores hardly ran.",
-        "This log cannot tell whether memory is the limit.",
-    };
-    return meanings[kind];
+static Phrase percent(double share) {
+    return quantity(share, "%");
+}
+
+static void cite_time(Analysis *analysis, const Verdict *verdict, const Readings *readings,
+                      GPtrArray *evidence) {
+    if (verdict->bottleneck == BOTTLENECK_WAITING) {
+        SAY(evidence, "The program was on a CPU for %s of the time; under %.0f%% counts as waiting.",
+            percent(readings->cpus).text, 100 * threshold("waiting.cpus"));
+    } else if (verdict->bottleneck == BOTTLENECK_KERNEL) {
+        SAY(evidence,
+            "System time is %s of the program's CPU time; over %.0f%% counts as bound by the kernel.",
+            percent(readings->system_cpus / (readings->user_cpus + readings->system_cpus)).text,
+            100 * threshold("kernel.share"));
+    } else {
+        SAY(evidence, "%s ran %s cycles a second on average; under %s counts as idle.",
+            analysis_activity(analysis)->per_cpu ? "The CPU that was busiest in each sample" : "The cores",
+            quantity(readings->cycle_rate, "1").text, quantity(threshold("idle.cycles"), "1").text);
+        if (readings->bandwidth > 1e9)
+            SAY(evidence, "Memory still moves %s, which then comes from devices, such as graphics.",
+                quantity(readings->bandwidth, "B/s").text);
+        return;
+    }
+    bool waits = verdict->bottleneck == BOTTLENECK_WAITING;
+    const Metric *rate = analysis_metric(analysis, waits ? "switch_rate" : "fault_rate");
+    if (rate && rate->mean >= 1)
+        SAY(evidence, "It had %s %s a second.", quantity(rate->mean, "1").text,
+            waits ? "context switches" : "page faults");
 }
 
 static void cite_traffic(const Analysis *analysis, const Readings *readings, GPtrArray *evidence) {
@@ -39,33 +57,116 @@ static void cite_traffic(const Analysis *analysis, const Readings *readings, GPt
         100 * readings->saturation);
 }
 
-static void cite_stalls(const Readings *readings, GPtrArray *evidence) {
-    Phrase ipc = quantity(readings->ipc, "1"), misses = quantity(readings->llc_mpki, "1");
-    if (!isnan(readings->memory_bound))
-        SAY(evidence, "memory_bound is %s; over %.0f%% counts as stalled on memory.",
-            quantity(readings->memory_bound, "%").text, 100 * threshold("stalled.memory_bound"));
+static void cite_path(const Topdown *topdown, GPtrArray *evidence) {
+    if (!topdown_is_flagged(topdown, topdown->end)) {
+        SAY(evidence, "No top-down share of stalls passes its threshold, and retiring is %s.",
+            percent(topdown->shares[topdown->end]).text);
+        return;
+    }
+    g_autoptr(GString) path = g_string_new("");
+    for (int node = 0; node < topdown->end; node++) {
+        if (!topdown_is_on_path(topdown, node) || isnan(topdown->shares[node]))
+            continue;
+        text_list_add(path, " and ", topdown_node(node)->metric);
+        g_string_append_printf(path, " (%s)", percent(topdown->shares[node]).text);
+    }
+    const Node *end = topdown_node(topdown->end);
+    SAY(evidence, "The top-down tree leads %s%s%sto %s, which is %s and is flagged over %.0f%%.",
+        path->len ? "through " : "", path->str, path->len ? " " : "", end->metric,
+        percent(topdown->shares[topdown->end]).text, 100 * end->threshold);
+}
+
+// The share that decides the kind, where the path to the bottleneck does not show it.
+static void cite_memory_share(const Topdown *topdown, GPtrArray *evidence) {
+    static const char *const deciding[] = {"memory_bound", "dram_bound", "backend_bound"};
+    for (size_t i = 0; i < G_N_ELEMENTS(deciding); i++) {
+        int node = topdown_node_of(deciding[i]);
+        if (isnan(topdown_share(topdown, deciding[i])))
+            continue;
+        if (!topdown_is_on_path(topdown, node))
+            SAY(evidence, "The share %s is %s; over %.0f%% %s as stalled on memory.", deciding[i],
+                percent(topdown->shares[node]).text, 100 * topdown_node(node)->threshold,
+                topdown_node(node)->depth ? "counts" : "could count");
+        return;
+    }
+}
+
+static void cite_ipc(const Verdict *verdict, const Readings *readings, GPtrArray *evidence) {
+    Phrase ipc = quantity(readings->ipc, "1");
+    if (isnan(readings->ipc))
+        return;
+    if (readings->ipc >= threshold("retiring.ipc"))
+        SAY(evidence, "IPC is %s; from %g on, the cores can seldom be stalled.", ipc.text,
+            threshold("retiring.ipc"));
     else if (readings->ipc >= threshold("stalled.ipc"))
-        SAY(evidence, "IPC is %s; only under %g is it a clue of memory stalls.", ipc.text,
+        SAY(evidence, "IPC is %s; only under %g is it a sign of stalls by itself.", ipc.text,
             threshold("stalled.ipc"));
-    else if (readings_stalled(readings) && isnan(readings->llc_mpki))
+    else if (!isnan(budget_dram_ceiling(&readings->budget)) || !verdict_blames_memory(verdict->kind))
+        SAY(evidence, "IPC is %s; under %g is a sign that the cores often stall.", ipc.text,
+            threshold("stalled.ipc"));
+    else
         SAY(evidence,
             "IPC is %s. That is a clue of memory stalls, not proof: branches and long dependency chains "
             "lower it too.",
             ipc.text);
-    else if (readings_stalled(readings))
+}
+
+static Phrase cost_of(Cause cause, double cost) {
+    static const char *const names[CAUSES] = {[CAUSE_DRAM] = "last-level misses",
+                                              [CAUSE_BRANCHES] = "mispredicted branches",
+                                              [CAUSE_CACHE] = "L1 data misses",
+                                              [CAUSE_TLB] = "data TLB misses",
+                                              [CAUSE_FETCH] = "L1 instruction misses"};
+    if (cost >= 1)
+        return phrase("%s (up to all of them)", names[cause]);
+    Phrase share = cost < 0.001 ? (Phrase){"0.1%"} : percent(cost);
+    return phrase("%s (%s %s)", names[cause], cause == CAUSE_BRANCHES && cost >= 0.001 ? "about" : "at most",
+                  share.text);
+}
+
+static void cite_budget(const Budget *budget, GPtrArray *evidence) {
+    g_autoptr(GString) possible = g_string_new("");
+    g_autoptr(GString) ruled_out = g_string_new("");
+    for (Cause cause = 0; cause < CAUSES; cause++) {
+        double cost = budget->costs[cause];
+        // What bounds the misses of L1 bounds those of the last level.
+        if (cause == CAUSE_DRAM && budget_dram_ceiling(budget) < threshold("budget.named"))
+            cost = budget_dram_ceiling(budget);
+        if (!isnan(cost))
+            text_list_add(cost < threshold("budget.ruled_out") ? ruled_out : possible, ", ",
+                          cost_of(cause, cost).text);
+    }
+    if (possible->len)
+        SAY(evidence, "By their counts, these could take many of the cycles: %s.", possible->str);
+    if (ruled_out->len)
+        SAY(evidence, "These are ruled out, since each takes under %.0f%% of the cycles: %s.",
+            100 * threshold("budget.ruled_out"), ruled_out->str);
+}
+
+static void cite_generic_stalls(const Verdict *verdict, const Readings *readings, GPtrArray *evidence) {
+    if (verdict->bottleneck == BOTTLENECK_FRONT_END &&
+        !isnan(readings->frontend_stalls + readings->backend_stalls))
         SAY(evidence,
-            "IPC is %s, with %s last-level misses per 1,000 instructions: a clue of memory stalls, not "
-            "proof.",
-            ipc.text, misses.text);
-    else if (!isnan(readings->ipc))
+            "By perf's generic events, the front end stalls in %s of the cycles, and the back end in %s.",
+            percent(readings->frontend_stalls).text, percent(readings->backend_stalls).text);
+    else if (verdict_blames_memory(verdict->kind) &&
+             readings->backend_stalls < topdown_node(topdown_node_of("backend_bound"))->threshold)
         SAY(evidence,
-            "IPC is only %s, but %s last-level misses per 1,000 instructions are too few to be the cause.",
-            ipc.text, misses.text);
-    // A count of zero is a counter that this CPU lacks.
-    if (isnan(readings->memory_bound) && readings_stalled(readings) && readings->backend_bound > 0 &&
-        readings->backend_bound < threshold("stalled.memory_bound"))
-        SAY(evidence, "Against that, backend_bound, which includes waiting for memory, is only %s.",
-            quantity(readings->backend_bound, "%").text);
+            "Against that, backend_bound is only %s, though on some CPUs perf's generic event for it misses "
+            "most stalls.",
+            percent(readings->backend_stalls).text);
+}
+
+static void cite_cores(const Verdict *verdict, const Readings *readings, GPtrArray *evidence) {
+    if (verdict->ground == BY_TOPDOWN)
+        cite_path(&readings->topdown, evidence);
+    if (!verdict->kind_is_clue)
+        cite_memory_share(&readings->topdown, evidence);
+    if (!verdict->kind_is_clue && verdict->ground != BY_CLUES && verdict->ground != BY_NOTHING)
+        return;
+    cite_ipc(verdict, readings, evidence);
+    cite_budget(&readings->budget, evidence);
+    cite_generic_stalls(verdict, readings, evidence);
 }
 
 static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
@@ -77,15 +178,15 @@ static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
         SAY(evidence, "%s CPUs were busy, but a CPU that waits for memory counts as busy too.",
             quantity(cpu->mean, "1").text);
     if (evidence->len == 0)
-        SAY(evidence, "The log gives no bandwidth, no memory_bound and no IPC.");
+        SAY(evidence, "The log gives no bandwidth, no top-down shares and no IPC.");
 }
 
 static Phrase time_of(const Summary *summary, const Phase *phase) {
     return quantity_span(phase->start, phase->end, run_end(summary->analysis->run));
 }
 
-static bool is_troubled(const Phase *phase, const Conclusion *conclusion) {
-    return verdict_blames_memory(phase->kind) && phase->kind != conclusion->kind;
+bool phase_is_troubled(const Phase *phase, const Conclusion *conclusion) {
+    return verdict_blames_memory(phase->verdict.kind) && phase->verdict.kind != conclusion->verdict.kind;
 }
 
 static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
@@ -112,70 +213,64 @@ static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
             quantity(curve->values[top], "B/s").text);
 }
 
+static Phrase sign_of_trouble(const Phase *phase) {
+    const Readings *readings = &phase->readings;
+    if (phase->verdict.kind == VERDICT_BANDWIDTH_BOUND)
+        return phrase("%s of the peak", percent(fmax(readings->utilisation, readings->bus)).text);
+    const char *metric =
+        isnan(topdown_share(&readings->topdown, "memory_bound")) ? "dram_bound" : "memory_bound";
+    double share = topdown_share(&readings->topdown, metric);
+    return isnan(share) ? phrase("IPC %s", quantity(readings->ipc, "1").text)
+                        : phrase("%s %s", metric, percent(share).text);
+}
+
 static void cite_troubled_phases(const Summary *summary, GPtrArray *evidence) {
     size_t count = 0;
     for (size_t i = 0; i < summary->phases->len; i++) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
-        const Readings *readings = &phase->readings;
-        if (!is_troubled(phase, &summary->conclusion) || ++count > MOST_PHASES_NAMED)
+        if (!phase_is_troubled(phase, &summary->conclusion) || ++count > MOST_PHASES_NAMED)
             continue;
-        Phrase sign =
-            phase->kind == VERDICT_BANDWIDTH_BOUND
-                ? phrase("%s of the peak", quantity(fmax(readings->utilisation, readings->bus), "%").text)
-            : isnan(readings->memory_bound)
-                ? phrase("IPC %s", quantity(readings->ipc, "1").text)
-                : phrase("memory_bound %s", quantity(readings->memory_bound, "%").text);
-        SAY(evidence, "At %s it is %s%s: %s%s%s.", time_of(summary, phase).text,
-            verdict_is_clue(phase->kind, readings) ? "possibly " : "", verdict_name(phase->kind), sign.text,
-            isnan(readings->bandwidth) ? "" : ", at ",
-            isnan(readings->bandwidth) ? "" : quantity(readings->bandwidth, "B/s").text);
+        double bandwidth = phase->readings.bandwidth;
+        Phrase traffic = isnan(bandwidth) ? (Phrase){""} : phrase(", at %s", quantity(bandwidth, "B/s").text);
+        SAY(evidence, "At %s it is %s%s: %s%s.", time_of(summary, phase).text,
+            phase->verdict.kind_is_clue ? "possibly " : "", verdict_name(phase->verdict.kind),
+            sign_of_trouble(phase).text, traffic.text);
     }
     if (count > MOST_PHASES_NAMED)
         SAY(evidence, "The table of phases has %zu more like these.", count - MOST_PHASES_NAMED);
 }
 
-char *verdict_headline(const Summary *summary) {
-    const Conclusion *conclusion = &summary->conclusion;
-    const char *meaning = verdict_meaning(conclusion->kind);
-    for (size_t i = 0; !verdict_blames_memory(conclusion->kind) && i < summary->phases->len; i++)
-        if (is_troubled(&g_array_index(summary->phases, Phase, i), conclusion))
-            meaning = "In the rest, memory seems to be the limit at times.";
-    bool possibly = conclusion->is_clue && verdict_blames_memory(conclusion->kind);
-    Phrase share = conclusion->share < 0.995
-                       ? phrase(", for %.0f%% of the busy time", 100 * conclusion->share)
-                       : (Phrase){""};
-    return g_strdup_printf("Verdict: %s%s%s. %s", possibly ? "possibly " : "", verdict_name(conclusion->kind),
-                           share.text, meaning);
+static bool cites_one_phase(const Summary *summary) {
+    const Phase *cited = &summary->conclusion.cited;
+    const Run *run = summary->analysis->run;
+    bool has_figures = cited->verdict.kind != VERDICT_UNKNOWN || !isnan(cited->readings.bandwidth);
+    return has_figures && (cited->start > run_begin(run) || cited->end < run_end(run));
 }
 
 GPtrArray *verdict_evidence(const Summary *summary) {
     Analysis *analysis = summary->analysis;
     const Conclusion *conclusion = &summary->conclusion;
+    const Verdict *verdict = &conclusion->verdict;
+    const Readings *readings = &conclusion->cited.readings;
     GPtrArray *evidence = g_ptr_array_new_with_free_func(g_free);
-    const Phase *phase = &conclusion->cited;
-    const Readings *readings = &phase->readings;
-    if (conclusion->kind == VERDICT_IDLE) {
-        SAY(evidence, "%s ran %s cycles a second; under %s counts as idle.",
-            analysis_activity(analysis)->per_cpu ? "Even the busiest CPU of each sample" : "The cores",
-            quantity(readings->cycle_rate, "1").text, quantity(threshold("idle.cycles"), "1").text);
-        if (readings->bandwidth > 1e9)
-            SAY(evidence, "Memory still moves %s, which then comes from devices, such as graphics.",
-                quantity(readings->bandwidth, "B/s").text);
-    } else {
+    if (verdict->kind != VERDICT_IDLE)
         cite_traffic(analysis, readings, evidence);
-        cite_stalls(readings, evidence);
-    }
-    if (conclusion->kind == VERDICT_LATENCY_BOUND)
-        SAY(evidence, "Few threads cannot fill the bus, since each has only so many misses in "
-                      "flight; more threads or prefetching may help.");
-    if (conclusion->kind == VERDICT_UNKNOWN)
+    if (verdict->ground == BY_TIME)
+        cite_time(analysis, verdict, readings, evidence);
+    bool cores_matter = verdict->kind != VERDICT_IDLE && verdict->bottleneck != BOTTLENECK_WAITING;
+    if (cores_matter)
+        cite_cores(verdict, readings, evidence);
+    if (verdict->kind == VERDICT_LATENCY_BOUND && verdict->bottleneck == BOTTLENECK_DRAM_BANDWIDTH)
+        SAY(evidence, "The bus has room, but each core can have only so many reads in flight, so more "
+                      "threads may help.");
+    if (verdict->kind == VERDICT_UNKNOWN && verdict->ground == BY_NOTHING)
         cite_blindness(analysis, evidence);
-    if (summary->phases->len > 1 && (conclusion->kind != VERDICT_UNKNOWN || !isnan(readings->bandwidth)))
+    if (cites_one_phase(summary))
         SAY(evidence, "These figures are of the %s such phase, %s.",
-            conclusion->cites_busiest ? "busiest" : "longest", time_of(summary, phase).text);
+            conclusion->cites_busiest ? "busiest" : "longest", time_of(summary, &conclusion->cited).text);
     cite_highest_traffic(summary, evidence);
     cite_troubled_phases(summary, evidence);
-    if (conclusion->kind == VERDICT_NOT_MEMORY_BOUND && (conclusion->needs & NEEDS_PEAK))
+    if (verdict->kind == VERDICT_NOT_MEMORY_BOUND && (conclusion->needs & NEEDS_PEAK))
         SAY(evidence, "Without a peak, a full bus cannot be ruled out.");
     return evidence;
 }

@@ -103,18 +103,18 @@ static void add_phases(json_t *data, const Summary *summary, const Metric *lead)
     for (size_t i = 0; summary->phases->len <= 200 && i < summary->phases->len; i++) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
         Phrase level = quantity(metric_mean(lead, phase->start, phase->end), lead->unit);
-        g_autofree char *label = phase->kind == VERDICT_IDLE && !phase->name ? g_strdup("idle")
+        g_autofree char *label = phase->verdict.kind == VERDICT_IDLE && !phase->name ? g_strdup("idle")
                                  : phase->name ? g_strconcat(phase->name, ", ", level.text, NULL)
                                                : g_strdup(level.text);
         if (summary->phases->len > 1 || phase->name)
             json_array_append_new(json_object_get(data, "phases"),
                                   json_pack("{so ss sf sf}", "label", json_of_text(label), "verdict",
-                                            verdict_name(phase->kind), "from", to_seconds(phase->start), "to",
-                                            to_seconds(phase->end)));
-        if (summary->phases->len > 1 && verdict_blames_memory(phase->kind) &&
+                                            verdict_name(phase->verdict.kind), "from",
+                                            to_seconds(phase->start), "to", to_seconds(phase->end)));
+        if (summary->phases->len > 1 && verdict_blames_memory(phase->verdict.kind) &&
             json_array_size(json_object_get(data, "sights")) < 3)
             add_sight(data,
-                      phrase("%s, %s", verdict_name(phase->kind),
+                      phrase("%s, %s", verdict_name(phase->verdict.kind),
                              quantity_span(phase->start, phase->end, run_end(summary->analysis->run)).text)
                           .text,
                       phase->start, phase->end);

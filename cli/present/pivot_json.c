@@ -1,5 +1,7 @@
 #include "cli/present/pivot_json.h"
 
+#include "cli/present/consensus.h"
+
 static json_t *json_of_factors(const Results *results) {
     json_t *factors = json_array();
     FOR_EACH (Factor, factor, results->factors)
@@ -33,8 +35,11 @@ static json_t *json_of_cells(const Pivot *pivot) {
         for (size_t i = 0; i < cell->rows->len; i++)
             if (is_odd(&cell->oddness[i]))
                 json_array_append_new(odd, json_of_text(cell_row(cell, i)->name));
-        json_array_append_new(cells, json_pack("{so so so}", "levels", json_of_levels(cell->levels),
-                                               "metrics", metrics, "odd_runs", odd));
+        json_t *entry = json_pack("{so so so}", "levels", json_of_levels(cell->levels), "metrics", metrics,
+                                  "odd_runs", odd);
+        if (pivot->results->query->verdicts != VERDICTS_NONE)
+            json_object_set_new(entry, "verdict", json_of_consensus(cell, pivot->baselines[c]));
+        json_array_append_new(cells, entry);
     }
     return cells;
 }

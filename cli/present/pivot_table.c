@@ -1,10 +1,13 @@
 #include "cli/present/pivot_table.h"
 
+#include "cli/present/consensus.h"
 #include "cli/present/digits.h"
 #include "cli/present/json.h"
 #include "ingest/base/text.h"
 
-typedef enum { SHOW_MEAN, SHOW_RATIO, SHOW_RUNS } Shown;
+#define MOST_MOVES_TOLD 4
+
+typedef enum { SHOW_MEAN, SHOW_RATIO, SHOW_RUNS, SHOW_BOTTLENECK } Shown;
 
 // One column of figures.
 typedef struct {
@@ -93,7 +96,9 @@ static void add_columns(Layout *layout, Slot slot, char *heading) {
         g_array_append_val(layout->columns, ((Column){!layout->across ? kept
                                                       : level         ? label(layout, level)
                                                                       : "–",
-                                                      true, FOR_ALL, layout->across ? kept : NULL}));
+                                                      slot.shown != SHOW_BOTTLENECK,
+                                                      slot.shown == SHOW_BOTTLENECK ? FOR_SCREENS : FOR_ALL,
+                                                      layout->across ? kept : NULL}));
     }
 }
 
@@ -121,7 +126,10 @@ static void plan_metric(Layout *layout, size_t metric) {
 
 static void add_figure(Layout *layout, Table *table, size_t row, const Slot *slot) {
     const Change *change = change_at(layout, row, slot);
-    if (!change) {
+    long index = g_array_index(layout->places, long, row * layout->width + slot->rank);
+    if (slot->shown == SHOW_BOTTLENECK) {
+        table_text(table, index < 0 ? "" : consensus_label(cell_at(layout, index)).text);
+    } else if (!change) {
         table_number(table, NAN, (Phrase){""});
     } else if (slot->shown == SHOW_RUNS) {
         table_count(table, change->other->estimate.n);
@@ -129,8 +137,7 @@ static void add_figure(Layout *layout, Table *table, size_t row, const Slot *slo
         table_number(table, change->contrast.ratio,
                      ratio_with_interval(&change->contrast, change_is_significant(change)));
     } else {
-        const Cell *cell =
-            cell_at(layout, g_array_index(layout->places, long, row * layout->width + slot->rank));
+        const Cell *cell = cell_at(layout, index);
         bool odd = cell->odd_count && !cell->drops_odd && slot->metric == 0;
         layout->odd |= odd;
         table_number(
@@ -212,6 +219,7 @@ static void lay_out_for_people(Document *document, const Pivot *pivot, const GPt
         plan_metric(&layout, metric);
     if (fewest < most)
         add_columns(&layout, (Slot){SHOW_RUNS, .prefix.divisor = 1}, g_strdup("Runs"));
+    add_columns(&layout, (Slot){SHOW_BOTTLENECK, .prefix.divisor = 1}, g_strdup("Bottleneck"));
     Table *table = document_table(document, "cells", &g_array_index(columns, Column, 0));
     table->audience = FOR_PEOPLE;
     for (size_t row = 0; row < places->len / layout.width; row++)
@@ -276,7 +284,28 @@ static void lay_out_for_programs(Document *document, const Pivot *pivot) {
     }
 }
 
+static void lay_out_moves(Document *document, const Pivot *pivot) {
+    const GPtrArray *cells = pivot->results->cells;
+    size_t moves = 0;
+    bool guesses = false;
+    for (size_t c = 0; c < cells->len; c++) {
+        guesses |= consensus_of(cells->pdata[c]).verdict.ground == BY_CLUES;
+        g_autofree char *move =
+            pivot->baselines[c] ? move_sentence(pivot->baselines[c], cells->pdata[c]) : NULL;
+        if (move && ++moves <= MOST_MOVES_TOLD)
+            document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", move);
+    }
+    if (moves > MOST_MOVES_TOLD)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "It differs from the baseline's in %zu more cell%s.",
+                     moves - MOST_MOVES_TOLD, plural(moves - MOST_MOVES_TOLD));
+    if (guesses)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "A bottleneck with a ? is a guess from IPC and counts of misses; 'bwlens summary' gives "
+                     "the evidence.");
+}
+
 void lay_out_pivot(Document *document, const Pivot *pivot, const GPtrArray *rows, const Factor *across) {
     lay_out_for_people(document, pivot, rows, across);
+    lay_out_moves(document, pivot);
     lay_out_for_programs(document, pivot);
 }

@@ -1,6 +1,7 @@
 #include "cli/present/runs.h"
 
 #include "cli/present/anomalies.h"
+#include "cli/present/consensus.h"
 #include "ingest/base/text.h"
 
 static const Aggregate *lead_aggregate(const Cell *cell) {
@@ -63,6 +64,7 @@ void lay_out_runs_answer(Document *document, Cell *cell) {
     if (remarks->len && cell->odd_count)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Also:");
     document_items(document, remarks);
+    lay_out_consensus(document, cell);
 }
 
 static void lay_out_aggregates(Document *document, const Cell *cell) {
@@ -151,9 +153,9 @@ json_t *json_of_runs(const Cell *cell) {
     if (lead_aggregate(cell))
         runs_for_one_percent(lead_aggregate(cell)->values, cell->rows->len, &likely, &sure);
     g_autoptr(GPtrArray) remarks = remarks_on(cell);
-    return json_pack("{so so so so so}", "metric", json_of_text(cell->lead), "runs", runs, "metrics",
-                     json_of_aggregates(cell), "runs_for_1_percent",
-                     likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure)
-                            : json_null(),
-                     "remarks", json_of_sentences(remarks));
+    return json_pack(
+        "{so so so so so so}", "metric", json_of_text(cell->lead), "verdict", json_of_consensus(cell, NULL),
+        "runs", runs, "metrics", json_of_aggregates(cell), "runs_for_1_percent",
+        likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure) : json_null(),
+        "remarks", json_of_sentences(remarks));
 }

@@ -1,8 +1,7 @@
 #include "cli/present/summary.h"
 
-#include "cli/present/advice.h"
-#include "cli/present/evidence.h"
 #include "cli/present/json.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
@@ -11,7 +10,7 @@
 
 #define SPARK_WIDTH 20
 #define MOST_EPISODES 4
-#define MOST_COLUMNS 14
+#define MOST_COLUMNS 15
 
 static Phrase sparkline(const Metric *metric, double highest) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -160,6 +159,7 @@ static void lay_out_phases(Document *document, const Summary *summary) {
                               {"ipc", true, FOR_ALL},
                               {"memory_bound", true, FOR_ALL},
                               {"verdict", false, FOR_ALL},
+                              {"bottleneck", false, FOR_ALL},
                               {0}};
     // Enough to tell one sample from the next.
     int decimals = (int)fmin(fmax(ceil(-log10(summary->spacing.p50 * 1.05)), 1), 6);
@@ -193,8 +193,9 @@ static void lay_out_phases(Document *document, const Summary *summary) {
                            analysis->peak.rate,
                        "%");
         table_quantity(table, phase->readings.ipc, "1");
-        table_quantity(table, phase->readings.memory_bound, "%");
-        table_text(table, verdict_name(phase->kind));
+        table_quantity(table, topdown_share(&phase->readings.topdown, "memory_bound"), "%");
+        table_text(table, verdict_name(phase->verdict.kind));
+        table_text(table, bottleneck_label(&phase->verdict).text);
     }
 }
 
@@ -254,19 +255,6 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "%s", facts->str);
 }
 
-void lay_out_verdict(Document *document, const Summary *summary) {
-    const Conclusion *conclusion = &summary->conclusion;
-    g_autofree char *headline = verdict_headline(summary);
-    document_add(document, ELEMENT_NOTE,
-                 conclusion->kind == VERDICT_BANDWIDTH_BOUND ? TONE_ALERT : TONE_ANSWER, "%s", headline);
-    g_autoptr(GPtrArray) evidence = verdict_evidence(summary);
-    g_autoptr(GPtrArray) advice = verdict_advice(summary);
-    document_items(document, evidence);
-    if (advice->len)
-        document_add(document, ELEMENT_NOTE, TONE_PLAIN, "To find out more:");
-    document_items(document, advice);
-}
-
 void lay_out_summary(Document *document, const Summary *summary, bool events, bool busiest_first) {
     lay_out_metrics(document, summary->analysis, busiest_first);
     lay_out_observations(document, summary);
@@ -275,7 +263,17 @@ void lay_out_summary(Document *document, const Summary *summary, bool events, bo
         lay_out_events(document, summary->analysis);
 }
 
-bool lay_out_overview(Document *document, const GPtrArray *summaries, const Results *results) {
+// Unless metrics are chosen, a row has those that all commands list; a brief one has only the main ones.
+static bool gets_column(const Query *query, const Metric *metric, bool brief) {
+    const Definition *definition = catalog_find(query->catalog, metric->name);
+    if (query->names->len || !definition || !metric_is_builtin(metric))
+        return true;
+    if (brief)
+        return text_is_one_of(metric->name, "bandwidth|utilisation|flops|ipc|memory_bound|cpu|duration");
+    return definition->listed;
+}
+
+bool lay_out_overview(Document *document, const GPtrArray *summaries, const Results *results, bool brief) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) columns = g_array_new(true, false, sizeof(Column));
     g_array_append_val(columns, ((Column){"run"}));
@@ -283,11 +281,12 @@ bool lay_out_overview(Document *document, const GPtrArray *summaries, const Resu
         if (factor->varies)
             g_array_append_val(columns,
                                ((Column){query_label(results->query, factor->name), factor->numeric}));
-    g_array_append_val(columns, ((Column){"verdict"}));
+    g_array_append_val(columns, ((Column){"verdict", false, brief ? FOR_PROGRAMS : FOR_ALL}));
+    g_array_append_val(columns, ((Column){"bottleneck", false, brief ? FOR_PROGRAMS : FOR_SCREENS}));
     size_t first_metric = columns->len;
     FOR_EACH (Summary, summary, summaries)
         FOR_EACH (Metric, metric, summary->analysis->shown)
-            if (g_hash_table_add(listed, metric->name))
+            if (gets_column(results->query, metric, brief) && g_hash_table_add(listed, metric->name))
                 g_array_append_val(columns, ((Column){metric->name, true}));
     if (columns->len > MOST_COLUMNS)
         return false;
@@ -299,7 +298,8 @@ bool lay_out_overview(Document *document, const GPtrArray *summaries, const Resu
             if (factor->varies)
                 table_text(table, level ? query_label(results->query, level) : "–");
         }
-        table_text(table, verdict_name(summary->conclusion.kind));
+        table_text(table, verdict_name(summary->conclusion.verdict.kind));
+        table_text(table, bottleneck_label(&summary->conclusion.verdict).text);
         for (size_t i = first_metric; i < columns->len; i++) {
             const Metric *metric = analysis_metric(summary->analysis, g_array_index(columns, Column, i).name);
             table_quantity(table, metric ? metric_value(metric) : NAN,

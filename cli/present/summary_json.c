@@ -1,7 +1,6 @@
 #include "cli/present/summary_json.h"
 
-#include "cli/present/advice.h"
-#include "cli/present/evidence.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/stamp.h"
 #include "stats/math/spread.h"
 
@@ -56,10 +55,11 @@ static json_t *json_of_phases(const Summary *summary) {
                 json_object_set_new(means, metric->name,
                                     json_of_number(metric_mean(metric, phase->start, phase->end)));
         json_array_append_new(
-            phases, json_pack("{so so so so so ss so}", "name", json_of_text(phase->name), "start",
+            phases, json_pack("{so so so so so ss ss so}", "name", json_of_text(phase->name), "start",
                               json_of_stamp(run, phase->start), "start_s", json_of_time(run, phase->start),
                               "end_s", json_of_time(run, phase->end), "mean", json_of_number(phase->mean),
-                              "verdict", verdict_name(phase->kind), "metrics", means));
+                              "verdict", verdict_name(phase->verdict.kind), "bottleneck",
+                              bottleneck_name(phase->verdict.bottleneck), "metrics", means));
     }
     return phases;
 }
@@ -96,9 +96,6 @@ static json_t *json_of_traffic(const Summary *summary) {
 json_t *json_of_summary(const Summary *summary, bool events, const Warnings *shared) {
     Analysis *analysis = summary->analysis;
     const Run *run = analysis->run;
-    const Conclusion *conclusion = &summary->conclusion;
-    g_autoptr(GPtrArray) evidence = verdict_evidence(summary);
-    g_autoptr(GPtrArray) advice = verdict_advice(summary);
     json_t *sources = json_array();
     FOR_EACH (Track, track, run->tracks)
         json_array_append_new(
@@ -117,12 +114,10 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
     g_autoptr(Warnings) warnings = warnings_new();
     warnings_copy(warnings, shared);
     warnings_copy(warnings, analysis->warnings);
-    json_object_update_new(
-        result, json_pack("{s{ss ss sf so so} so so so so so}", "verdict", "kind",
-                          verdict_name(conclusion->kind), "basis", conclusion->is_clue ? "clue" : "measured",
-                          "share", conclusion->share, "evidence", json_of_sentences(evidence), "next",
-                          json_of_sentences(advice), "phases", json_of_phases(summary), "spikes",
-                          json_of_episodes(summary->spikes), "gaps", json_of_episodes(summary->gaps),
-                          "traffic", json_of_traffic(summary), "warnings", json_of_warnings(warnings)));
+    json_object_update_new(result,
+                           json_pack("{so so so so so so}", "verdict", json_of_conclusion(summary), "phases",
+                                     json_of_phases(summary), "spikes", json_of_episodes(summary->spikes),
+                                     "gaps", json_of_episodes(summary->gaps), "traffic",
+                                     json_of_traffic(summary), "warnings", json_of_warnings(warnings)));
     return result;
 }

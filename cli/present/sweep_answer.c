@@ -35,7 +35,7 @@ static bool answer_by_phases(GPtrArray *answer, const Sweep *sweep) {
     Conclusion conclusion = conclude(analysis, phases);
     g_autoptr(GPtrArray) evidence =
         verdict_evidence(&(Summary){.analysis = analysis, .phases = phases, .conclusion = conclusion});
-    bool bound = conclusion.kind == VERDICT_BANDWIDTH_BOUND;
+    bool bound = conclusion.verdict.kind == VERDICT_BANDWIDTH_BOUND;
     if (bound)
         SAY(answer,
             "The means hide a full bus: with %s it is the limit for %.0f%% of the busy time. %s "

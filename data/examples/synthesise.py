@@ -126,6 +126,14 @@ def history() -> str:
     return text
 
 
+def top_down() -> str:
+    shares = {"retiring": 14, "frontend_bound": 6, "bad_speculation": 4, "backend_bound": 76, "core_bound": 12}
+    shares.update(memory_bound=64, l3_bound=7, dram_bound=52, mem_bandwidth=9, mem_latency=57)
+    lines = [" Performance counter stats for './lookup':", "", "    72,000,000,000      TOPDOWN.SLOTS"]
+    lines += [f"{'#':>45} {share:8.1f} %  tma_{name}" for name, share in shares.items()]
+    return LABEL + "\n".join(lines) + "\n\n       4.000000000 seconds time elapsed\n"
+
+
 def main() -> None:
     random.seed(7)
     files = {
@@ -141,6 +149,7 @@ def main() -> None:
         "guest.txt": LABEL + " Performance counter stats for './server':\n\n"
         "         29,941.20 msec task-clock\n   <not supported>      cycles\n   <not supported>      instructions\n\n"
         "      30.001000000 seconds time elapsed\n",
+        "topdown.txt": top_down(),
         "hw-events.csv": LABEL + "Process,Hardware Event Count:BUS_TRANS_ANY.ALL_AGENTS,"
         "Hardware Event Count:CPU_CLK_UNHALTED.BUS\nrender,110000000,400000000\nkernel,790000000,1600000000\n",
         "fast-rows.csv": LABEL

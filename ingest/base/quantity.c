@@ -23,6 +23,15 @@ static Prefix time_prefix(double size) {
     return size >= 0.9995e-6 ? (Prefix){1e-6, {"µs"}} : (Prefix){1e-9, {"ns"}};
 }
 
+// A user's own unit, such as Mops, may hold a prefix already. What is divided by it can take one.
+static bool takes_prefix(const char *unit) {
+    if (g_str_equal(unit, "Hz") || g_str_equal(unit, "FLOP") || g_str_equal(unit, "FLOP/s"))
+        return true;
+    if (g_str_has_prefix(unit, "B/s per ") || g_str_has_prefix(unit, "B per "))
+        return true;
+    return unit[strspn(unit, "BJWs/·^0123456789")] == '\0';
+}
+
 Prefix quantity_prefix(double size, const char *unit) {
     static const char *const letters[] = {"", "k", "M", "G", "T", "P"};
     size = fabs(size);
@@ -33,9 +42,7 @@ Prefix quantity_prefix(double size, const char *unit) {
     // A plain 2407 reads better as it is than as 2.41 k.
     if (g_str_equal(unit, "1") && size < 1e5)
         return (Prefix){1, {""}};
-    // A user's own unit, such as Mops, may hold a prefix already. What is divided by it can take one.
-    if (!g_str_equal(unit, "Hz") && !g_str_has_prefix(unit, "B/s per ") &&
-        !g_str_has_prefix(unit, "B per ") && unit[strspn(unit, "BJWs/·^0123456789")])
+    if (!takes_prefix(unit))
         return (Prefix){1, phrase("%.40s", unit)};
     bool count = unit[0] == '1', binary = binary_bytes && unit[0] == 'B';
     double base = binary ? 1024 : 1000, divisor = 1;

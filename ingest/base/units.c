@@ -16,6 +16,9 @@ static const struct {
     {"mJ", KIND_AMOUNT, 1e-3, {.joules = 1}, false},
     {"uJ|µJ", KIND_AMOUNT, 1e-6, {.joules = 1}, false},
     {"W|watt|watts", KIND_RATE, 1, {.joules = 1}, false},
+    {"FLOP", KIND_AMOUNT, 1, {.flops = 1}, true},
+    {"FLOPS", KIND_RATE, 1, {.flops = 1}, true},
+    {"FLOP/B|FLOP/Byte|FLOPs/Byte", KIND_RATIO, 1, {.bytes = -1, .flops = 1}, false},
     {"Hz", KIND_RATE, 1, {0}, true},
     {"s|sec|second|seconds", KIND_AMOUNT, 1, {.seconds = 1}, false},
     {"ms|msec", KIND_AMOUNT, 1e-3, {.seconds = 1}, false},
@@ -69,15 +72,22 @@ Unit unit_parse(const char *text) {
     return unit;
 }
 
+Unit unit_parse_as_printed(const char *text) {
+    Unit unit = unit_parse(text);
+    if (!unit.dimension.flops)
+        return unit;
+    return (Unit){.kind = strstr(text, "/s") ? KIND_RATE : KIND_AMOUNT, .scale = 1};
+}
+
 bool dimension_equal(Dimension a, Dimension b) {
-    return a.bytes == b.bytes && a.joules == b.joules && a.seconds == b.seconds;
+    return a.bytes == b.bytes && a.joules == b.joules && a.seconds == b.seconds && a.flops == b.flops;
 }
 
 const char *dimension_name(Dimension dimension) {
     if (dimension_equal(dimension, (Dimension){.joules = 1, .seconds = -1}))
         return "W";
-    const char *symbols[] = {"B", "J", "s"};
-    int powers[] = {dimension.bytes, dimension.joules, dimension.seconds};
+    const char *symbols[] = {"FLOP", "B", "J", "s"};
+    int powers[] = {dimension.flops, dimension.bytes, dimension.joules, dimension.seconds};
     g_autoptr(GString) name = g_string_new("");
     for (int sign = 1; sign >= -1; sign -= 2) {
         for (size_t i = 0; i < G_N_ELEMENTS(powers); i++) {

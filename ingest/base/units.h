@@ -4,7 +4,7 @@
 #include "ingest/base/base.h"
 
 typedef struct {
-    int bytes, joules, seconds;
+    int bytes, joules, seconds, flops;
 } Dimension;
 
 typedef enum {
@@ -23,6 +23,8 @@ typedef struct {
 
 // An unknown unit gives a plain count with `known` false.
 Unit unit_parse(const char *text);
+// The same for the unit of a run's value, where a program's own GFLOP/s stay as it printed them.
+Unit unit_parse_as_printed(const char *text);
 bool dimension_equal(Dimension a, Dimension b);
 // "B/s", "W", "1" and so on. The text is interned.
 const char *dimension_name(Dimension dimension);

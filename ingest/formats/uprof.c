@@ -48,7 +48,8 @@ static char *unit_of(const char *name) {
                                                     : g_steal_pointer(&inside);
     if (g_str_has_suffix(name, "%"))
         return g_strdup("%");
-    if (text_is_one_of(name, "Frontend_Bound|Backend_Bound|Backend_Bound.Memory|Bad_Speculation|Retiring"))
+    if (text_after(name, "Frontend_Bound") || text_after(name, "Backend_Bound") ||
+        text_after(name, "Bad_Speculation") || text_after(name, "Retiring"))
         return g_strdup("%");
     bool count = !open && (text_after(name, "Retired") || text_after(name, "Cycles") ||
                            text_is_one_of(name, "L3 Access|L3 Miss"));

@@ -4,10 +4,11 @@
 #include "ingest/base/text.h"
 #include "ingest/metrics/formula.h"
 
-enum { NAME, UNIT, LISTED, LABEL, FORMULA, CAVEAT, COLUMNS };
+enum { NAME, UNIT, LISTED, YIELDS, LABEL, FORMULA, CAVEAT, COLUMNS };
 
 static void recipe_clear(void *data) {
     g_free(((Recipe *)data)->formula);
+    g_strfreev(((Recipe *)data)->words);
 }
 
 static void definition_free(void *data) {
@@ -42,8 +43,13 @@ Catalog *catalog_new(void) {
             definition = add_definition(catalog, row[NAME], row[UNIT]);
             definition->label = row[LABEL];
             definition->listed = g_str_equal(row[LISTED], "yes");
+            definition->summarised = g_str_equal(row[LISTED], "summary");
+            definition->yields = g_str_equal(row[YIELDS], "yes");
         }
-        g_array_append_val(definition->recipes, ((Recipe){g_strdup(row[FORMULA]), row[CAVEAT]}));
+        Recipe recipe = {.formula = g_strdup(row[FORMULA]),
+                         .caveat = row[CAVEAT],
+                         .words = g_strsplit_set(row[FORMULA], " (),", -1)};
+        g_array_append_val(definition->recipes, recipe);
     }
     return catalog;
 }
@@ -71,8 +77,14 @@ bool catalog_define(Catalog *catalog, const char *name, const char *formula, GEr
         definition = add_definition(catalog, name, "");
     catalog->overrides |= definition->recipes->len && !definition->by_user;
     definition->by_user = true;
-    g_array_prepend_vals(definition->recipes, &(Recipe){g_strdup(formula), "", true}, 1);
+    g_array_prepend_vals(definition->recipes,
+                         &(Recipe){.formula = g_strdup(formula), .caveat = "", .by_user = true}, 1);
     return true;
+}
+
+bool catalog_reserves(const Catalog *catalog, const char *name) {
+    const Definition *definition = catalog_find(catalog, name);
+    return definition && (!definition->yields || definition->by_user);
 }
 
 const Definition *catalog_find(const Catalog *catalog, const char *name) {

@@ -6,6 +6,7 @@
 typedef struct {
     char *formula;
     const char *caveat;
+    char **words; // of a built-in formula: its names and numbers, to see quickly what it needs
     bool by_user;
 } Recipe;
 
@@ -13,7 +14,9 @@ typedef struct {
     char *name;
     const char *unit; // for people, "%" for a share; empty if it follows from the formula
     const char *label;
-    bool listed; // given without being asked for
+    bool listed;     // given without being asked for
+    bool summarised; // the same, but only where runs are shown one by one
+    bool yields;     // a user's value, event or formula of this name is taken as the user means it
     bool by_user;
     GArray *recipes; // the first that a log can fill is used
 } Definition;
@@ -33,3 +36,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 bool catalog_define(Catalog *catalog, const char *name, const char *formula, GError **error);
 // Takes American spellings too. NULL if there is none.
 const Definition *catalog_find(const Catalog *catalog, const char *name);
+// Whether the name is a metric's that no value may take.
+bool catalog_reserves(const Catalog *catalog, const char *name);

@@ -43,8 +43,9 @@ struct Term {
     int untimed;  // the power in which it depends on a length that the log lacks
     bool per_run; // it is one number for the run, and has no curve
     bool uses_duration;
-    char *unfilled; // of a built-in formula that stands in for the user's: why that could not be used
-    size_t slot;    // during evaluation, the column of a counter, a minimum or a maximum
+    bool has_own_unit; // a user's formula under a built-in name, which does not give that metric's unit
+    char *unfilled;    // of a built-in formula that stands in for the user's: why that could not be used
+    size_t slot;       // during evaluation, the column of a counter, a minimum or a maximum
 };
 
 // Event names hold '-' and '/', so the parser takes the longest name that this accepts.

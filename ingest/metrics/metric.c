@@ -241,12 +241,12 @@ static void compute(Metric *metric, const Run *run) {
 static const char *own_unit(const Resolver *resolver, const Term *term) {
     const Definition *definition =
         term->kind == TERM_METRIC ? catalog_find(resolver_catalog(resolver), term->name) : NULL;
-    if (definition && *definition->unit)
+    if (definition && *definition->unit && !term->has_own_unit)
         return definition->unit;
     if (term->kind == TERM_METRIC || term->kind == TERM_STATISTIC)
         return term->per_run ? own_unit(resolver, term->left) : NULL;
     const char *unit = term->kind == TERM_VALUE ? run_value(resolver_run(resolver), term->name)->unit : "";
-    if (unit_parse(unit).known && !g_str_equal(unit, "%"))
+    if (unit_parse_as_printed(unit).known && !g_str_equal(unit, "%"))
         return g_str_has_suffix(unit, "Hz") ? "Hz" : NULL;
     return text_intern(unit);
 }
@@ -263,7 +263,7 @@ static int power_of(const Resolver *resolver, const Term *term, const char *unit
 static const char *with_foreign_units(const Resolver *resolver, const Term *term, const char *unit) {
     g_autoptr(GString) whole = g_string_new(unit);
     FOR_EACH (Value, value, resolver_run(resolver)->values) {
-        int power = unit_parse(value->unit).known || strstr(whole->str, value->unit)
+        int power = unit_parse_as_printed(value->unit).known || strstr(whole->str, value->unit)
                         ? 0
                         : power_of(resolver, term, value->unit);
         if (power > 0 && g_str_equal(whole->str, "1"))
@@ -349,6 +349,8 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
                          metric->name);
     term_collect(term, TERM_COUNTER, metric->counters);
     compute(metric, resolver_run(resolver));
+    if (term->has_own_unit)
+        definition = NULL;
     set_units(metric, definition);
     if (term->per_run && own_unit(resolver, term))
         metric->unit = own_unit(resolver, term);

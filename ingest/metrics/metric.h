@@ -41,5 +41,9 @@ double metric_term_value(const Metric *metric, const Term *term);
 // The figure by which runs are compared, and its unit.
 double metric_value(const Metric *metric);
 const char *metric_value_unit(const Metric *metric);
+// False for an event, a value, or a user's formula that only shares the name of a metric.
+static inline bool metric_is_builtin(const Metric *metric) {
+    return metric->term->kind == TERM_METRIC && !metric->term->has_own_unit;
+}
 // The log that gives the metric its samples; NULL for the duration.
 const Track *metric_track(const Metric *metric);

@@ -39,7 +39,7 @@ Vendor run_vendor(const Run *run) {
 }
 
 static bool shows(const Run *run, const Platform *platform) {
-    const char *pattern = platform->shows + (*platform->shows == '+');
+    const char *pattern = platform->shows;
     g_autoptr(GRegex) regex = *pattern ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
     FOR_EACH (Track, track, run->tracks) {
         FOR_EACH (Event, event, track->events) {
@@ -51,18 +51,12 @@ static bool shows(const Run *run, const Platform *platform) {
     return false;
 }
 
-GPtrArray *platforms_for_run(const char *need, const Run *run) {
+const Platform *platform_of_run(const char *need, const Run *run) {
     static const char *const vendors[] = {"", "intel", "amd", "arm", "ibm"};
     Vendor vendor = run_vendor(run);
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    g_autoptr(GPtrArray) possible = g_ptr_array_new();
-    FOR_EACH (Platform, platform, platforms_all()) {
-        if (!g_str_equal(platform->need, need) ||
-            (vendor ? !g_str_equal(platform->vendor, vendors[vendor]) : *platform->shows != '+'))
-            continue;
-        g_ptr_array_add(possible, platform);
-        if (vendor && shows(run, platform))
-            g_ptr_array_add(shown, platform);
-    }
-    return shown->len ? g_steal_pointer(&shown) : g_steal_pointer(&possible);
+    FOR_EACH (Platform, platform, platforms_all())
+        if (vendor && g_str_equal(platform->need, need) && g_str_equal(platform->vendor, vendors[vendor]) &&
+            shows(run, platform))
+            return platform;
+    return NULL;
 }

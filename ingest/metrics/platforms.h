@@ -9,6 +9,6 @@ typedef struct {
 
 // Every row, in order. They last as long as the process.
 const GPtrArray *platforms_all(void);
-// The rows of this need that may be the run's own machine. The array is new.
-GPtrArray *platforms_for_run(const char *need, const Run *run);
+// The first row of this need whose machine the run's events show; NULL if they show none.
+const Platform *platform_of_run(const char *need, const Run *run);
 Vendor run_vendor(const Run *run);

@@ -191,8 +191,12 @@ static bool bind_sum(const Binding *binding, Term *term, GError **error) {
     return lack(binding, error, what);
 }
 
+static bool defines_flops(const Binding *binding) {
+    return binding->depth > 0 && unit_parse(binding->open[binding->depth - 1]->unit).dimension.flops;
+}
+
 static bool bind_value(const Binding *binding, Term *term, const Value *value, GError **error) {
-    Unit unit = unit_parse(value->unit);
+    Unit unit = defines_flops(binding) ? unit_parse(value->unit) : unit_parse_as_printed(value->unit);
     term->kind = TERM_VALUE;
     term->per_run = true;
     term->number = value->number * (unit.known ? unit.scale : 1);
@@ -249,6 +253,10 @@ static bool impose_unit(const Binding *binding, const Definition *definition, Te
     if (!definition->by_user || !*definition->unit || term->unfilled)
         return true;
     bool per_second = term->degree == 1 || term->dimension.seconds == -1;
+    term->has_own_unit =
+        definition->yields && (unit.kind == KIND_RATE ? term->degree == 1 || !per_second : per_second);
+    if (term->has_own_unit)
+        return true;
     if ((unit.kind == KIND_RATE) != per_second)
         return FAIL(error, "the formula for %s must give %s; '%s' does not", definition->name,
                     unit.kind == KIND_RATE ? "an amount or a rate" : "a ratio", term->formula);
@@ -256,6 +264,20 @@ static bool impose_unit(const Binding *binding, const Definition *definition, Te
     term->dimension.seconds -= unit.kind == KIND_RATE;
     term->degree = 0;
     return !term->untimed || lack(binding, error, "the run's length (--interval)");
+}
+
+// Most logs lack the counters of most formulas, and this is far quicker than parsing them to find that out.
+static bool surely_lacks(const Resolver *resolver, const Recipe *recipe) {
+    for (char **word = recipe->words; word && *word; word++) {
+        if (!strchr(*word, '.') || catalog_find(resolver->catalog, *word) || !role_exists(*word))
+            continue;
+        bool found = false;
+        FOR_EACH (Sources, sources, resolver->sources)
+            found |= sources_have_role(sources, *word);
+        if (!found)
+            return true;
+    }
+    return false;
 }
 
 static bool bind_metric(Binding *binding, Term *term, const Definition *definition, GError **error) {
@@ -274,6 +296,8 @@ static bool bind_metric(Binding *binding, Term *term, const Definition *definiti
         if (reason && !binding->resolver->selecting &&
             ((definition->by_user && !is_missing(reason)) || (stands_in && !binding->falls_back)))
             break;
+        if ((reason || !error) && surely_lacks(binding->resolver, recipe))
+            continue;
         binding->by_user = recipe->by_user;
         if (bind_recipe(binding, term, recipe, &failure)) {
             if (stands_in && reason && !term->unfilled)
@@ -294,7 +318,8 @@ static bool bind_metric(Binding *binding, Term *term, const Definition *definiti
         term->uses_duration = term->left->uses_duration = true;
     if (term->left)
         return impose_unit(binding, definition, term, error);
-    g_propagate_error(error, g_steal_pointer(&reason));
+    if (reason)
+        g_propagate_error(error, g_steal_pointer(&reason));
     return false;
 }
 
@@ -322,6 +347,20 @@ static bool bind_scoped(Binding *binding, Term *term, GError **error) {
     return false;
 }
 
+// A value of that name goes before the metric, and an event of that name stands in for it.
+static bool bind_yielding(Binding *binding, Term *term, const Definition *definition, GError **error) {
+    const Value *value = run_value(binding->resolver->run, term->name);
+    if (value)
+        return bind_value(binding, term, value, error);
+    g_autoptr(GError) reason = NULL;
+    if (bind_metric(binding, term, definition, error ? &reason : NULL) ||
+        bind_counter(binding, term, AS_EVENT))
+        return true;
+    if (reason)
+        g_propagate_error(error, g_steal_pointer(&reason));
+    return false;
+}
+
 static bool bind_name(Binding *binding, Term *term, GError **error) {
     if (g_str_equal(term->name, "time")) {
         *term =
@@ -331,6 +370,8 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
     if (g_str_equal(term->name, "peak"))
         return bind_peak(binding, term, error);
     const Definition *definition = find_closed(binding, term->name);
+    if (definition && definition->yields && !definition->by_user && binding->by_user)
+        return bind_yielding(binding, term, definition, error);
     if (definition)
         return bind_metric(binding, term, definition, error);
     if (binding->by_user) {
@@ -340,10 +381,11 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
         g_autofree char *lower = g_ascii_strdown(term->name, -1);
         if (bind_counter(binding, term, AS_EXACT_EVENT))
             return true;
-        if ((definition = find_closed(binding, lower)))
-            return bind_metric(binding, term, definition, error);
-        if (bind_counter(binding, term, AS_EVENT))
+        definition = find_closed(binding, lower);
+        if ((!definition || definition->yields) && bind_counter(binding, term, AS_EVENT))
             return true;
+        if (definition)
+            return bind_metric(binding, term, definition, error);
     }
     if (strchr(term->name, '@'))
         return bind_scoped(binding, term, error);
@@ -379,9 +421,10 @@ static bool combine(Term *term, GError **error) {
         return true;
     }
     int sign = term->kind == TERM_MULTIPLY ? 1 : -1;
-    term->dimension = (Dimension){left->dimension.bytes + sign * right->dimension.bytes,
-                                  left->dimension.joules + sign * right->dimension.joules,
-                                  left->dimension.seconds + sign * right->dimension.seconds};
+    term->dimension = (Dimension){.bytes = left->dimension.bytes + sign * right->dimension.bytes,
+                                  .joules = left->dimension.joules + sign * right->dimension.joules,
+                                  .seconds = left->dimension.seconds + sign * right->dimension.seconds,
+                                  .flops = left->dimension.flops + sign * right->dimension.flops};
     term->degree = left->degree + sign * right->degree;
     term->untimed = left->untimed + sign * right->untimed;
     return true;

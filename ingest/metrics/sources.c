@@ -1,6 +1,7 @@
 #include "ingest/metrics/sources.h"
 
 #include "ingest/base/text.h"
+#include "ingest/metrics/counters.h"
 
 #include <fnmatch.h>
 
@@ -15,7 +16,7 @@ struct Sources {
     bool headings_only;
     Vendor vendor;
     GHashTable *events_by_folded_name;
-    GHashTable *indexes; // an interned role or an Event -> (scope name -> GPtrArray of Source)
+    GHashTable *roles, *events; // a role or an Event -> (scope name -> GPtrArray of Source)
     GPtrArray *all;
     GStringChunk *names;
 };
@@ -52,11 +53,11 @@ static void index_series(Sources *sources, GHashTable *index, Series *series) {
         g_ptr_array_add(bucket_of(index, source->scope.name), source);
 }
 
-static GHashTable *index_for(Sources *sources, const void *key) {
-    GHashTable *index = g_hash_table_lookup(sources->indexes, key);
+static GHashTable *index_for(GHashTable *indexes, const void *key) {
+    GHashTable *index = g_hash_table_lookup(indexes, key);
     if (!index) {
         index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-        g_hash_table_insert(sources->indexes, (void *)key, index);
+        g_hash_table_insert(indexes, (void *)key, index);
     }
     return index;
 }
@@ -74,25 +75,28 @@ static bool fills_its_role(const Sources *sources, const Series *series) {
 
 Sources *sources_new(Track *track, bool headings_only) {
     Sources *sources = g_new(Sources, 1);
-    *sources = (Sources){track,
-                         headings_only,
-                         track_vendor(track),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
-                         g_ptr_array_new_with_free_func(g_free),
-                         g_string_chunk_new(256)};
+    *sources = (Sources){
+        .track = track,
+        .headings_only = headings_only,
+        .vendor = track_vendor(track),
+        .events_by_folded_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .roles = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref),
+        .events = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+        .all = g_ptr_array_new_with_free_func(g_free),
+        .names = g_string_chunk_new(256)};
     FOR_EACH (Event, event, track->events) {
         g_hash_table_insert(sources->events_by_folded_name, g_ascii_strdown(event->name, -1), event);
         FOR_EACH (Series, series, event->series)
             if (is_usable(sources, series) && fills_its_role(sources, series))
-                index_series(sources, index_for(sources, text_intern(event->meaning.rule->role)), series);
+                index_series(sources, index_for(sources->roles, event->meaning.rule->role), series);
     }
     return sources;
 }
 
 void sources_free(Sources *sources) {
     g_hash_table_unref(sources->events_by_folded_name);
-    g_hash_table_unref(sources->indexes);
+    g_hash_table_unref(sources->roles);
+    g_hash_table_unref(sources->events);
     g_ptr_array_unref(sources->all);
     g_string_chunk_free(sources->names);
     g_free(sources);
@@ -100,6 +104,10 @@ void sources_free(Sources *sources) {
 
 Track *sources_track(const Sources *sources) {
     return sources->track;
+}
+
+bool sources_have_role(const Sources *sources, const char *role) {
+    return g_hash_table_contains(sources->roles, role);
 }
 
 Event *sources_event(Sources *sources, const char *name, bool exactly) {
@@ -138,11 +146,11 @@ static void keep_coarsest(GPtrArray *candidates) {
 }
 
 GArray *sources_of_event(Sources *sources, Event *event, const char *scope) {
-    if (!g_hash_table_contains(sources->indexes, event))
+    if (!g_hash_table_contains(sources->events, event))
         FOR_EACH (Series, series, event->series)
             if (is_usable(sources, series))
-                index_series(sources, index_for(sources, event), series);
-    GPtrArray *bucket = g_hash_table_lookup(index_for(sources, event), scope);
+                index_series(sources, index_for(sources->events, event), series);
+    GPtrArray *bucket = g_hash_table_lookup(index_for(sources->events, event), scope);
     if (!bucket)
         return NULL;
     g_autoptr(GPtrArray) chosen = g_ptr_array_copy(bucket, NULL, NULL);
@@ -207,10 +215,12 @@ static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
     return parts;
 }
 
-GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege) {
-    // `role` may be any text, and what is interned is never freed.
-    GHashTable *index = g_hash_table_lookup(sources->indexes, text_intern(role));
-    const GPtrArray *bucket = index ? g_hash_table_lookup(index, scope) : NULL;
+static const GPtrArray *bucket_of_role(Sources *sources, const char *role, const char *scope) {
+    GHashTable *index = g_hash_table_lookup(sources->roles, role);
+    return index ? g_hash_table_lookup(index, scope) : NULL;
+}
+
+static GArray *best_of_bucket(const GPtrArray *bucket, unsigned privilege) {
     if (!bucket)
         return NULL;
     GArray *parts = best_family(bucket, privilege ? privilege : PRIVILEGE_ALL);
@@ -223,6 +233,44 @@ GArray *sources_of_role(Sources *sources, const char *role, const char *scope, u
     if (privilege)
         return NULL;
     return user ? g_steal_pointer(&user) : g_steal_pointer(&kernel);
+}
+
+static GArray *of_all_roles(Sources *sources, const char *pattern, const char *scope, unsigned privilege) {
+    g_autoptr(GPtrArray) roles = g_ptr_array_new();
+    GArray *parts = NULL;
+    FOR_EACH (Event, event, sources->track->events) {
+        const char *role = event->meaning.rule ? event->meaning.rule->role : "";
+        if (fnmatch(pattern, role, 0) != 0 ||
+            g_ptr_array_find_with_equal_func(roles, role, g_str_equal, NULL))
+            continue;
+        g_ptr_array_add(roles, (char *)role);
+        g_autoptr(GArray) own = best_of_bucket(bucket_of_role(sources, role, scope), privilege);
+        for (size_t i = 0; own && i < own->len; i++)
+            add_part(&parts, g_array_index(own, Part, i).series, g_array_index(own, Part, i).factor);
+    }
+    return parts;
+}
+
+static GArray *of_base_name(Sources *sources, const char *base, const char *scope, unsigned privilege) {
+    FOR_EACH (Event, event, sources->track->events) {
+        if (!event->meaning.rule || !g_str_equal(event->meaning.base, base))
+            continue;
+        const GPtrArray *bucket = bucket_of_role(sources, event->meaning.rule->role, scope);
+        g_autoptr(GPtrArray) named = g_ptr_array_new();
+        for (size_t i = 0; bucket && i < bucket->len; i++)
+            if (g_str_equal(((Source *)bucket->pdata[i])->series->event->meaning.base, base))
+                g_ptr_array_add(named, bucket->pdata[i]);
+        return best_of_bucket(named, privilege);
+    }
+    return NULL;
+}
+
+GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege) {
+    if (role_exists(role))
+        return best_of_bucket(bucket_of_role(sources, role, scope), privilege);
+    if (g_str_has_suffix(role, ".*"))
+        return of_all_roles(sources, role, scope, privilege);
+    return of_base_name(sources, role, scope, privilege);
 }
 
 void sources_list_scopes(Sources *sources, Level level, bool traffic_only, GHashTable *scopes) {

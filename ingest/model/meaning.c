@@ -41,7 +41,14 @@ bool role_is_ratio(const char *role) {
     return g_str_has_prefix(role, "ratio.");
 }
 
+bool role_is_share(const char *role) {
+    return role_is_ratio(role) &&
+           !text_is_one_of(role + strlen("ratio."), "bus|busy|cpus|cpu|ipc|mpki|cpi|width");
+}
+
 Dimension role_dimension(const char *role) {
-    return (Dimension){g_str_has_prefix(role, "memory."), g_str_has_prefix(role, "energy."),
-                       g_str_has_prefix(role, "time.")};
+    return (Dimension){.bytes = g_str_has_prefix(role, "memory."),
+                       .joules = g_str_has_prefix(role, "energy."),
+                       .seconds = g_str_has_prefix(role, "time."),
+                       .flops = g_str_has_prefix(role, "flop.") || g_str_has_prefix(role, "flops.")};
 }

@@ -38,4 +38,6 @@ bool meaning_is_socket_wide(const Meaning *meaning);
 bool meaning_may_be_traffic(const Meaning *meaning);
 
 bool role_is_ratio(const char *role);
+// Whether it is a top-down share as a tool printed it.
+bool role_is_share(const char *role);
 Dimension role_dimension(const char *role);

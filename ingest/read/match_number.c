@@ -21,7 +21,7 @@ static const char *part_left_out(const Match *match, double number) {
         (*rest == '.' && g_ascii_isdigit(rest[1]) && rest[1] != '0' && fabs(number) < 100))
         return "further digits";
     g_autofree char *suffix = g_strndup(word, strcspn(word, " \t,;)"));
-    Unit own = unit_parse(suffix), stated = unit_parse(match->extractor->unit);
+    Unit own = unit_parse_as_printed(suffix), stated = unit_parse_as_printed(match->extractor->unit);
     if (converts(own, stated) && *match->extractor->unit)
         return own.scale != stated.scale && *suffix ? "unit" : NULL;
     return word == rest && own.known && own.scale != 1 && !g_str_equal(suffix, "%") &&
@@ -61,7 +61,7 @@ double match_number(const Match *match, const char *path, Warnings *warnings, co
     g_autofree char *digits = g_strndup(match->text, length);
     // A group such as ([\d.]+) also takes the full stop of a sentence.
     const char *suffix = text_skip_blanks(match->text + length + strspn(match->text + length, ".,"));
-    Unit stated = unit_parse(match->extractor->unit);
+    Unit stated = unit_parse_as_printed(match->extractor->unit);
     double number = clock_seconds(digits);
     if (isnan(number))
         number = read_digits(digits, match->extractor->name, warnings);
@@ -72,7 +72,7 @@ double match_number(const Match *match, const char *path, Warnings *warnings, co
         number = stated.dimension.seconds == 1 ? number : NAN;
         suffix = "min";
     }
-    Unit own = unit_parse(suffix);
+    Unit own = unit_parse_as_printed(suffix);
     bool prefix = own.known && own.kind == KIND_AMOUNT && dimension_equal(own.dimension, (Dimension){0});
     *unit = match->extractor->unit;
     const char *part = part_left_out(match, number);

@@ -11,7 +11,7 @@ static void name_phase(Scene *scene, const Panel *panel, const Metric *metric, d
         return;
     double mean = metric_mean(metric, phase->start, phase->end), share = mean / peak;
     Phrase level = quantity(mean, metric->unit);
-    bool idle = phase->kind == VERDICT_IDLE && !phase->name,
+    bool idle = phase->verdict.kind == VERDICT_IDLE && !phase->name,
          of_peak = share > 0 && g_str_equal(metric->unit, "B/s");
     g_autofree char *full = phase->name ? g_strdup_printf("%s, %s", phase->name, level.text)
                             : of_peak   ? g_strdup_printf("%s, %.0f%% of peak", level.text, 100 * share)

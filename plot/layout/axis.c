@@ -60,7 +60,7 @@ bool axis_read_value(const Axis *axis, const char *number, const char *unit, dou
         *value *=
             quantity_prefix(fmax(axis->reach, fmax(fabs(axis->low), fabs(axis->high))), axis->unit).divisor;
     else if (given.known)
-        *value *= given.scale;
+        *value *= given.scale / (given.dimension.flops ? own.scale : 1); // a value keeps its own GFLOP/s
     return bare || g_str_equal(unit, axis->unit) ||
            (given.known && given.kind == own.kind && dimension_equal(given.dimension, own.dimension));
 }

@@ -1,6 +1,7 @@
 #include "stats/experiment/row.h"
 
 #include "ingest/base/text.h"
+#include "stats/run/conclusion.h"
 #include "stats/run/counter_checks.h"
 
 const Measure *row_measure(const Row *row, const char *name) {
@@ -79,12 +80,19 @@ Row *row_new(Analysis *analysis) {
         .repeats = run->repeats,
         .elapsed_error = run->elapsed_error,
         .peak = analysis->peak,
+        .verdict = {.kind = VERDICT_UNKNOWN, .ground = BY_NOTHING},
         .warnings = g_ptr_array_ref(analysis->warnings),
         .analysis = analysis};
     FOR_EACH (Event, event, run_first_track(run)->events)
         row->events += g_str_hash(event->name);
     measure(row);
     return row;
+}
+
+void row_judge(Row *row) {
+    g_autoptr(GArray) phases = find_phases(row->analysis);
+    row->verdict = conclude(row->analysis, phases).verdict;
+    check_phases(row->analysis, phases);
 }
 
 void row_detach(Row *row) {

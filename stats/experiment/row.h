@@ -1,7 +1,7 @@
 // A row of the results: one run, or one phase of a run, as a number per metric.
 #pragma once
 
-#include "stats/run/analysis.h"
+#include "stats/run/verdict.h"
 
 // Its texts are interned.
 typedef struct {
@@ -24,8 +24,9 @@ typedef struct {
     bool cropped, cut_short;
     int repeats;
     double elapsed_error;
-    guint events; // equal for runs that count the same ones
-    Peak peak;    // its texts are borrowed from the query
+    guint events;    // equal for runs that count the same ones
+    Peak peak;       // its texts are borrowed from the query
+    Verdict verdict; // unknown unless the command names verdicts
     Warnings *warnings;
     Analysis *analysis; // borrowed; NULL once the samples are let go
     Curve curve;        // from then until its cell is judged: a copy of the shape metric's
@@ -33,6 +34,8 @@ typedef struct {
 
 Row *row_new(Analysis *analysis);
 void row_free(Row *row);
+// Gives it its verdict, and warns of what its phases cast doubt on.
+void row_judge(Row *row);
 // Lets the analysis be freed.
 void row_detach(Row *row);
 void row_drop_curve(Row *row);

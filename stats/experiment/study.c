@@ -83,6 +83,8 @@ static void analyse(void *data, void *context) {
         if (!analysis_metric(task->analysis, name))
             warnings_add(task->analysis->warnings, WARN_MISSING_METRIC, "this run does not give %s", name);
     task->row = row_new(task->analysis);
+    if (plan->query.verdicts != VERDICTS_NONE && plan->odd_runs != ODD_UNSOUGHT)
+        row_judge(task->row);
 }
 
 // The runs, or their phases, that --where keeps. Empties `runs`.

@@ -25,6 +25,11 @@ Metric *analysis_metric(Analysis *analysis, const char *name) {
     return metric;
 }
 
+Metric *analysis_builtin(Analysis *analysis, const char *name) {
+    Metric *metric = analysis_metric(analysis, name);
+    return metric && metric_is_builtin(metric) ? metric : NULL;
+}
+
 GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level) {
     g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, level, false);
     GPtrArray *metrics = g_ptr_array_new();
@@ -46,13 +51,19 @@ double analysis_saturation(const Analysis *analysis) {
     return threshold(analysis->peak.theoretical ? "saturated.theoretical" : "saturated.achievable");
 }
 
+static bool is_listed(Analysis *analysis, const Definition *definition) {
+    if (!definition->listed && !(definition->summarised && analysis->query->each_run))
+        return false;
+    return !definition->yields || (!definition->by_user && analysis_builtin(analysis, definition->name));
+}
+
 static void choose_shown(Analysis *analysis) {
     const Query *query = analysis->query;
     g_autoptr(GPtrArray) names = g_ptr_array_copy(query->names, NULL, NULL);
     g_ptr_array_set_free_func(names, NULL);
     if (names->len == 0) {
         FOR_EACH (Definition, definition, query->catalog->definitions)
-            if (definition->listed)
+            if (is_listed(analysis, definition))
                 g_ptr_array_add(names, definition->name);
         FOR_EACH (Value, value, analysis->run->values)
             g_ptr_array_add(names, value->name);
@@ -78,7 +89,7 @@ static void choose_shown(Analysis *analysis) {
                      "--per-socket, -A, --per-thread or --no-merge, or with PCM");
 }
 
-static void use(Analysis *analysis, Metric *metric) {
+void analysis_use(Analysis *analysis, Metric *metric) {
     if (!metric || g_ptr_array_find(analysis->used, metric, NULL))
         return;
     g_ptr_array_add(analysis->used, metric);
@@ -88,17 +99,9 @@ static void use(Analysis *analysis, Metric *metric) {
 static void choose_used(Analysis *analysis) {
     analysis->used = g_ptr_array_copy(analysis->shown, NULL, NULL);
     for (size_t i = 0; analysis->query->extra && i < analysis->query->extra->len; i++)
-        use(analysis, analysis_metric(analysis, analysis->query->extra->pdata[i]));
+        analysis_use(analysis, analysis_metric(analysis, analysis->query->extra->pdata[i]));
     if (analysis->query->along)
-        use(analysis, analysis_metric(analysis, analysis->query->along));
-    if (!analysis->query->judges)
-        return;
-    Metric *memory_bound = analysis_metric(analysis, "memory_bound"), *ipc = analysis_metric(analysis, "ipc");
-    use(analysis, analysis_traffic(analysis));
-    use(analysis, analysis_metric(analysis, "bus_utilisation"));
-    use(analysis, memory_bound ? memory_bound : ipc);
-    if (!memory_bound && ipc)
-        use(analysis, analysis_metric(analysis, "llc_mpki"));
+        analysis_use(analysis, analysis_metric(analysis, analysis->query->along));
 }
 
 static Metric *choose_shape(Analysis *analysis) {
@@ -158,7 +161,7 @@ static char *list_offer(Analysis *analysis) {
     GString *offer = g_string_new("");
     size_t events = 0;
     FOR_EACH (Definition, definition, analysis->query->catalog->definitions)
-        if (definition->listed && analysis_metric(analysis, definition->name))
+        if ((definition->listed || definition->summarised) && analysis_builtin(analysis, definition->name))
             text_list_add(offer, ", ", definition->name);
     FOR_EACH (Value, value, analysis->run->values)
         if (!isnan(value->number))
@@ -166,7 +169,7 @@ static char *list_offer(Analysis *analysis) {
     FOR_EACH (Track, track, analysis->run->tracks)
         FOR_EACH (Event, event, track->events)
             if (!event->derived && !event->unsupported &&
-                !catalog_find(analysis->query->catalog, event->name) && ++events <= MOST_EVENTS_LISTED)
+                !catalog_reserves(analysis->query->catalog, event->name) && ++events <= MOST_EVENTS_LISTED)
                 text_list_add(offer, ", ", event->name);
     if (events > MOST_EVENTS_LISTED)
         g_string_append_printf(offer, " and %zu more events, which --events lists",

@@ -4,6 +4,9 @@
 #include "ingest/formats/peak.h"
 #include "ingest/metrics/metric.h"
 
+// How much a command says of verdicts.
+typedef enum { VERDICTS_NONE, VERDICTS_NAMED, VERDICTS_IN_FULL } Verdicts;
+
 // What the user asks of every run.
 typedef struct {
     const Catalog *catalog;
@@ -15,7 +18,8 @@ typedef struct {
     GHashTable *labels; // the user's names for levels, factors and metrics; may be NULL
     GPtrArray *gated;   // metrics that gates test, and that are corrected only for each other; may be NULL
     bool paired, exact;
-    bool judges; // the command gives a verdict, which rests on metrics that may not be chosen
+    Verdicts verdicts; // which rest on metrics that may not be chosen
+    bool each_run;     // runs are shown one by one, and so with more metrics
 } Query;
 
 typedef struct {
@@ -44,6 +48,10 @@ void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 // NULL if the run cannot give it. The analysis owns it.
 Metric *analysis_metric(Analysis *analysis, const char *name);
+// The same, but NULL for a value or an event that only has the metric's name.
+Metric *analysis_builtin(Analysis *analysis, const char *name);
+// Adds the metric, which may be NULL, to those used, and warns of its counters.
+void analysis_use(Analysis *analysis, Metric *metric);
 // The metric per scope of this level, where there is one. The array is new.
 GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level);
 // `bandwidth`, or else `bandwidth.read`; or NULL.

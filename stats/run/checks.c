@@ -6,6 +6,7 @@
 #include "stats/run/counter_checks.h"
 #include "stats/run/offset.h"
 #include "stats/run/physics.h"
+#include "stats/run/readings.h"
 #include "stats/run/sampling.h"
 
 // Rounding and skew between counters can lift a full bus this far over its peak.
@@ -46,7 +47,7 @@ static void note_scaling_by_hand(Analysis *analysis, const Metric *metric) {
     const Term *formula = metric->term->kind == TERM_METRIC ? metric->term->left : NULL;
     const Term *divisor = formula && formula->kind == TERM_DIVIDE ? formula->right : NULL;
     if (!divisor || divisor->kind != TERM_NUMBER || !dimension_equal(divisor->dimension, (Dimension){0}) ||
-        !formula->dimension.bytes)
+        !(formula->dimension.bytes || metric->term->dimension.flops))
         return;
     if (divisor->number == 1e6 || divisor->number == 1e9 || divisor->number == 0x1p20 ||
         divisor->number == 0x1p30)
@@ -57,6 +58,8 @@ static void note_scaling_by_hand(Analysis *analysis, const Metric *metric) {
 }
 
 void check_run(Analysis *analysis) {
+    if (analysis->query->verdicts != VERDICTS_NONE)
+        readings_note_use(analysis);
     check_measurement(analysis);
     physics_check(analysis);
     // Whoever names the metrics has said what the events are for.

@@ -5,24 +5,42 @@
 #include "stats/math/spread.h"
 #include "stats/run/checks.h"
 
-static void choose_kind(const GArray *phases, Conclusion *conclusion) {
+static double seconds_of(const Phase *phase) {
+    return to_seconds(phase->end - phase->start);
+}
+
+// `share` gets that kind's share of the busy time.
+static VerdictKind choose_kind(const GArray *phases, double *share) {
     double time[VERDICT_KINDS] = {0}, busy = 0;
     for (size_t i = 0; i < phases->len; i++) {
         const Phase *phase = &g_array_index(phases, Phase, i);
-        time[phase->kind] += to_seconds(phase->end - phase->start);
-        busy += phase->kind == VERDICT_IDLE ? 0 : to_seconds(phase->end - phase->start);
+        if (phase->verdict.kind == VERDICT_IDLE)
+            continue;
+        time[phase->verdict.kind] += seconds_of(phase);
+        busy += seconds_of(phase);
     }
-    conclusion->kind = VERDICT_IDLE;
-    conclusion->share = 1;
-    if (busy == 0)
-        return;
-    time[VERDICT_IDLE] = 0;
+    VerdictKind chosen = VERDICT_IDLE;
     for (VerdictKind kind = 0; kind < VERDICT_KINDS; kind++)
-        if (time[kind] > time[conclusion->kind])
-            conclusion->kind = kind;
-    if (time[VERDICT_BANDWIDTH_BOUND] >= threshold("run.bandwidth_bound") * busy)
-        conclusion->kind = VERDICT_BANDWIDTH_BOUND;
-    conclusion->share = time[conclusion->kind] / busy;
+        if (time[kind] > time[chosen])
+            chosen = kind;
+    if (busy > 0 && time[VERDICT_BANDWIDTH_BOUND] >= threshold("run.bandwidth_bound") * busy)
+        chosen = VERDICT_BANDWIDTH_BOUND;
+    *share = busy > 0 ? time[chosen] / busy : 1;
+    return chosen;
+}
+
+static Bottleneck longest_bottleneck(const GArray *phases, VerdictKind kind) {
+    double time[BOTTLENECKS] = {0};
+    for (size_t i = 0; i < phases->len; i++) {
+        const Phase *phase = &g_array_index(phases, Phase, i);
+        if (phase->verdict.kind == kind)
+            time[phase->verdict.bottleneck] += seconds_of(phase);
+    }
+    Bottleneck longest = BOTTLENECK_UNKNOWN;
+    for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
+        if (time[bottleneck] > time[longest])
+            longest = bottleneck;
+    return longest;
 }
 
 // A claim that memory is the limit is shown by its longest phase. Any other must hold where traffic is
@@ -31,14 +49,14 @@ static bool cites_busiest(VerdictKind kind, const Readings *readings) {
     return kind >= VERDICT_NOT_MEMORY_BOUND && kind != VERDICT_IDLE && !isnan(readings->bandwidth);
 }
 
-static const Phase *telling_phase(const GArray *phases, VerdictKind kind) {
+static const Phase *telling_phase(const GArray *phases, const Verdict *wanted) {
     const Phase *best = &g_array_index(phases, Phase, 0);
     for (size_t i = 1; i < phases->len; i++) {
         const Phase *phase = &g_array_index(phases, Phase, i);
-        bool better = cites_busiest(kind, &phase->readings)
+        bool better = cites_busiest(wanted->kind, &phase->readings)
                           ? !(phase->readings.bandwidth <= best->readings.bandwidth)
-                          : phase->end - phase->start > best->end - best->start;
-        if (phase->kind == kind && (best->kind != kind || better))
+                          : seconds_of(phase) > seconds_of(best);
+        if (verdicts_agree(&phase->verdict, wanted) && (better || !verdicts_agree(&best->verdict, wanted)))
             best = phase;
     }
     return best;
@@ -53,21 +71,33 @@ static bool hides_counters(const Run *run) {
     return false;
 }
 
-static unsigned find_needs(const Analysis *analysis, const Readings *readings, VerdictKind kind) {
-    bool lacks_peak = isnan(analysis->peak.rate) && isnan(readings->bus);
-    // Streaming code can fill the bus at a high IPC.
-    if (kind == VERDICT_NOT_MEMORY_BOUND)
-        return lacks_peak && readings->bandwidth > threshold("peak.worth_asking") ? NEEDS_PEAK : 0;
-    if (kind != VERDICT_UNKNOWN && kind != VERDICT_MEMORY_BOUND && kind != VERDICT_BELOW_PEAK)
+// Whether stall counters could name the bottleneck, or name it more closely.
+static bool stalls_would_tell(const Verdict *verdict) {
+    if (verdict->ground == BY_TOPDOWN)
+        return verdict->bottleneck == BOTTLENECK_BACK_END;
+    return verdict->ground == BY_CLUES || verdict->ground == BY_NOTHING;
+}
+
+static unsigned find_needs(const Analysis *analysis, const Readings *readings, const Verdict *verdict) {
+    VerdictKind kind = verdict->kind;
+    if (verdict->ground == BY_TIME || verdict->ground == BY_BUS)
         return 0;
+    bool lacks_peak = isnan(analysis->peak.rate) && isnan(readings->bus);
     bool lacks_traffic = isnan(readings->bus) && (isnan(readings->bandwidth) || readings->reads_only);
-    unsigned needs = lacks_traffic ? NEEDS_TRAFFIC : 0;
+    unsigned needs = stalls_would_tell(verdict) ? NEEDS_STALLS : 0;
+    // Streaming code can fill the bus at a high IPC.
+    if (kind == VERDICT_NOT_MEMORY_BOUND && lacks_peak &&
+        readings->bandwidth > threshold("peak.worth_asking"))
+        needs |= NEEDS_PEAK;
+    bool on_chip = verdict->bottleneck == BOTTLENECK_CACHE || verdict->bottleneck == BOTTLENECK_STORES;
+    if ((kind != VERDICT_UNKNOWN && kind != VERDICT_MEMORY_BOUND && kind != VERDICT_BELOW_PEAK) || on_chip)
+        return needs;
+    if (lacks_traffic)
+        needs |= NEEDS_TRAFFIC;
     if (kind == VERDICT_UNKNOWN && hides_counters(analysis->run))
         needs |= NEEDS_HOST;
     if (lacks_peak && (kind == VERDICT_MEMORY_BOUND || !lacks_traffic))
         needs |= NEEDS_PEAK;
-    if (!lacks_traffic && isnan(readings->ipc) && isnan(readings->memory_bound))
-        needs |= NEEDS_STALLS;
     return needs;
 }
 
@@ -81,7 +111,7 @@ static void check_peak(Analysis *analysis, const GArray *phases) {
         highest = fmax(highest, phase->readings.utilisation);
         size_t samples =
             curve_index(&traffic->curve, phase->end) - curve_index(&traffic->curve, phase->start);
-        if (phase->kind != VERDICT_LATENCY_BOUND || !analysis->peak.theoretical || samples < 10 ||
+        if (phase->verdict.kind != VERDICT_LATENCY_BOUND || !analysis->peak.theoretical || samples < 10 ||
             phase->readings.utilisation < threshold("flat.lowest"))
             continue;
         Spread spread = spread_within(&traffic->curve, phase->start, phase->end);
@@ -95,13 +125,45 @@ static void check_peak(Analysis *analysis, const GArray *phases) {
     check_peak_passed(analysis, highest);
 }
 
+// A share that is wrong over the whole run has its own warning.
+static void check_shares(Analysis *analysis, const GArray *phases) {
+    Topdown whole = topdown_read(analysis, INT64_MIN, INT64_MAX);
+    for (size_t i = 0; i < phases->len; i++) {
+        const Phase *phase = &g_array_index(phases, Phase, i);
+        for (int node = 0; phase->verdict.kind != VERDICT_IDLE && node < topdown_node_count(); node++) {
+            if (!phase->readings.topdown.refused[node] || whole.refused[node])
+                continue;
+            warnings_add(
+                analysis->warnings, WARN_IMPOSSIBLE_SHARE,
+                "at %s, %s is impossible or contradicts the other top-down shares, so the verdict does "
+                "not use it there; its counters did not cover the same time",
+                quantity_span(phase->start, phase->end, run_end(analysis->run)).text,
+                topdown_node(node)->metric);
+            return;
+        }
+    }
+}
+
+void check_phases(Analysis *analysis, const GArray *phases) {
+    check_peak(analysis, phases);
+    if (phases->len > 1)
+        check_shares(analysis, phases);
+}
+
 Conclusion conclude(Analysis *analysis, const GArray *phases) {
     Conclusion conclusion = {0};
-    choose_kind(phases, &conclusion);
-    conclusion.cited = *telling_phase(phases, conclusion.kind);
-    conclusion.cites_busiest = cites_busiest(conclusion.kind, &conclusion.cited.readings);
-    conclusion.is_clue = verdict_is_clue(conclusion.kind, &conclusion.cited.readings);
-    conclusion.needs = find_needs(analysis, &conclusion.cited.readings, conclusion.kind);
-    check_peak(analysis, phases);
+    Verdict wanted = {.kind = choose_kind(phases, &conclusion.share)};
+    wanted.bottleneck = longest_bottleneck(phases, wanted.kind);
+    conclusion.cited = *telling_phase(phases, &wanted);
+    conclusion.cites_busiest = cites_busiest(wanted.kind, &conclusion.cited.readings);
+    // Phases leave idle time out, but a program that mostly waits must be called so whether or not it has
+    // samples.
+    if (phases->len > 1 && wanted.kind != VERDICT_BANDWIDTH_BOUND) {
+        Phase whole = phase_between(analysis, run_begin(analysis->run), run_end(analysis->run));
+        if (whole.verdict.bottleneck == BOTTLENECK_WAITING)
+            conclusion = (Conclusion){.share = 1, .cited = whole};
+    }
+    conclusion.verdict = conclusion.cited.verdict;
+    conclusion.needs = find_needs(analysis, &conclusion.cited.readings, &conclusion.verdict);
     return conclusion;
 }

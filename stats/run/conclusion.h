@@ -7,13 +7,13 @@
 enum { NEEDS_HOST = 1, NEEDS_TRAFFIC = 2, NEEDS_PEAK = 4, NEEDS_STALLS = 8 };
 
 typedef struct {
-    VerdictKind kind;
-    double share;       // of the busy time
-    Phase cited;        // whose readings are the evidence
+    Verdict verdict;
+    double share;       // of the busy time, that is of this kind
+    Phase cited;        // whose readings are the evidence; it may be the whole run
     bool cites_busiest; // else the longest of its kind
-    bool is_clue;       // see verdict_is_clue()
     unsigned needs;
 } Conclusion;
 
-// Also warns where the phases cast doubt on the peak.
 Conclusion conclude(Analysis *analysis, const GArray *phases);
+// Warns where the phases cast doubt on the peak or on the top-down shares.
+void check_phases(Analysis *analysis, const GArray *phases);

@@ -66,6 +66,25 @@ static void note_uncounted_parts(Warnings *warnings, const Term *counter) {
                      uncounted, uncounted + counter->parts->len);
 }
 
+// The sum is of several roles, each with its own caveat.
+static void note_flops(Warnings *warnings, const Term *counter) {
+    g_autoptr(GHashTable) widths = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < counter->parts->len; i++) {
+        const Event *event = g_array_index(counter->parts, Part, i).series->event;
+        const Rule *rule = event->meaning.rule;
+        if (*rule->caveat)
+            warnings_add(warnings, WARN_COUNTER_MEANING, "%s %s", event->name, rule->caveat);
+        if (g_str_has_prefix(rule->role, "flop.x"))
+            g_hash_table_add(widths, (char *)rule->role);
+    }
+    // Scalar, 128 and 256 bits, which every such CPU has.
+    if (g_hash_table_size(widths) > 0 && g_hash_table_size(widths) < 3)
+        warnings_add(
+            warnings, WARN_COUNTER_MEANING,
+            "flops counts only the vector widths that the log has events for, so it is too low if the "
+            "program uses others; count the scalar, 128b, 256b and 512b events of fp_arith_inst_retired");
+}
+
 static void note_counter(Warnings *warnings, const Metric *metric, const Term *counter) {
     const Event *event = g_array_index(counter->parts, Part, 0).series->event;
     const Rule *rule = event->meaning.rule;
@@ -85,13 +104,15 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
         !(rule->intel_only && track_vendor(event->track) == VENDOR_INTEL))
         warnings_add(warnings, rule->size_guessed ? WARN_ASSUMED_UNIT : WARN_COUNTER_MEANING, "%s %s",
                      event->name, rule->caveat);
-    bool printed_ratio = text_is_one_of(rule->role, "ratio.ipc|ratio.cpi|ratio.mpki") ||
-                         g_str_has_suffix(rule->role, "_bound");
+    if (g_str_has_suffix(counter->name, ".*"))
+        note_flops(warnings, counter);
+    bool printed_ratio =
+        text_is_one_of(rule->role, "ratio.ipc|ratio.cpi|ratio.mpki") || role_is_share(rule->role);
     if (printed_ratio && metric->curve.count * counter->parts->len > 1)
         warnings_add(warnings, WARN_MEAN_OF_RATIOS,
                      "the log has no counts behind %s, so means are of printed ratios, in which idle time "
                      "weighs as much as busy time",
-                     g_str_has_suffix(rule->role, "_bound")  ? "its stalled shares"
+                     role_is_share(rule->role)               ? "its stalled shares"
                      : g_str_equal(rule->role, "ratio.mpki") ? "llc_mpki"
                                                              : "ipc");
     if (!counter->dimension.bytes || strchr(metric->name, '@') || counter->scope)

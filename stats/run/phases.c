@@ -8,19 +8,25 @@
 // Samples; anything longer could have been a phase.
 #define LONGEST_SPIKE 5
 
+Phase phase_between(Analysis *analysis, Nanos start, Nanos end) {
+    Phase phase = {.start = start, .end = end, .mean = NAN, .readings = readings_take(analysis, start, end)};
+    if (analysis->shape && !isnan(analysis->shape->mean))
+        phase.mean = metric_mean(analysis->shape, start, end);
+    phase.verdict = verdict_of(&phase.readings);
+    return phase;
+}
+
 static void add_phase(Analysis *analysis, GArray *phases, Nanos start, Nanos end, const char *name) {
     if (end <= start)
         return;
-    Phase phase = {start, end, name, NAN, readings_take(analysis, start, end), VERDICT_UNKNOWN};
-    if (analysis->shape && !isnan(analysis->shape->mean))
-        phase.mean = metric_mean(analysis->shape, start, end);
-    phase.kind = verdict_of(&phase.readings);
+    Phase phase = phase_between(analysis, start, end);
+    phase.name = name;
     g_array_append_val(phases, phase);
 }
 
 static bool is_idle(Analysis *analysis, Nanos start, Nanos end) {
     Readings readings = readings_take(analysis, start, end);
-    return end > start && verdict_of(&readings) == VERDICT_IDLE;
+    return end > start && verdict_of(&readings).kind == VERDICT_IDLE;
 }
 
 // The sample in which work begins or ends can alone lift an idle stretch over the threshold. It belongs to
@@ -49,7 +55,7 @@ static void split_by_level(Analysis *analysis, GArray *phases) {
     for (size_t i = 0; i < cuts->len; i++) {
         Nanos end = g_array_index(cuts, Nanos, i);
         // Noise splits an idle stretch, where a ratio such as IPC means little.
-        if (phases->len && g_array_index(phases, Phase, phases->len - 1).kind == VERDICT_IDLE &&
+        if (phases->len && g_array_index(phases, Phase, phases->len - 1).verdict.kind == VERDICT_IDLE &&
             is_idle(analysis, start, end)) {
             start = g_array_index(phases, Phase, phases->len - 1).start;
             g_array_set_size(phases, phases->len - 1);
@@ -102,7 +108,7 @@ GArray *find_spikes(const Curve *curve, const GArray *phases) {
     GArray *spikes = g_array_new(false, false, sizeof(Episode));
     double level = fabs(curve_mean(curve, INT64_MIN, INT64_MAX, NULL));
     for (size_t i = 0; i < phases->len; i++)
-        if (g_array_index(phases, Phase, i).kind != VERDICT_IDLE)
+        if (g_array_index(phases, Phase, i).verdict.kind != VERDICT_IDLE)
             add_spikes(curve, &g_array_index(phases, Phase, i), level, spikes);
     return spikes;
 }

@@ -8,7 +8,7 @@ typedef struct {
     const char *name; // its mark's, or NULL
     double mean;      // of the analysis's shape metric
     Readings readings;
-    VerdictKind kind;
+    Verdict verdict;
 } Phase;
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     double extreme, usual; // for a spike: its farthest value, and its phase's median
 } Episode;
 
+Phase phase_between(Analysis *analysis, Nanos start, Nanos end);
 // By the log's marks if it has any, else by changes of level. At least one.
 GArray *find_phases(Analysis *analysis);
 // Each an array of Episode, in order of time.

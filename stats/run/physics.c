@@ -142,10 +142,33 @@ void physics_clean(Run *run, const Catalog *catalog) {
         round++;
 }
 
+static bool is_out_of_range(char **rule, double mean) {
+    return mean < bound(rule, LOW) || mean > bound(rule, HIGH);
+}
+
+static bool is_above_other(char **rule, double mean, double other_mean) {
+    return mean > bound(rule, HIGH) * other_mean + bound(rule, LOW);
+}
+
+bool physics_allows(const char *metric, double mean) {
+    FOR_EACH (char *, rule, rules())
+        if (!*rule[OTHER] && g_str_equal(rule[METRIC], metric) && is_out_of_range(rule, mean))
+            return false;
+    return true;
+}
+
+bool physics_allows_pair(const char *metric, double mean, const char *other, double other_mean) {
+    FOR_EACH (char *, rule, rules())
+        if (g_str_equal(rule[CHECK], "below") && g_str_equal(rule[METRIC], metric) &&
+            g_str_equal(rule[OTHER], other) && is_above_other(rule, mean, other_mean))
+            return false;
+    return true;
+}
+
 static void check_range(Analysis *analysis, char **rule, const Metric *metric) {
-    if (!(metric->mean < bound(rule, LOW) || metric->mean > bound(rule, HIGH)))
+    if (!is_out_of_range(rule, metric->mean))
         return;
-    if (g_str_equal(metric->unit, "%"))
+    if (!*rule[REASON])
         warnings_add(
             analysis->warnings, WARN_IMPOSSIBLE_SHARE,
             "%s is %s, which no share can be, so its counters did not cover the same time or scope; do "
@@ -159,7 +182,9 @@ static void check_range(Analysis *analysis, char **rule, const Metric *metric) {
 
 static void check_pair(Analysis *analysis, char **rule, const Metric *metric) {
     const Metric *other = analysis_metric(analysis, rule[OTHER]);
-    if (other && other->mean > 0 && metric->mean > bound(rule, HIGH) * other->mean + bound(rule, LOW))
+    // Traffic of 0 is a dead counter, which has a warning of its own.
+    bool usable = other && (other->mean > 0 || g_str_equal(other->unit, "%"));
+    if (usable && is_above_other(rule, metric->mean, other->mean))
         warnings_add(analysis->warnings, WARN_INCONSISTENT, "%s is %s, but %s only %s: %s", metric->name,
                      quantity(metric->mean, metric->unit).text, other->name,
                      quantity(other->mean, other->unit).text, rule[REASON]);
@@ -222,6 +247,8 @@ void physics_check(Analysis *analysis) {
     check_stuck_traffic(analysis);
     FOR_EACH (Metric, metric, analysis->used) {
         size_t length = strcspn(metric->name, "@");
+        if (!metric_is_builtin(metric))
+            continue;
         FOR_EACH (char *, rule, rules()) {
             if (strncmp(rule[METRIC], metric->name, length) != 0 || rule[METRIC][length])
                 continue;

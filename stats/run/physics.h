@@ -8,3 +8,6 @@ void physics_clean(Run *run, const Catalog *catalog);
 // Warns of the metrics in use whose means are impossible, alone or beside each other, and of traffic
 // that is partly stuck at 0.
 void physics_check(Analysis *analysis);
+// Whether a built-in metric can have this mean; and whether it can beside that of another. NAN is allowed.
+bool physics_allows(const char *metric, double mean);
+bool physics_allows_pair(const char *metric, double mean, const char *other, double other_mean);

@@ -93,6 +93,7 @@ Summary *summary_new(Analysis *analysis, bool cropped) {
     summary->tentative = summary->phases->len > 1 && analysis->run->marks->len == 0 &&
                          summary->spacing.samples < SEGMENTS_SURE_FROM;
     summary->conclusion = conclude(analysis, summary->phases);
+    check_phases(analysis, summary->phases);
     describe_traffic(summary);
     check_sampling(analysis, &summary->spacing);
     if (!cropped)

@@ -1,7 +1,9 @@
 #include "stats/run/verdict.h"
 
 #include "ingest/base/builtin.h"
-#include "stats/run/activity.h"
+
+// Whether the cores wait for memory.
+typedef enum { STALLS_UNKNOWN, STALLS_FEW, STALLS_MANY } Stalls;
 
 const char *verdict_name(VerdictKind kind) {
     static const char *const names[VERDICT_KINDS] = {"bandwidth-bound",  "latency-bound", "memory-bound",
@@ -10,66 +12,165 @@ const char *verdict_name(VerdictKind kind) {
     return names[kind];
 }
 
-// One full socket limits a program even though the machine as a whole has room.
-static void take_busiest_socket(Analysis *analysis, const Metric *traffic, Nanos from, Nanos to,
-                                Readings *readings) {
-    g_autoptr(GPtrArray) named = resolver_scopes(analysis->resolver, LEVEL_SOCKET, true);
-    if (named->len < 2 || isnan(analysis->peak.rate))
-        return;
-    g_autoptr(GPtrArray) sockets = analysis_per_scope(analysis, traffic->name, LEVEL_SOCKET);
-    FOR_EACH (Metric, socket, sockets) {
-        double bandwidth = metric_mean(socket, from, to),
-               utilisation = bandwidth / (analysis->peak.rate / named->len);
-        if (!(utilisation > readings->utilisation))
-            continue;
-        readings->bandwidth = bandwidth;
-        readings->utilisation = utilisation;
-        readings->socket = socket->scope;
-    }
+const char *verdict_basis(const Verdict *verdict) {
+    bool nothing_known = verdict->kind == VERDICT_UNKNOWN && verdict->ground == BY_NOTHING;
+    return nothing_known || verdict->kind_is_clue || verdict->ground == BY_CLUES ? "clue" : "measured";
 }
 
-Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
-    const Metric *traffic = analysis_traffic(analysis);
-    const Curve *activity = &analysis_activity(analysis)->curve;
-    Readings readings = {.bandwidth = metric_mean(traffic, from, to),
-                         .reads_only = traffic && !analysis_metric(analysis, "bandwidth"),
-                         .bus = metric_mean(analysis_metric(analysis, "bus_utilisation"), from, to),
-                         .memory_bound = metric_mean(analysis_metric(analysis, "memory_bound"), from, to),
-                         .backend_bound = metric_mean(analysis_metric(analysis, "backend_bound"), from, to),
-                         .ipc = metric_mean(analysis_metric(analysis, "ipc"), from, to),
-                         .llc_mpki = metric_mean(analysis_metric(analysis, "llc_mpki"), from, to),
-                         .cycle_rate = activity->count ? curve_mean(activity, from, to, NULL) : NAN,
-                         .saturation = analysis_saturation(analysis)};
-    readings.utilisation = readings.bandwidth / analysis->peak.rate;
-    if (traffic)
-        take_busiest_socket(analysis, traffic, from, to, &readings);
-    return readings;
+static double threshold_of(const char *metric) {
+    return topdown_node(topdown_node_of(metric))->threshold;
 }
 
-bool readings_stalled(const Readings *readings) {
-    if (!isnan(readings->memory_bound))
-        return readings->memory_bound > threshold("stalled.memory_bound");
-    return readings->ipc < threshold("stalled.ipc") && !(readings->llc_mpki < threshold("stalled.llc_mpki"));
+static Bottleneck judge_time(const Readings *readings) {
+    if (readings->cpus < threshold("waiting.cpus"))
+        return BOTTLENECK_WAITING;
+    double kernel_share = readings->system_cpus / (readings->user_cpus + readings->system_cpus);
+    return kernel_share > threshold("kernel.share") ? BOTTLENECK_KERNEL : BOTTLENECK_UNKNOWN;
 }
 
-VerdictKind verdict_of(const Readings *readings) {
+static bool bus_is_full(const Readings *readings) {
     // A figure that is exactly on the threshold must not fall under it by the rounding of a mean.
     const double rounding = 1e-9;
-    if (readings->utilisation + rounding >= readings->saturation ||
-        readings->bus + rounding >= threshold("saturated.bus"))
-        return VERDICT_BANDWIDTH_BOUND;
-    if (readings->cycle_rate < threshold("idle.cycles"))
-        return VERDICT_IDLE;
-    bool has_room = (!isnan(readings->utilisation) && !readings->reads_only) || !isnan(readings->bus);
-    if (readings_stalled(readings))
+    return readings->utilisation + rounding >= readings->saturation ||
+           readings->bus + rounding >= threshold("saturated.bus");
+}
+
+// Each node is held against its own threshold, and the nearest to memory_bound decides.
+static Stalls measured_stalls(const Topdown *topdown) {
+    int memory = topdown_node_of("memory_bound"), dram = topdown_node_of("dram_bound");
+    if (topdown->refused[memory])
+        return STALLS_UNKNOWN;
+    if (!isnan(topdown->shares[memory]))
+        return topdown_is_flagged(topdown, memory) ? STALLS_MANY : STALLS_FEW;
+    if (topdown_share(topdown, "backend_bound") <= threshold_of("memory_bound"))
+        return topdown->refused[dram] ? STALLS_UNKNOWN : STALLS_FEW;
+    double parts = 0;
+    for (int node = 0; node < topdown_node_count(); node++)
+        if (topdown_node(node)->parent == memory)
+            parts += fmax(topdown_share(topdown, topdown_node(node)->metric), 0);
+    if (parts > threshold_of("memory_bound") || topdown_is_within(topdown->end, dram) ||
+        topdown_is_flagged(topdown, dram))
+        return STALLS_MANY;
+    return isnan(topdown_share(topdown, "dram_bound")) ? STALLS_UNKNOWN : STALLS_FEW;
+}
+
+static bool seems_front_end(const Readings *readings) {
+    return readings->backend_stalls < threshold_of("backend_bound") &&
+           readings->frontend_stalls > threshold("generic.frontend");
+}
+
+static Stalls guessed_stalls(const Readings *readings) {
+    const Budget *budget = &readings->budget;
+    double misses = budget->costs[CAUSE_DRAM], branches = budget->costs[CAUSE_BRANCHES];
+    if (budget_dram_ceiling(budget) < threshold("budget.named"))
+        return STALLS_FEW;
+    if (misses >= threshold("budget.certain") && !(readings->ipc >= threshold("budget.certain_ipc")))
+        return STALLS_MANY;
+    if (isnan(readings->ipc))
+        return STALLS_UNKNOWN;
+    if (readings->ipc >= threshold("stalled.ipc") || seems_front_end(readings))
+        return STALLS_FEW;
+    // Mispredictions may explain a low IPC better than misses can.
+    double to_beat = isnan(misses) ? threshold("budget.explains") : misses;
+    return branches > to_beat ? STALLS_FEW : STALLS_MANY;
+}
+
+// Of the misses that stay on the chip, the kind that could cost the most.
+static Bottleneck guess_from_near_misses(const Readings *readings) {
+    const double *costs = readings->budget.costs;
+    double data = fmax(costs[CAUSE_CACHE], costs[CAUSE_TLB]), most = fmax(data, costs[CAUSE_FETCH]);
+    bool explains = readings->ipc < threshold("stalled.ipc") && most >= threshold("budget.explains");
+    bool certain =
+        readings->ipc < threshold("budget.certain_ipc") && most >= threshold("budget.certain_near");
+    if (!explains && !certain)
+        return BOTTLENECK_UNKNOWN;
+    return most == data ? BOTTLENECK_CACHE : BOTTLENECK_FRONT_END;
+}
+
+static Bottleneck guess_bottleneck(const Readings *readings, Stalls stalls) {
+    const Budget *budget = &readings->budget;
+    if (stalls == STALLS_MANY)
+        return isnan(budget->costs[CAUSE_DRAM]) ? BOTTLENECK_MEMORY : BOTTLENECK_DRAM;
+    if (readings->ipc >= threshold("retiring.ipc"))
+        return BOTTLENECK_INSTRUCTIONS;
+    bool slow = readings->ipc < threshold("stalled.ipc");
+    double branches = budget->costs[CAUSE_BRANCHES];
+    Bottleneck near = guess_from_near_misses(readings);
+    if (branches >= threshold(near ? "budget.named" : "budget.ruled_out"))
+        return BOTTLENECK_BRANCHES;
+    if (seems_front_end(readings))
+        return BOTTLENECK_FRONT_END;
+    if (near)
+        return near;
+    bool all_ruled_out = budget_dram_ceiling(budget) < threshold("budget.ruled_out") &&
+                         budget_rules_out(budget, CAUSE_BRANCHES) && budget_rules_out(budget, CAUSE_CACHE);
+    return all_ruled_out && slow ? BOTTLENECK_CORE : BOTTLENECK_UNKNOWN;
+}
+
+static VerdictKind kind_of(const Readings *readings, Stalls stalls) {
+    bool has_room = readings_know_room(readings);
+    if (stalls == STALLS_MANY)
         return has_room ? VERDICT_LATENCY_BOUND : VERDICT_MEMORY_BOUND;
-    if (!isnan(readings->memory_bound) || !isnan(readings->ipc))
+    if (stalls == STALLS_FEW)
         return VERDICT_NOT_MEMORY_BOUND;
     return has_room ? VERDICT_BELOW_PEAK : VERDICT_UNKNOWN;
 }
 
-bool verdict_is_clue(VerdictKind kind, const Readings *readings) {
-    return kind == VERDICT_UNKNOWN ||
-           (isnan(readings->memory_bound) && (kind == VERDICT_LATENCY_BOUND || kind == VERDICT_MEMORY_BOUND ||
-                                              kind == VERDICT_NOT_MEMORY_BOUND));
+static Verdict judge_cores(const Readings *readings) {
+    const Topdown *topdown = &readings->topdown;
+    Verdict verdict = {.ground = BY_NOTHING};
+    if (topdown->end != NO_NODE) {
+        verdict.bottleneck = topdown_node(topdown->end)->bottleneck;
+        verdict.ground = BY_TOPDOWN;
+    }
+    Stalls stalls = measured_stalls(topdown);
+    if (stalls == STALLS_UNKNOWN) {
+        bool elsewhere = verdict.ground == BY_TOPDOWN &&
+                         !bottleneck_is_within(BOTTLENECK_MEMORY, verdict.bottleneck) &&
+                         !bottleneck_is_within(verdict.bottleneck, BOTTLENECK_MEMORY);
+        stalls = elsewhere ? STALLS_FEW : guessed_stalls(readings);
+        verdict.kind_is_clue = stalls != STALLS_UNKNOWN;
+    }
+    verdict.kind = kind_of(readings, stalls);
+    if (verdict.ground == BY_NOTHING) {
+        verdict.bottleneck = guess_bottleneck(readings, stalls);
+        // Misses that were measured not to stall the cores are no clue.
+        if (!verdict.kind_is_clue && stalls == STALLS_FEW && verdict.bottleneck == BOTTLENECK_CACHE &&
+            isnan(topdown_share(topdown, "dram_bound")))
+            verdict.bottleneck = BOTTLENECK_UNKNOWN;
+        verdict.ground = verdict.bottleneck ? BY_CLUES : BY_NOTHING;
+    }
+    if (verdict.bottleneck == BOTTLENECK_DRAM && verdict.kind == VERDICT_LATENCY_BOUND)
+        verdict.bottleneck = BOTTLENECK_DRAM_LATENCY;
+    return verdict;
+}
+
+static Verdict judge_machine(const Readings *readings) {
+    if (bus_is_full(readings))
+        return (Verdict){
+            .kind = VERDICT_BANDWIDTH_BOUND, .bottleneck = BOTTLENECK_DRAM_BANDWIDTH, .ground = BY_BUS};
+    if (readings->cycle_rate < threshold("idle.cycles"))
+        return (Verdict){.kind = VERDICT_IDLE, .bottleneck = BOTTLENECK_IDLE, .ground = BY_TIME};
+    return judge_cores(readings);
+}
+
+Verdict verdict_of(const Readings *readings) {
+    Verdict verdict = judge_machine(readings);
+    Bottleneck by_time = judge_time(readings);
+    if (by_time == BOTTLENECK_UNKNOWN)
+        return verdict;
+    verdict.bottleneck = by_time;
+    verdict.ground = BY_TIME;
+    if (verdict.kind == VERDICT_BANDWIDTH_BOUND || verdict.kind == VERDICT_IDLE)
+        return verdict;
+    if (by_time == BOTTLENECK_WAITING) {
+        verdict.kind = VERDICT_NOT_MEMORY_BOUND;
+        verdict.kind_is_clue = false;
+    } else if (verdict.kind_is_clue && verdict_blames_memory(verdict.kind) &&
+               isnan(readings->budget.costs[CAUSE_DRAM])) {
+        // The kernel's IPC is low for reasons of its own.
+        verdict.kind = kind_of(readings, STALLS_UNKNOWN);
+        verdict.kind_is_clue = false;
+    }
+    return verdict;
 }

@@ -1,7 +1,8 @@
-// Is it limited by memory? The rules for one stretch of time. See docs/verdict.md.
+// Is it limited by memory, and what is its bottleneck? The rules for one stretch of time. See
+// docs/verdict.md.
 #pragma once
 
-#include "stats/run/analysis.h"
+#include "stats/run/readings.h"
 
 typedef enum {
     VERDICT_BANDWIDTH_BOUND,
@@ -14,21 +15,25 @@ typedef enum {
     VERDICT_KINDS,
 } VerdictKind;
 
-// NAN for what the log cannot give.
-typedef struct {
-    double bandwidth, utilisation; // of the busiest socket, if `socket` is set
-    const char *socket;
-    bool reads_only; // so the utilisation is only a floor
-    double bus, memory_bound, backend_bound, ipc, llc_mpki, cycle_rate;
-    double saturation; // the utilisation that counts as saturated
-} Readings;
+// The evidence that names a bottleneck, in the order in which it is taken.
+typedef enum { BY_TIME, BY_BUS, BY_TOPDOWN, BY_CLUES, BY_NOTHING } Ground;
 
-Readings readings_take(Analysis *analysis, Nanos from, Nanos to);
-VerdictKind verdict_of(const Readings *readings);
-bool readings_stalled(const Readings *readings);
-// Whether it rests on IPC, or on nothing, and not on a measure of stalls or traffic.
-bool verdict_is_clue(VerdictKind kind, const Readings *readings);
+typedef struct {
+    VerdictKind kind;
+    Bottleneck bottleneck;
+    Ground ground;     // of the bottleneck
+    bool kind_is_clue; // it rests on IPC or the budget, and not on a measure of time, stalls or traffic
+} Verdict;
+
+Verdict verdict_of(const Readings *readings);
+const char *verdict_name(VerdictKind kind);
+// "measured", or "clue" if either the kind or the bottleneck is a guess.
+const char *verdict_basis(const Verdict *verdict);
+
 static inline bool verdict_blames_memory(VerdictKind kind) {
     return kind < VERDICT_NOT_MEMORY_BOUND;
 }
-const char *verdict_name(VerdictKind kind);
+
+static inline bool verdicts_agree(const Verdict *one, const Verdict *other) {
+    return one->kind == other->kind && one->bottleneck == other->bottleneck;
+}

@@ -112,7 +112,7 @@ class Machines(Case):
             ("arm_cmn_0/hnf_mc_reqs/", "ll_cache_miss_rd", "stall_backend_mem"),
             ("ali_drw_21000/hif_rd_or_wr/", "stall_backend_mem", "N1"),
             ("cpu_core/cycles/", "data_read/", "cas_count|umc_"),
-            ("task-clock", "cas_count_read_sch1", "flux_rd"),
+            ("cycles", "bwlens record", "flux_rd|umc_"),
         ):
             with self.subTest(event=event):
                 self.assertRegex(self.advice(event), wanted)
@@ -126,10 +126,9 @@ class Machines(Case):
         for need, *_, events in rows:
             names = re.findall(r"[\w.-]+(?:/[^/]*/)?", events)
             given = {name: 1000 - 10 * i for i, name in enumerate(names)}
-            metrics = self.summary(counts(cycles=10**5, instructions=10**5, **given))["metrics"]
-            self.assertTrue(
-                set(metrics) & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events
-            )
+            run = self.summary(counts(cycles=10**5, instructions=10**5, **given))
+            found = {*run["metrics"], *(node["metric"] for node in run["verdict"]["topdown"])}
+            self.assertTrue(found & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events)
             self.assertIn(f"`{events}`", manual)
 
     def test_rows_of_ones_own(self):
@@ -227,7 +226,7 @@ class Traffic(Case):
         ]
         run = self.summary(perf_block(["9,000      cycles", *rows]))
         self.means(run, {"backend_bound": 0.6})
-        self.warned(run, "hybrid-cpu", "first is used")
+        self.warned(run, "hybrid-cpu", "those of cpu_core alone")
 
     def test_misses_are_only_an_estimate(self):
         self.means(self.summary(counts(**{"LLC-load-misses": 10})), {"bandwidth": None, "bandwidth.estimate": 640})
@@ -273,14 +272,13 @@ class Stalls(Case):
         self.warned(run, "impossible-share", "backend_bound is -25")
 
     def test_a_quiet_back_end_speaks_against_the_clue_of_low_ipc(self):
-        run = self.summary(counts(cycles=10**9, instructions=10**8, stall_backend=10**8))
+        run = self.summary(counts(cycles=10**9, instructions=10**8, **{"stalled-cycles-backend": 10**8}))
         self.assertIn("is only 10.0%", " ".join(run["verdict"]["evidence"]))
 
     def test_arm_and_bus(self):
-        self.means(
-            self.summary(counts(cpu_cycles=100, stall_backend=50, stall_backend_mem=30)),
-            {"backend_bound": 0.5, "memory_bound": 0.3},
-        )
+        log = counts(cpu_cycles=100, stall_backend=50, stall_backend_mem=30)
+        self.means(self.summary(log), {"backend_bound": 0.5, "memory_bound": None})
+        self.means(self.summary(log, "--metric", "dram_bound"), {"dram_bound": 0.3})
         self.means(
             self.summary(counts(**{"umc_data_slot_clks.all": 150, "umc_mem_clk": 100})), {"bus_utilisation": 0.75}
         )

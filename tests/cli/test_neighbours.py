@@ -168,7 +168,7 @@ class Blind(Case):
             verdict = self.summary(FIXTURES / name)["verdict"]
             self.assertEqual(verdict["kind"], "unknown")
             self.assertIn(reason, " ".join(verdict["evidence"]))
-            self.assertIn("perf stat", " ".join(verdict["next"]))
+            self.assertIn("bwlens record", " ".join(verdict["next"]))
             self.call("export", FIXTURES / name, "--as", "native", "-o", "copy")
             self.assertEqual(self.summary(self.folder / "copy")["verdict"], verdict)
 

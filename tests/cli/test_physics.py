@@ -18,8 +18,8 @@ class Physics(Case):
             return {line.split("\t")[0] for line in (ROOT / "data" / table).read_text().splitlines() if "\t" in line}
 
         # The first is held against the peak; the others are no measurements.
-        exempt = {"utilisation", "duration", "topdown_slots", "zen_slots", "name"}
-        self.assertEqual(names("metrics.tsv") - names("physics.tsv"), exempt)
+        measured = {name for name in names("metrics.tsv") if not name.endswith(("_slots", "_cost"))}
+        self.assertEqual(measured - names("physics.tsv"), {"utilisation", "duration", "name"})
 
     def test_an_impossible_ipc_is_a_gap_in_every_format(self):
         instructions = [1e9, 5e13, 1e9]

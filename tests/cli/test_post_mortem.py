@@ -71,7 +71,8 @@ class Verdict(Case):
                 verdict = self.summary(text, *(["--peak", peak] if peak else []))["verdict"]
                 self.assertEqual(verdict["kind"], kind)
                 self.assertRegex(verdict["evidence"][0], r"\d")
-                self.assertEqual(bool(verdict["next"]), kind in ("memory-bound", "below-peak", "unknown"))
+                collects = any(step.startswith(("To count", "To judge")) for step in verdict["next"])
+                self.assertEqual(collects, kind in ("memory-bound", "unknown"))
 
     def test_reads_alone_cannot_show_that_the_bus_has_room(self):
         self.assertEqual(

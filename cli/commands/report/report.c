@@ -7,6 +7,7 @@
 #include "cli/commands/report/figures.h"
 #include "cli/present/runs.h"
 #include "cli/present/summary.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/text.h"
 
 // Points; across the page, a preset's text then comes out near the size of the body's.
@@ -15,7 +16,7 @@
 static void report_run(Page *page) {
     Summary *summary = study_summaries(page->study)->pdata[0];
     page->title = g_strdup(run_title(summary->analysis->run));
-    lay_out_verdict(page->document, summary);
+    lay_out_verdict(page->document, summary, 1);
     lay_out_run_facts(page->document, summary);
     if (summary->spacing.samples > 1) {
         page_add_timeline(page, &timeline_chart);
@@ -45,7 +46,7 @@ static void add_typical_verdict(Page *page, Cell *cell) {
             continue;
         g_autofree char *heading = g_strdup_printf("A typical run: %s", run_title(summary->analysis->run));
         page_add_heading(page, heading);
-        lay_out_verdict(page->document, summary);
+        lay_out_verdict(page->document, summary, 1);
     }
 }
 
@@ -98,7 +99,7 @@ static int run_report(Options *options, GError **error) {
         (void)FAIL(error, "report needs an HTML file to write; give -o FILE.html");
         return EXIT_FAULT;
     }
-    options->plan.query.judges = true;
+    options->plan.query.verdicts = VERDICTS_IN_FULL;
     View view = flags->rows || flags->columns || flags->x || flags->series || flags->panel ? VIEW_EXPERIMENT
                 : names_groups(options->arguments)                                         ? VIEW_GROUPS
                                                                                            : VIEW_REPEATS;

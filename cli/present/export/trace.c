@@ -54,13 +54,14 @@ static void write_phase_track(FILE *out, const Summary *summary, size_t run) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
         write_trace_event(
             out,
-            json_pack("{ss so sI si sf sf s{ss so}}", "ph", "X", "name",
-                      json_of_text(phase->name
-                                       ? phase->name
-                                       : phrase("phase %zu: %s", i + 1, verdict_name(phase->kind)).text),
-                      "pid", pid, "tid", 1, "ts", microseconds(phase->start), "dur",
-                      microseconds(phase->end - phase->start), "args", "verdict", verdict_name(phase->kind),
-                      "mean", json_of_number(phase->mean)),
+            json_pack(
+                "{ss so sI si sf sf s{ss so}}", "ph", "X", "name",
+                json_of_text(phase->name
+                                 ? phase->name
+                                 : phrase("phase %zu: %s", i + 1, verdict_name(phase->verdict.kind)).text),
+                "pid", pid, "tid", 1, "ts", microseconds(phase->start), "dur",
+                microseconds(phase->end - phase->start), "args", "verdict", verdict_name(phase->verdict.kind),
+                "mean", json_of_number(phase->mean)),
             false);
     }
 }

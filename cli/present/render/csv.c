@@ -31,7 +31,7 @@ void render_csv(FILE *out, const Document *document) {
     FOR_EACH (Element, element, document) {
         const Table *table = &element->table;
         if (element->kind != ELEMENT_TABLE || table->audience == FOR_PEOPLE ||
-            (first && !g_str_equal(table->name, first->name)))
+            table->audience == FOR_SCREENS || (first && !g_str_equal(table->name, first->name)))
             continue;
         for (long row = first ? 0 : -1; row < (long)table_rows(table); row++)
             write_row(out, table, row);

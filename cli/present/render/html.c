@@ -80,6 +80,8 @@ static void write_csv_link(FILE *out, const Document *document, const Element *e
                 ? other->kind == ELEMENT_TABLE && g_str_equal(other->table.name, element->table.name)
                 : other == element)
             g_ptr_array_add(own, other);
+    if (element->table.audience == FOR_SCREENS)
+        return;
     char *csv = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&csv, &length);

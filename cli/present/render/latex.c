@@ -92,7 +92,7 @@ static void write_table(FILE *out, const Table *table) {
 
 void render_latex(FILE *out, const Document *document) {
     FOR_EACH (Element, element, document) {
-        if (!element_is_for_people(element))
+        if (!element_is_for_people(element) || element->table.audience == FOR_SCREENS)
             continue;
         if (element->kind == ELEMENT_TABLE)
             write_table(out, &element->table);

@@ -1,6 +1,7 @@
 #include "ingest/formats/likwid/figures.h"
 
 #include "ingest/base/text.h"
+#include "ingest/formats/likwid/label.h"
 
 static void add_to(Series *series, size_t sample, double value) {
     double so_far = series_at(series, sample);
@@ -34,25 +35,74 @@ static const char *qualifier(const Import *import, const char *label) {
     return group && text_equal(group, "group HBM") ? "MCDRAM " : "";
 }
 
-void likwid_add(Import *import, const char *label, bool is_count, const GArray *figures, size_t sample) {
-    const char *open = g_str_has_suffix(label, "]") ? strrchr(label, '[') : NULL;
-    g_autofree char *name = g_strchomp(g_strdup_printf(
-        "%s%.*s", qualifier(import, label), (int)(open ? (size_t)(open - label) : strlen(label)), label));
-    if (text_after(name, "Memory bandwidth (channel"))
+// A figure of the uncore stands under one CPU of each socket, and the zeros of the others are no readings.
+static bool is_reading(const LikwidLabel *label, double value) {
+    return !label->of_uncore || value != 0;
+}
+
+// The other rates of a group, such as "AVX DP", are parts of these.
+static void add_flops(Import *import, const LikwidLabel *label, const GArray *figures, size_t sample) {
+    if (!unit_parse(label->unit).dimension.flops ||
+        !text_is_one_of(label->name, "DP|SP|HP|FP rate|MFLOP/s|[MFLOP/s]"))
+        return;
+    for (size_t i = 0; i < figures->len && !import->error; i++) {
+        LikwidFigure figure = g_array_index(figures, LikwidFigure, i);
+        Series *series = import_derived(import, "flops", label->unit, scope_core(-1, figure.cpu));
+        // Where one event counts both precisions, a group prints it as DP and again as SP.
+        if (series_at(series, sample) != figure.value)
+            add_to(series, sample, figure.value);
+    }
+}
+
+static double sum_over_cpus(const Import *import, const char *name, size_t sample) {
+    const Event *event = g_hash_table_lookup(import->track->events_by_name, name);
+    double sum = event ? 0 : NAN;
+    for (size_t i = 0; event && i < event->series->len; i++) {
+        const Series *series = event->series->pdata[i];
+        if (series->scope.level != LEVEL_SOCKET)
+            sum += series_at(series, sample) * event->unit.scale;
+    }
+    return sum;
+}
+
+// LIKWID divides each thread's operations by a whole socket's bytes, so no mean of those is the program's.
+static void add_intensity(Import *import, const LikwidLabel *label, size_t threads, size_t sample) {
+    if (threads < 2 || !text_after(label->name, "Operational intensity"))
+        return;
+    double intensity =
+        sum_over_cpus(import, "flops", sample) / sum_over_cpus(import, "Memory bandwidth", sample);
+    if (isfinite(intensity))
+        series_set(import_series(import, label->name, label->unit, scope_system()), sample, intensity);
+    else if (sample == 0)
+        import_warn(
+            import, WARN_COUNTER_MEANING,
+            "'%s' is a mean over the threads, each of which is held against its whole socket's traffic, so "
+            "it is too low; use the metric intensity, from the group MEM_DP or MEM_SP",
+            label->name);
+}
+
+void likwid_add(Import *import, const char *text, bool is_count, const GArray *figures, size_t sample) {
+    g_auto(LikwidLabel) label = likwid_label(qualifier(import, text), text, is_count);
+    const Event *namesake = g_hash_table_lookup(import->track->events_by_name, label.name);
+    // A group can have both "DP [MFLOP/s]" and "DP [MUOPS/s]".
+    if (namesake && !g_str_equal(namesake->unit_name, label.unit)) {
+        g_free(label.name);
+        label.name = text_printable(text);
+    }
+    if (text_after(label.name, "Memory bandwidth (channel"))
         import_warn(import, WARN_SOME_CHANNELS,
                     "the group counts only some memory channels, so the machine's bandwidth is higher; count "
                     "the rest with the next MEM group, in a run of its own");
-    g_autofree char *unit = open ? g_strndup(open + 1, strlen(open) - 2) : g_strdup(is_count ? "" : "ratio");
-    g_autofree char *printable = text_printable(name);
-    bool averaged = open && (text_equal(unit, "MHz") || text_after(name, "Runtime (RDTSC)") ||
-                             (!unit_parse(unit).known && !g_str_has_suffix(unit, "/s")));
-    g_autofree char *level = averaged ? g_strconcat("level ", unit, NULL) : NULL;
-    if (meaning_is_socket_wide(&counter_event(import->track, printable, level ? level : unit)->meaning)) {
-        add_per_socket(import, name, unit, figures, sample);
+    if (meaning_is_socket_wide(&counter_event(import->track, label.name, label.unit)->meaning)) {
+        add_per_socket(import, label.name, label.unit, figures, sample);
         return;
     }
     for (size_t i = 0; i < figures->len && !import->error; i++) {
         LikwidFigure figure = g_array_index(figures, LikwidFigure, i);
-        add_to(import_series(import, name, unit, scope_core(-1, figure.cpu)), sample, figure.value);
+        if (is_reading(&label, figure.value))
+            add_to(import_series(import, label.name, label.unit, scope_core(-1, figure.cpu)), sample,
+                   figure.value);
     }
+    add_flops(import, &label, figures, sample);
+    add_intensity(import, &label, figures->len, sample);
 }

@@ -10,4 +10,4 @@ typedef struct {
 
 // Stores a LikwidFigure per CPU under a label such as "Memory bandwidth [MBytes/s]". They are added to what
 // the sample has under that label.
-void likwid_add(Import *import, const char *label, bool is_count, const GArray *figures, size_t sample);
+void likwid_add(Import *import, const char *text, bool is_count, const GArray *figures, size_t sample);

@@ -2,6 +2,7 @@
 
 #include "ingest/base/text.h"
 #include "ingest/formats/perf/hybrid.h"
+#include "ingest/formats/perf/shares.h"
 #include "ingest/formats/perf/timing.h"
 #include "ingest/read/recorded.h"
 
@@ -21,6 +22,8 @@ Block *block_new(Import *import) {
         .hybrids = g_hash_table_new_full(NULL, NULL, NULL, hybrid_free),
         .readers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
         .touched = g_ptr_array_new(),
+        .held_shares = g_array_new(false, false, sizeof(HeldShare)),
+        .core_type = -1,
         .elapsed = NAN,
         .user_seconds = NAN,
         .system_seconds = NAN,
@@ -34,11 +37,13 @@ void block_free(Block *block) {
     g_hash_table_unref(block->hybrids);
     g_hash_table_unref(block->readers);
     g_ptr_array_unref(block->touched);
+    g_array_unref(block->held_shares);
     g_free(block);
 }
 
 void block_begin_interval(Block *block, Nanos stamp, double enabled) {
     hybrids_close_interval(block);
+    shares_close_interval(block);
     if (block->intervals->len == 1)
         import_select(block->import);
     g_array_append_val(block->intervals, ((Interval){stamp, enabled, block->import->lost}));
@@ -253,6 +258,7 @@ void block_finish(Block *block) {
     if (!block->first)
         return;
     hybrids_close_interval(block);
+    shares_close_interval(block);
     note_running_shares(block);
     note_twins(block);
     note_lone_interval(block);

@@ -120,10 +120,11 @@ static const char *read_padded_tail(const char *tail, double *running) {
     return *at == '\n' ? at : NULL;
 }
 
-// The end of the line; or NULL if it holds a top-down share, which only the general parser records.
+// The end of the line; or NULL if it holds a top-down share, which only the general parser records. Each such
+// name has "_b", "_l", "_sp" or "ng" in it.
 static const char *pass_metric(const char *at) {
     for (; *at != '\n'; at++)
-        if (*at == '_' && (at[1] | 0x20) == 'b')
+        if (*at == '_' ? strchr("bBl", at[1]) || (at[1] == 's' && at[2] == 'p') : *at == 'g' && at[-1] == 'n')
             return NULL;
     return at;
 }

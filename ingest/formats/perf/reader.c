@@ -2,6 +2,7 @@
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/perf/fast.h"
+#include "ingest/formats/perf/shares.h"
 #include "ingest/formats/perf/wide.h"
 #include "ingest/formats/registry.h"
 
@@ -153,11 +154,14 @@ static bool place_row(Reader *reader, const PerfRow *row) {
 }
 
 static void take_share(Reader *reader, const PerfRow *row) {
+    // Beside topdown-retiring, perf prints the share that the counts give more exactly.
+    if (!*row->metric || (text_equal(row->metric, "retiring") && text_has(row->event, "topdown-")))
+        return;
     PerfRow share = *row;
     g_strlcpy(share.event, row->metric, sizeof share.event);
     g_strlcpy(share.unit, "%", sizeof share.unit);
     Slot *slot = block_slot(reader->block, &share, true);
-    if (slot)
+    if (slot && !shares_hold(reader->block, slot, row))
         block_record(reader->block, slot, row->metric_value, 1);
 }
 
@@ -182,8 +186,8 @@ static void take_row(Reader *reader, const PerfRow *row, const char *line) {
     Slot *slot = block_slot(reader->block, row, true);
     if (slot)
         block_add_row(reader->block, slot, row);
-    if (*row->metric)
-        take_share(reader, row);
+    shares_note_core_type(reader->block, row->event);
+    take_share(reader, row);
     if (row->stamped && *line && !strchr(line, '{'))
         fast_learn(&reader->fast, slot, line, row, reader->separator);
 }
@@ -300,6 +304,8 @@ static void take_content(Reader *reader, const char *line) {
     if (take_wide(reader, line))
         return;
     RowKind kind = parse_row(reader, line, &row);
+    if (kind == ROW_METRIC)
+        shares_note_core_type(reader->block, line);
     if (kind == ROW_COUNTER)
         take_row(reader, &row, line);
     else if (kind == ROW_METRIC && *row.metric && (row.stamped || !reader->ended) && place_row(reader, &row))

@@ -4,6 +4,7 @@
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
 #include "ingest/base/units.h"
+#include "ingest/metrics/counters.h"
 
 void perf_row_init(PerfRow *row) {
     row->stamped = row->summary = row->has_fraction = row->has_spread = row->closed = false;
@@ -72,13 +73,28 @@ bool perf_is_event_name(const char *text) {
            (!pmu || (g_str_has_suffix(pmu, "]") && g_utf8_validate(pmu, -1, NULL)));
 }
 
-// What follows the unit of a share, or NULL if the label has none.
+// What follows the unit of a share, such as "%", "%slots" or "percent of cycles"; NULL if the label has none.
 static const char *after_percent(const char *label) {
-    static const char *const spellings[] = {"percent of slots", "% of slots", "%slots", "%"};
-    const char *rest = NULL;
-    for (size_t i = 0; !rest && i < G_N_ELEMENTS(spellings); i++)
-        rest = text_after(label, spellings[i]);
-    return rest;
+    const char *base = text_after(label, "percent of");
+    if (!base)
+        base = text_after(label, "% of");
+    label = text_skip_blanks(label);
+    if (!base && *label != '%')
+        return NULL;
+    const char *word = base ? base : label;
+    // A name may follow a plain "%" directly.
+    if (!base && !text_after(label, "%slots") && !text_after(label, "%ops"))
+        return text_skip_blanks(label + 1);
+    return text_skip_blanks(word + strcspn(word, " "));
+}
+
+static bool names_share(const char *name) {
+    if (!strchr(name, '_') && !text_equal(name, "retiring"))
+        return false;
+    Meaning meaning = meaning_of(name);
+    bool is_share = meaning.rule && role_is_share(meaning.rule->role);
+    meaning_clear(&meaning);
+    return is_share;
 }
 
 void perf_note_metric(PerfRow *row, const char *value, const char *label) {
@@ -90,12 +106,8 @@ void perf_note_metric(PerfRow *row, const char *value, const char *label) {
         row->cpus_utilised = cpus;
     const char *percent = after_percent(label), *name = percent ? percent : text_skip_blanks(label);
     g_strlcpy(row->metric, name, MIN(sizeof row->metric, strcspn(name, " ") + 1));
-    const char *vendorless = text_after(row->metric, "tma_");
     double share = NAN;
-    if (text_is_one_of(
-            vendorless ? vendorless : row->metric,
-            "frontend_bound|backend_bound|memory_bound|backend_bound_memory|backend_bound_by_memory") &&
-        number_parse_ungrouped(value, &share) && (percent || share <= 1))
+    if (names_share(row->metric) && number_parse_ungrouped(value, &share) && (percent || share <= 1))
         // Older releases print a fraction. A share near nothing can come out just under it.
         row->metric_value =
             share < 0 && share > -0.02 * (percent ? 100 : 1) ? 0 : share * (percent ? 1 : 100);

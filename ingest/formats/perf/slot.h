@@ -29,12 +29,21 @@ typedef struct {
     bool after_loss; // a row was lost before it, and perhaps a whole interval
 } Interval;
 
+// A share of one core type, until the sample has shown which type did the work.
+typedef struct {
+    Slot *slot;
+    int core_type;
+    double value, running;
+} HeldShare;
+
 typedef struct {
     Import *import;
     GArray *intervals; // empty for totals
     GHashTable *slots, *hybrids;
     GHashTable *readers; // per kind of memory controller, the CPUs that read it
     GPtrArray *touched;  // the Hybrids with a row in this interval
+    GArray *held_shares;
+    int core_type; // that the last line named; -1 if none has
     Slot *first;
     double first_total; // of the first slot, to know a closing summary by
 

@@ -104,8 +104,11 @@ void perf_set_times(Block *block) {
     if (import->track->timed)
         import->track->timing = g_strdup_printf("The run's length is %s.", source);
     double cpu_seconds = block->user_seconds + block->system_seconds;
-    if (cpu_seconds >= 0 && import->track->coverage == COVERS_PROCESS)
-        series_set(import_derived(import, "user and sys time", "s", scope_system()), 0, cpu_seconds);
+    if (!(cpu_seconds >= 0) || import->track->coverage != COVERS_PROCESS)
+        return;
+    series_set(import_derived(import, "user and sys time", "s", scope_system()), 0, cpu_seconds);
+    series_set(import_derived(import, "user time", "s", scope_system()), 0, block->user_seconds);
+    series_set(import_derived(import, "sys time", "s", scope_system()), 0, block->system_seconds);
 }
 
 // The whole number of CPUs that the clock equals in every sample, or 0.

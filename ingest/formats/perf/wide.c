@@ -9,7 +9,7 @@
 #define PREFIX_LABELS "#|time|cpu|cpus|ctrs|socket|die|core|node|cache|cluster|comm-pid|"
 
 static bool has_metric_label(const char *line) {
-    return strstr(line, "per cycle") || strstr(line, "_per_cycle") || strstr(line, "frontend bound") ||
+    return strstr(line, "per cycle") || strstr(line, "_per_cycle") || text_has(line, "frontend bound") ||
            strstr(line, "CPUs utilized") || strstr(line, "CPUs_utilized") ||
            (strchr(line, '%') &&
             (strstr(line, "tma_") || strstr(line, "end_bound") || strstr(line, "umc_"))) ||
@@ -23,7 +23,9 @@ static bool has_metric_label(const char *line) {
 // blank apart. Labels are padded on the left, so a word that ends too soon to be one is a unit.
 static char **text_labels(const char *line) {
     g_autoptr(GRegex) label = g_regex_new(
-        "insns? per cycle|stalled cycles per insn|bad speculation|\\w+end (bound|cycles idle)|CPUs utilized|"
+        "insns? per cycle|stalled cycles per insn|\\w+end cycles idle|CPUs utilized|"
+        "(?i:bad speculation|(\\w+end|memory|core) bound|(heavy|light) operations|branch mispredict|"
+        "machine clears|fetch (latency|bandwidth))|"
         "(\\S+ )?of all( \\S+)*? (branches|refs|hits|accesses)|"
         "((%|%slots|\\w*B/s\\w*|per_\\w+|(percent|%) of \\w+) +|(per( "
         "\\w+){1,2}|MPKI|CPUs|GHz|instructions|\\w+/sec)  (?! ))?\\S+",
@@ -37,7 +39,7 @@ static char **text_labels(const char *line) {
         char *text = g_strndup(line + (unit_start < 0 ? start : unit_start),
                                (size_t)(end - (unit_start < 0 ? start : unit_start)));
         bool is_unit = end - last_end <= LABEL_WIDTH && strspn(line + end, " ") == 2 && line[end + 2] &&
-                       !strchr(text, ' ') && !text_is_one_of(text, PREFIX_LABELS);
+                       !strchr(text, ' ') && !text_is_one_of(text, PREFIX_LABELS "retiring");
         unit_start = is_unit ? start : -1;
         last_end = is_unit ? last_end : end;
         if (is_unit)
@@ -85,6 +87,17 @@ bool wide_take_heading(WideTable *table, const char *line) {
     return true;
 }
 
+// Intel's metrics of bandwidth use and of GFLOP/s print no unit.
+static const char *unprinted_unit(const char *label, const char *cell) {
+    if (strchr(cell, '%') || *label == '%' || text_after(label, "percent of") ||
+        text_is_one_of(label,
+                       "retiring|bad speculation|frontend bound|backend bound|memory bound|core bound"))
+        return "%";
+    if (text_has(label, "_bw_use") || text_has(label, "pmm_read_bw") || text_has(label, "pmm_write_bw"))
+        return "GB/s";
+    return text_has(label, "_gflops") ? "GFLOP/s" : "ratio";
+}
+
 // "MB/s  memory_bandwidth_read" names its unit; the shares of --topdown do not. False if the cell is no
 // figure.
 static bool add_figure(GArray *rows, const PerfRow *head, const char *label, const char *cell) {
@@ -93,19 +106,9 @@ static bool add_figure(GArray *rows, const PerfRow *head, const char *label, con
     const char *gap = strstr(label, "  ");
     g_autofree char *unit = g_strndup(label, gap ? (size_t)(gap - label) : strcspn(label, " "));
     bool known = strchr(label, ' ') && unit_parse(unit).known;
-    bool share = strchr(cell, '%') || *label == '%' || text_after(label, "percent of") ||
-                 text_is_one_of(label, "retiring|bad speculation|frontend bound|backend bound");
     if (!*label || !g_utf8_validate(label, -1, NULL) || !number_parse_ungrouped(number, &row.value))
         return text_is_one_of(number, "|nan|-nan|inf|-inf|none");
-    // Intel's metrics of bandwidth use print no unit.
-    g_strlcpy(row.unit,
-              known   ? unit
-              : share ? "%"
-              : text_has(label, "_bw_use") || text_has(label, "pmm_read_bw") ||
-                      text_has(label, "pmm_write_bw")
-                  ? "GB/s"
-                  : "ratio",
-              sizeof row.unit);
+    g_strlcpy(row.unit, known ? unit : unprinted_unit(label, cell), sizeof row.unit);
     g_strlcpy(row.event,
               text_skip_blanks(known || gap || (text_after(label, "per_") && strchr(label, ' '))
                                    ? label + strlen(unit)

@@ -49,15 +49,24 @@ static void take_platform_fact(Reader *reader, const char *name, const char *val
     }
 }
 
+// CSV leaves the percent signs out.
 static const char *unit_of(const char *name, const char *suffix) {
     if (text_is_one_of(name, "Clockticks|Instructions Retired|Loads|Stores|LLC Miss Count"))
         return "";
     if (text_equal(name, "CPU Time"))
         return "s";
-    return *suffix == '%' || text_is_one_of(
-                                 name, "Front-End Bound|Back-End Bound|Memory Bound|Retiring|Bad Speculation")
-               ? "%"
-               : "ratio";
+    if (text_is_one_of(name, "SP GFLOPS|DP GFLOPS|x87 GFLOPS"))
+        return "GFLOP/s";
+    bool is_share = *suffix == '%' || g_str_has_suffix(name, " Bound") ||
+                    text_is_one_of(name, "Retiring|Bad Speculation|Memory Bandwidth|Memory Latency");
+    return is_share ? "%" : "ratio";
+}
+
+// Other tools' "Memory Bandwidth" is traffic. VTune's is a node of the top-down tree.
+static void take_bandwidth_node(Reader *reader, double percent) {
+    Series *series = import_derived(reader->import, "mem_bandwidth", "%", scope_system());
+    if (series->count == 0)
+        series_set(series, 0, percent);
 }
 
 static void take_figure(Reader *reader, const char *name, const char *text) {
@@ -76,6 +85,8 @@ static void take_figure(Reader *reader, const char *name, const char *text) {
     } else if (numeric && reader->seconds > 0 && *name) {
         Series *series =
             import_series(reader->import, name, unit_of(name, text + strlen(digits)), scope_system());
+        if (text_equal(name, "Memory Bandwidth"))
+            take_bandwidth_node(reader, value);
         if (series->count == 0)
             series_set(series, 0, value);
         else if (text_equal(name, "Memory Bound") && value != series_at(series, 0))

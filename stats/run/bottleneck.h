@@ -1,0 +1,27 @@
+// What can limit a program. docs/verdict.md explains each.
+#pragma once
+
+#include "ingest/base/base.h"
+
+typedef enum {
+    BOTTLENECK_UNKNOWN,
+    BOTTLENECK_IDLE,
+    BOTTLENECK_WAITING,
+    BOTTLENECK_KERNEL,
+    BOTTLENECK_INSTRUCTIONS,
+    BOTTLENECK_FRONT_END,
+    BOTTLENECK_BRANCHES,
+    BOTTLENECK_BACK_END,
+    BOTTLENECK_CORE,
+    BOTTLENECK_MEMORY,
+    BOTTLENECK_CACHE,
+    BOTTLENECK_STORES,
+    BOTTLENECK_DRAM,
+    BOTTLENECK_DRAM_BANDWIDTH,
+    BOTTLENECK_DRAM_LATENCY,
+    BOTTLENECKS,
+} Bottleneck;
+
+const char *bottleneck_name(Bottleneck bottleneck);
+// BOTTLENECK_UNKNOWN for any other text.
+Bottleneck bottleneck_named(const char *name);
