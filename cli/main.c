@@ -22,7 +22,7 @@ static void print_overview(FILE *out) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(out, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
                 commands[i]->summary);
-    fputs("\nExamples:\n  bwlens record -o runs './app input'\n"
+    fputs("\nExamples:\n  bwlens record --diagnose -o runs './app input'\n"
           "  bwlens summary run.csv --peak DDR4-3200x8\n  bwlens runs 'logs/run*.csv'\n  bwlens "
           "plot timeline run.csv -o run.pdf\n\n"
           "'bwlens COMMAND --help' gives a command's options and more examples; 'bwlens --version' the "

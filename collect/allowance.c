@@ -43,7 +43,10 @@ static double room_in(const char *folder) {
     double limit = fmin(fmin(number_in(folder, "memory.max"), number_in(folder, "memory.high")),
                         number_in(folder, "memory.limit_in_bytes"));
     double used = fmax(number_in(folder, "memory.current"), number_in(folder, "memory.usage_in_bytes"));
-    return limit - fmax(used - fmax(system_number(system_field(stat, "inactive_file")), 0), 0);
+    // In version 1, only the total covers the groups below.
+    double cached = fmax(system_number(system_field(stat, "inactive_file")),
+                         system_number(system_field(stat, "total_inactive_file")));
+    return limit - fmax(used - fmax(cached, 0), 0);
 }
 
 GArray *allowed_cpus(void) {
@@ -87,4 +90,10 @@ double last_level_cache(const int *cpus, size_t count) {
         }
     }
     return total;
+}
+
+bool pin_thread(int cpu) {
+    cpu_set_t sets[MAX_CPUS / CPU_SETSIZE] = {0};
+    CPU_SET_S((size_t)cpu, sizeof sets, sets);
+    return sched_setaffinity(0, sizeof sets, sets) == 0;
 }

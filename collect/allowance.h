@@ -11,3 +11,5 @@ GArray *allowed_cpus(void);
 double allowed_memory(void);
 // Bytes in the last-level caches of these CPUs together; 0 if the kernel does not say.
 double last_level_cache(const int *cpus, size_t count);
+// Keeps the calling thread on this CPU.
+bool pin_thread(int cpu);

@@ -1,60 +1,57 @@
 #include "collect/child.h"
 
+#include "collect/interrupts.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <malloc.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// With -I, perf does not pass the command's exit status on, so a shell in between reports it.
-#define STATUS_DESCRIPTOR 9
-#define REPORTER "sh -c \"$0\" 9>&-; echo $? >&9"
 #define GRACE_MILLISECONDS 2000
+// As a shell gives them.
+#define NOT_FOUND 127
+#define KILLED_BY 128
 
-static sigset_t interrupts;
-
-void interrupts_hold(void) {
-    struct sigaction hangup;
-    sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGQUIT);
-    // Under nohup it stays ignored.
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&interrupts, SIGHUP);
-    sigset_t held = interrupts;
-    sigaddset(&held, SIGCHLD);
-    signal(SIGCHLD, SIG_DFL);
-    // Orphans come here, so that it can be told when the last has gone.
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    sigprocmask(SIG_BLOCK, &held, NULL);
+// Only calls that are safe between fork and exec.
+static void become_command(char **words, char **environment, int output, const int gate[2]) {
+    interrupts_detach();
+    close(gate[1]);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    char word = 0;
+    if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        dup2(output, STDERR_FILENO) >= 0 && read(gate[0], &word, 1) == 1)
+        execvpe(words[0], words, environment);
+    _exit(NOT_FOUND);
 }
 
-int interrupts_take(void) {
-    int number = sigtimedwait(&interrupts, NULL, &(struct timespec){0});
-    return MAX(number, 0);
+bool child_prepare(char **words, long round, int output, Child *child, GError **error) {
+    g_autofree char *number = g_strdup_printf("%ld", round);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "BWLENS_RUN", number, true);
+    int gate[2];
+    if (!g_unix_open_pipe(gate, FD_CLOEXEC, error))
+        return false;
+#ifdef __GLIBC__
+    // The command's peak memory starts from what this process holds.
+    malloc_trim(0);
+#endif
+    *child = (Child){.pid = fork(), .gate = gate[1]};
+    if (child->pid == 0)
+        become_command(words, environment, output, gate);
+    int failure = errno;
+    close(gate[0]);
+    if (child->pid > 0)
+        return true;
+    close(gate[1]);
+    return FAIL(error, "no process can be started: %s; raise the limit on processes", g_strerror(failure));
 }
 
-void interrupts_obey(int number) {
-    signal(number, SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &interrupts, NULL);
-    raise(number);
-}
-
-// In a session of its own, all that the command starts can be stopped at once, and none of it can wait for
-// the terminal.
-static void prepare_child(G_GNUC_UNUSED void *unused) {
-    sigset_t none;
-    sigemptyset(&none);
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+void child_abandon(const Child *child) {
+    close(child->gate);
+    waitpid(child->pid, NULL, 0);
 }
 
 static void stop(pid_t leader) {
@@ -64,51 +61,38 @@ static void stop(pid_t leader) {
     kill(-leader, SIGKILL);
 }
 
-static void wait_for(pid_t leader, Ending *ending) {
-    sigset_t news = interrupts;
-    struct rusage usage = {0};
-    sigaddset(&news, SIGCHLD);
-    while (!ending->interrupt && wait4(leader, NULL, WNOHANG, &usage) == 0) {
-        int number = sigwaitinfo(&news, NULL);
-        ending->interrupt = number > 0 && number != SIGCHLD ? number : 0;
-    }
-    if (ending->interrupt)
-        stop(leader);
-    while (waitpid(-1, NULL, WNOHANG) > 0)
-        continue;
-    ending->left_running = waitpid(-leader, NULL, WNOHANG) == 0;
-    ending->cpu_time = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
-                       (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
+static Nanos nanos_of(struct timeval time) {
+    return time.tv_sec * SECOND + time.tv_usec * 1000;
 }
 
-bool child_run(const GPtrArray *watcher, const char *command, char **environment, const char *output,
-               Ending *ending, GError **error) {
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    const char *shell[] = {"sh", "-c", REPORTER, command, NULL};
-    g_ptr_array_extend(words, (GPtrArray *)watcher, NULL, NULL);
-    g_ptr_array_extend(words, &(GPtrArray){(void **)shell, G_N_ELEMENTS(shell)}, NULL, NULL);
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return false;
-    *ending = (Ending){.start = g_get_real_time() * 1000};
+static Nanos nanos_since(gint64 microseconds) {
+    return (g_get_monotonic_time() - microseconds) * 1000;
+}
+
+Ending child_run(const Child *child, const Ticker *ticker) {
+    Ending ending = {.start = g_get_real_time() * 1000};
+    struct rusage usage = {0};
+    int status = 0;
     gint64 began = g_get_monotonic_time();
-    GPid leader = 0;
-    int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool started = file < 0
-                       ? fail_to_write(output, errno, error)
-                       : g_spawn_async_with_pipes_and_fds(
-                             NULL, (const char *const *)words->pdata, (const char *const *)environment,
-                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, file,
-                             file, &ends[1], (int[]){STATUS_DESCRIPTOR}, 1, &leader, NULL, NULL, NULL, error);
-    if (started)
-        wait_for(leader, ending);
-    ending->duration = (g_get_monotonic_time() - began) * 1000;
-    char status[16] = "";
-    g_unix_set_fd_nonblocking(ends[0], true, NULL);
-    ending->status = read(ends[0], status, sizeof status - 1) > 0 ? (int)strtol(status, NULL, 10) : -1;
-    close(ends[0]);
-    close(ends[1]);
-    if (file >= 0)
-        close(file);
-    return started;
+    if (write(child->gate, "", 1) != 1)
+        kill(child->pid, SIGKILL);
+    while (!ending.interrupt && wait4(child->pid, &status, WNOHANG, &usage) == 0) {
+        if (ticker)
+            ticker->call(to_seconds(nanos_since(began)), ticker->data);
+        ending.interrupt = interrupts_wait();
+    }
+    ending.duration = MAX(nanos_since(began), 1);
+    close(child->gate);
+    if (ending.interrupt)
+        stop(child->pid);
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
+    ending.left_running = waitpid(-child->pid, NULL, WNOHANG) == 0;
+    ending.status = WIFSIGNALED(status) ? KILLED_BY + WTERMSIG(status) : WEXITSTATUS(status);
+    ending.user = nanos_of(usage.ru_utime);
+    ending.system = nanos_of(usage.ru_stime);
+    ending.max_rss = (double)usage.ru_maxrss * 1024;
+    ending.preempted = usage.ru_nivcsw;
+    ending.yielded = usage.ru_nvcsw;
+    return ending;
 }

@@ -1,23 +1,36 @@
-// Runs one shell command to its end, or until the user interrupts.
+// Runs one command to its end, or until the user interrupts, and times it.
 #pragma once
 
 #include "ingest/base/base.h"
 
+#include <sys/types.h>
+
 typedef struct {
-    int status;        // the command's, as a shell gives it; -1 if it never got that far
+    int status;        // the command's, as a shell gives it
     int interrupt;     // the signal that stopped it, or 0
     bool left_running; // something that it started has outlived it
-    Nanos start, duration, cpu_time;
+    Nanos start, duration;
+    // Of the command and of the processes that it waited for.
+    Nanos user, system;
+    double max_rss;          // bytes
+    long preempted, yielded; // involuntary and voluntary context switches
 } Ending;
 
-// From here on, Ctrl-C and its kin wait until they are asked for. Call it before any thread is started.
-void interrupts_hold(void);
-// The one that has come since, or 0.
-int interrupts_take(void);
-// Ends the process as that signal would have.
-void interrupts_obey(int number);
+// A process that waits to become the command, so that perf can attach to it, and no start-up is timed.
+typedef struct {
+    pid_t pid;
+    int gate;
+} Child;
 
-// `watcher` holds the words that come before the shell's, and may be empty. Both of the command's streams
-// go to the file `output`.
-bool child_run(const GPtrArray *watcher, const char *command, char **environment, const char *output,
-               Ending *ending, GError **error);
+// Is called about once a second while the command runs.
+typedef struct {
+    void (*call)(double seconds, void *data);
+    void *data;
+} Ticker;
+
+// Both of the command's streams go to the descriptor `output`. $BWLENS_RUN is `round`.
+bool child_prepare(char **words, long round, int output, Child *child, GError **error);
+// `ticker` may be NULL.
+Ending child_run(const Child *child, const Ticker *ticker);
+// In place of child_run().
+void child_abandon(const Child *child);

@@ -1,16 +1,18 @@
 #include "collect/configurations.h"
 
+#include "collect/settings.h"
+#include "collect/shell.h"
 #include "ingest/base/text.h"
-#include "ingest/pattern.h"
 
 #include <limits.h>
 
-#define SHELL_WORDS "cd|exec|export|for|if|while|ulimit|time|."
 #define LAUNCHERS "nice|env|time|taskset|numactl|sudo|sh|bash|exec|mpirun|srun|valgrind"
 
 static void configuration_free(void *data) {
     Configuration *configuration = data;
     g_free(configuration->command);
+    g_free(configuration->prepare);
+    g_free(configuration->cleanup);
     g_free(configuration->folder);
     g_free(configuration);
 }
@@ -23,8 +25,7 @@ static char *match_of(const char *pattern, const char *text) {
 }
 
 static bool is_program(const char *word) {
-    g_autofree char *path = g_find_program_in_path(word);
-    return path || text_is_one_of(word, SHELL_WORDS) || (strchr(word, '/') && strchr(word, '{'));
+    return shell_finds(word) || (strchr(word, '/') && strchr(word, '{'));
 }
 
 // In "OMP_NUM_THREADS=4 ./app", the name is the shell's variable; in "OLD=./app input", it is a label.
@@ -64,62 +65,107 @@ static char *name_of(char **commands, size_t index) {
     return name ? name : g_strdup(commands[index]);
 }
 
-// Takes `command`.
-static bool add(GPtrArray *list, char *command, const char *above, const char *factor, const char *level,
-                GError **error) {
+// One command's configurations, as they are being listed.
+typedef struct {
+    const Orders *orders;
+    const GPtrArray *settings;
+    const char *command;
+    Levels *levels;
+    GPtrArray *list;
+} Listing;
+
+static char *enter_level(const char *above, const char *factor, const char *level, GError **error) {
     g_autofree char *escaped = g_uri_escape_string(level, " !$&'()+,:;=@", true);
     g_autofree char *name = g_strconcat(factor, "=", escaped, NULL);
-    Configuration configuration = {command, g_build_filename(above, name, NULL)};
-    g_ptr_array_add(list, g_memdup2(&configuration, sizeof configuration));
-    if (list->len > MAX_CONFIGURATIONS)
-        return FAIL(error, "that makes over %d configurations; give fewer levels", MAX_CONFIGURATIONS);
-    return strlen(name) <= NAME_MAX ||
-           FAIL(error, "'%.40s…' is too long for a folder's name; %s", level,
-                *above ? "give a shorter level" : "give the command a label, as in 'new=COMMAND'");
+    if (strlen(name) > NAME_MAX)
+        return FAIL_NULL(error, "'%.40s…' is too long for a folder's name; %s", level,
+                         *above ? "give a shorter level" : "give the command a label, as in 'new=COMMAND'");
+    return g_build_filename(above, name, NULL);
 }
 
-static bool check_levels(const char *set, char **levels, GError **error) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **level = levels; *level; level++)
-        if (!*g_strstrip(*level) || !g_hash_table_add(seen, *level))
-            return FAIL(error,
-                        "--set %s has a level that is empty or stands twice; write it like threads=1,2,4",
-                        set);
+// Adds a configuration for each combination of the settings from `next` on.
+static bool add_combinations(Listing *listing, size_t next, const char *folder, GError **error) {
+    if (next == listing->settings->len) {
+        Configuration configuration = {.command = settings_fill(listing->command, listing->levels),
+                                       .prepare = settings_fill(listing->orders->prepare, listing->levels),
+                                       .cleanup = settings_fill(listing->orders->cleanup, listing->levels),
+                                       .folder = g_strdup(folder),
+                                       .place = listing->list->len + 1};
+        g_ptr_array_add(listing->list, g_memdup2(&configuration, sizeof configuration));
+        return listing->list->len <= MAX_CONFIGURATIONS ||
+               FAIL(error, "that makes over %d configurations; give fewer levels", MAX_CONFIGURATIONS);
+    }
+    const Setting *setting = listing->settings->pdata[next];
+    FOR_EACH (char, level, setting->levels) {
+        g_autofree char *inner = enter_level(folder, setting->factor, level, error);
+        levels_set(listing->levels, setting->factor, level);
+        if (!inner || !add_combinations(listing, next + 1, inner, error))
+            return false;
+    }
     return true;
 }
 
-static GPtrArray *multiply(const GPtrArray *before, const char *set, GError **error) {
-    if (!folder_is_level(set))
-        return FAIL_NULL(error, "--set %s cannot be read; write it like threads=1,2,4", set);
-    g_autofree char *factor = g_strndup(set, strcspn(set, "="));
-    g_autofree char *place = g_strconcat("{", factor, "}", NULL);
-    g_auto(GStrv) levels = g_strsplit(set + strlen(factor) + 1, ",", -1);
-    if (text_is_one_of(factor, FACTOR_COMMAND "|" FACTOR_GROUP "|" FACTOR_PHASE))
-        return FAIL_NULL(error, "--set %s: bwlens has its own use for that name; choose another", factor);
-    if (!check_levels(set, levels, error))
-        return NULL;
-    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(configuration_free);
-    bool used = false;
-    FOR_EACH (Configuration, configuration, before) {
-        g_auto(GStrv) pieces = g_strsplit(configuration->command, place, -1);
-        used |= pieces[1] != NULL;
-        for (char **piece = pieces; piece[1]; piece++)
-            if (g_str_has_suffix(*piece, "$"))
-                return FAIL_NULL(error,
-                                 "the shell would misread $%s once its level is put in; write %s alone",
-                                 place, place);
-        for (char **level = levels; *level; level++)
-            if (!add(after, g_strjoinv(*level, pieces), configuration->folder, factor, *level, error))
-                return NULL;
+static bool check_places(const Orders *orders, const GPtrArray *settings, Warnings *slips, GError **error) {
+    g_autofree char *commands = g_strjoinv("\n", orders->commands);
+    g_autofree char *all =
+        g_strjoin("\n", commands, orders->prepare ? orders->prepare : "", orders->cleanup, NULL);
+    g_autoptr(Levels) blanks = levels_new();
+    FOR_EACH (Setting, setting, settings) {
+        g_autofree char *place = g_strconcat("{", setting->factor, "}", NULL);
+        g_autofree char *variable = g_strconcat("$", place, NULL);
+        if (text_is_one_of(setting->factor, FACTOR_COMMAND "|" FACTOR_GROUP "|" FACTOR_PHASE))
+            return FAIL(error, "--set %s: bwlens has its own use for that name; choose another",
+                        setting->factor);
+        if (strstr(all, variable))
+            return FAIL(error, "the shell would misread %s once its level is put in; write %s alone",
+                        variable, place);
+        if (!strstr(all, place))
+            return FAIL(error, "--set %s would change nothing; put %s in a command", setting->factor, place);
+        levels_set(blanks, setting->factor, "_");
     }
-    return used ? g_steal_pointer(&after)
-                : FAIL_NULL(error, "--set %s would change nothing; put %s in a command, and set it once", set,
-                            place);
+    g_autofree char *rest = settings_fill(all, blanks);
+    g_autofree char *stray = match_of("(?<![$%'])(\\{[A-Za-z_]\\w*\\})", rest);
+    if (stray)
+        warnings_add(slips, WARN_NO_MATCH, "no --set gives levels to %s, so the command gets it as it stands",
+                     stray);
+    return true;
 }
 
-GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GError **error) {
+static bool could_be_command(const char *argument, const Orders *orders) {
+    g_autofree char *label = label_of(argument);
+    g_autofree char *word =
+        match_of("^\\s*(?:\\w+=\\S*\\s+)*(\\S*)", argument + (label ? strlen(label) + 1 : 0));
+    bool may_be_built = orders->prepare && strchr(word, '/');
+    return *word != '-' && (may_be_built || strpbrk(word, "{($'\"") || is_program(word));
+}
+
+// "record -- ./app 5" gives two arguments, and so two commands.
+static bool check_quoting(const Orders *orders, GError **error) {
+    char **commands = orders->commands;
+    g_autofree char *label = label_of(commands[0]);
+    bool split = false;
+    for (size_t i = 1; commands[i] && !strchr(commands[0], ' '); i++) {
+        g_autofree char *own = label_of(commands[i]);
+        split |= !(label && own) && !could_be_command(commands[i], orders);
+    }
+    if (!split)
+        return true;
+    g_autofree char *command = shell_line(commands);
+    g_autofree char *quoted = g_shell_quote(command);
+    return FAIL(error,
+                "each argument is a command of its own, and these look like the words of one; put it in "
+                "quotes, as in: bwlens record -o DIR %s",
+                quoted);
+}
+
+GPtrArray *configurations_of(const Orders *orders, Warnings *slips, GError **error) {
+    char **commands = orders->commands;
+    g_autoptr(GPtrArray) settings = settings_parse(orders->sets, MAX_CONFIGURATIONS, error);
+    if (!settings || !check_quoting(orders, error) || !check_places(orders, settings, slips, error))
+        return NULL;
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(configuration_free);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Levels) levels = levels_new();
     for (size_t i = 0; commands[i]; i++) {
         g_autofree char *label = label_of(commands[i]);
         g_autofree char *name = name_of(commands, i);
@@ -134,19 +180,11 @@ GPtrArray *configurations_of(char **commands, char **sets, Warnings *slips, GErr
         if (!g_hash_table_add(names, g_strdup(name)))
             return FAIL_NULL(error, "two commands go by '%s'; give each its own label, as in 'old=COMMAND'",
                              name);
-        if (!add(list, g_strdup(command), "", FACTOR_COMMAND, name, error))
+        Listing listing = {
+            .orders = orders, .settings = settings, .command = command, .levels = levels, .list = list};
+        g_autofree char *folder = enter_level("", FACTOR_COMMAND, name, error);
+        if (!folder || !add_combinations(&listing, 0, folder, error))
             return NULL;
-    }
-    for (; list && sets && *sets; sets++) {
-        g_autoptr(GPtrArray) before = list;
-        list = multiply(before, *sets, error);
-    }
-    for (size_t i = 0; list && i < list->len; i++) {
-        g_autofree char *stray =
-            match_of("(?<![$%'])(\\{[A-Za-z_]\\w*\\})", ((Configuration *)list->pdata[i])->command);
-        if (stray)
-            warnings_add(slips, WARN_NO_MATCH,
-                         "no --set gives levels to %s, so the command gets it as it stands", stray);
     }
     return g_steal_pointer(&list);
 }

@@ -1,4 +1,4 @@
-// The loops that stream through memory, for each kind of vector instructions.
+// The loops that stream through memory or compute, for each kind of vector instructions.
 #pragma once
 
 #include "ingest/base/base.h"
@@ -6,6 +6,8 @@
 // A kernel's count is a multiple of this, and its arrays are aligned to as many values.
 #define KERNEL_BLOCK 64
 #define TRIAD_SCALE 3
+// Enough multiply-adds that do not wait for each other to fill the units of any CPU.
+#define COMPUTE_CHAINS 12
 
 typedef struct {
     const char *name;
@@ -13,6 +15,9 @@ typedef struct {
     double (*read)(const double *from, size_t count); // gives the sum
     void (*copy)(double *to, const double *from, size_t count);
     void (*triad)(double *to, const double *plain, const double *scaled, size_t count);
+    // Each chain, in each lane, adds seed[0] so many times, by a multiply-add. Gives their mean.
+    double (*compute)(const double *seed, size_t steps);
+    size_t lanes;
 } Kernels;
 
 // Those that this CPU can run, the widest first. The array is new.

@@ -6,7 +6,10 @@
 typedef struct {
     char *cpu, *kernel, *governor; // for people; "unknown" where the kernel does not say
     char *cpu_id;                  // as in data/collect.tsv
-    bool guest;
+    bool guest, is_arm;
+    bool smt;        // a core's threads share its counters
+    bool watchdog;   // the kernel keeps one of them
+    double slots;    // of a core, in a cycle, where the log's events do not tell; else NAN
     double paranoid; // kernel.perf_event_paranoid; NAN if unknown
 } Machine;
 

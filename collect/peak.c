@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#define KERNEL_SECONDS 0.8
+#define KERNEL_SECONDS 0.7
 // Some machines have a cache that the kernel does not show.
 #define LEAST_BYTES 0x1p30
 #define TIMES_THE_CACHE 8
@@ -32,14 +32,15 @@ static bool plan_trial(const GArray *cpus, size_t threads, Trial *trial, Warning
     return true;
 }
 
-size_t peak_measure(const Kernels *kernels, Trial trials[2], Warnings *doubts, GError **error) {
+bool peak_measure(const Kernels *kernels, Speeds *speeds, Warnings *doubts, GError **error) {
+    Trial *trials = speeds->trials;
     g_autoptr(GArray) cpus = allowed_cpus();
     if (cpus->len == 0)
         return FAIL(error, "the CPU set cannot be read; measure with STREAM");
     size_t count = MIN(cpus->len, 2);
     for (size_t i = 0; i < count; i++)
         if (!plan_trial(cpus, i ? cpus->len : 1, &trials[i], doubts, error))
-            return 0;
+            return false;
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     if (cpus->len < online)
         warnings_add(
@@ -55,14 +56,19 @@ size_t peak_measure(const Kernels *kernels, Trial trials[2], Warnings *doubts, G
     for (size_t i = 0; i < count; i++)
         if (!team_measure(kernels, (int *)cpus->data, trials[i].threads, (size_t)trials[i].bytes,
                           KERNEL_SECONDS, trials[i].best, error))
-            return 0;
+            return false;
     double share = 1;
-    for (size_t k = 0; k < KERNEL_COUNT; k++)
+    for (size_t k = 0; k < STREAM_KERNELS; k++)
         share = fmin(share, trials[count - 1].best[k].cpu_share);
     if (share < QUIET_CPU_SHARE)
         warnings_add(doubts, WARN_DOUBTFUL_PEAK,
                      "a thread had its CPU for only %s of its best pass, so the peak may be too low; measure "
                      "on a quiet machine",
                      quantity(share, "%").text);
-    return count;
+    speeds->kernels = kernels;
+    speeds->count = count;
+    double chased = fmin(trials[0].bytes,
+                         CLAMP(DOUBTFUL_TIMES_THE_CACHE * trials[0].cache, LEAST_BYTES / 2, LEAST_BYTES));
+    return latency_measure(g_array_index(cpus, int, 0), (size_t)chased, trials[0].cache, &speeds->latency,
+                           error);
 }

@@ -1,6 +1,7 @@
-// Measures the bandwidth that this machine sustains.
+// Measures what this machine sustains: bandwidth, latency, cache and floating-point rate.
 #pragma once
 
+#include "collect/latency.h"
 #include "collect/team.h"
 #include "ingest/base/warnings.h"
 
@@ -10,5 +11,11 @@ typedef struct {
     Pass best[KERNEL_COUNT];
 } Trial;
 
-// Fills in one thread's trial, and that of all where there are more. Returns how many, or 0 on failure.
-size_t peak_measure(const Kernels *kernels, Trial trials[2], Warnings *doubts, GError **error);
+typedef struct {
+    const Kernels *kernels;
+    Trial trials[2]; // of one thread, and of all where there are more
+    size_t count;
+    Latency latency;
+} Speeds;
+
+bool peak_measure(const Kernels *kernels, Speeds *speeds, Warnings *doubts, GError **error);

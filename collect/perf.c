@@ -1,6 +1,10 @@
 #include "collect/perf.h"
 
+#include "collect/interrupts.h"
 #include "ingest/base/text.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 // Returns what it printed, on standard output or else on standard error.
 static char *call(char **words, bool *succeeded) {
@@ -62,4 +66,36 @@ char *perf_try(Counting *counting) {
         return text ? first_words(text) : g_strdup("perf did not start");
     counting->user_only = strstr(text, ":u;") != NULL;
     return strstr(text, "<not supported>") ? g_strdup("<not supported>") : NULL;
+}
+
+static void detach(G_GNUC_UNUSED void *unused) {
+    interrupts_detach();
+}
+
+void perf_stop(const Watcher *watcher) {
+    close(watcher->input);
+    waitpid(watcher->pid, NULL, 0);
+}
+
+// perf's own program is cat: its echo shows that perf has begun, and the end of its input ends perf.
+bool perf_watch(const Counting *counting, Nanos interval, const char *file, GPid process, int output,
+                Watcher *watcher) {
+    g_autoptr(GPtrArray) words = perf_words(counting, interval, file);
+    if (!counting->system_wide) {
+        g_ptr_array_insert(words, 2, g_strdup("-p"));
+        g_ptr_array_insert(words, 3, g_strdup_printf("%d", process));
+    }
+    SAY(words, "cat");
+    g_ptr_array_add(words, NULL);
+    int echo = -1;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)words->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+            detach, NULL, -1, -1, output, NULL, NULL, 0, &watcher->pid, &watcher->input, &echo, NULL, NULL))
+        return false;
+    char letter = '\n';
+    bool counts = write(watcher->input, &letter, 1) == 1 && read(echo, &letter, 1) == 1;
+    close(echo);
+    if (!counts)
+        perf_stop(watcher);
+    return counts;
 }

@@ -3,11 +3,11 @@
 #include "collect/allowance.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <sys/mman.h>
 
 // A shorter burst is not sustained, and the threads' uneven start would weigh on it.
 #define LEAST_PASS_SECONDS 0.1
+#define COMPUTE_STEPS 1000000
 
 typedef struct Worker Worker;
 
@@ -35,9 +35,7 @@ struct Worker {
 // Whole numbers, so that every sum is exact. The halves differ, so that a copy that does nothing shows.
 static void set_up(Worker *worker) {
     size_t length = worker->team->length;
-    cpu_set_t sets[MAX_CPUS / CPU_SETSIZE] = {0};
-    CPU_SET_S((size_t)worker->cpu, sizeof sets, sets);
-    if (sched_setaffinity(0, sizeof sets, sets) != 0) {
+    if (!pin_thread(worker->cpu)) {
         worker->fault = "a thread cannot be pinned to its CPU; check the CPU set";
         return;
     }
@@ -81,6 +79,8 @@ static void stream(Worker *worker) {
             note_result(worker, team->kernels->read(values, team->length) == worker->sum);
         else if (team->kernel == KERNEL_COPY)
             team->kernels->copy(values, values + half, half);
+        else if (team->kernel == KERNEL_COMPUTE)
+            note_result(worker, team->kernels->compute(values, COMPUTE_STEPS) == COMPUTE_STEPS * values[0]);
         else
             team->kernels->triad(values, values + third, values + 2 * third, third);
     }
@@ -138,6 +138,13 @@ static double least_cpu_share(const Team *team) {
     return least;
 }
 
+// Bytes, or operations, of one thread in one repeat.
+static double work_of_one(const Team *team) {
+    if (team->kernel == KERNEL_COMPUTE)
+        return 2.0 * COMPUTE_STEPS * COMPUTE_CHAINS * (double)team->kernels->lanes;
+    return (double)(team->length * sizeof(double));
+}
+
 // The first pass tells how often the others must repeat the kernel.
 static const char *time_kernel(Team *team, double seconds, Pass *best) {
     team->repeats = 1;
@@ -148,8 +155,7 @@ static const char *time_kernel(Team *team, double seconds, Pass *best) {
     while (!fault && (best->rate == 0 || spent < seconds)) {
         fault = have_all(team, stream);
         spent += pass_seconds(team);
-        double rate =
-            (double)(team->count * team->repeats * team->length * sizeof(double)) / pass_seconds(team);
+        double rate = (double)(team->count * team->repeats) * work_of_one(team) / pass_seconds(team);
         if (rate > best->rate)
             *best = (Pass){rate, least_cpu_share(team)};
     }
@@ -169,7 +175,7 @@ bool team_measure(const Kernels *kernels, const int *cpus, size_t count, size_t 
     }
     const char *fault = have_all(&team, set_up);
     for (team.kernel = 0; !fault && team.kernel < KERNEL_COUNT; team.kernel++)
-        fault = time_kernel(&team, seconds, &best[team.kernel]);
+        fault = time_kernel(&team, team.kernel == KERNEL_COMPUTE ? seconds / 3 : seconds, &best[team.kernel]);
     team.job = NULL;
     pthread_barrier_wait(&team.turn);
     for (size_t i = 0; i < count; i++)

@@ -3,10 +3,12 @@
 
 #include "collect/kernels.h"
 
-typedef enum { KERNEL_READ, KERNEL_COPY, KERNEL_TRIAD, KERNEL_COUNT } Kernel;
+typedef enum { KERNEL_READ, KERNEL_COPY, KERNEL_TRIAD, KERNEL_COMPUTE, KERNEL_COUNT } Kernel;
+// Those that move memory come first.
+#define STREAM_KERNELS KERNEL_COMPUTE
 
 typedef struct {
-    double rate;      // B/s
+    double rate;      // B/s; FLOP/s for KERNEL_COMPUTE
     double cpu_share; // of its time in which the least served thread had its CPU
 } Pass;
 

@@ -102,7 +102,7 @@ static void pass_over(const char *path, Warnings *warnings) {
     g_autoptr(GPtrArray) names = warnings ? names_in(path) : NULL;
     if (names && !exists(path))
         warnings_add(warnings, WARN_SKIPPED_FILE, "%s is passed over: it is a link that leads nowhere", path);
-    else if (names && names->len && !recorded_are_failures(path))
+    else if (names && names->len && !recorded_is_aside(path))
         warnings_add(warnings, WARN_SKIPPED_FOLDER,
                      "the folder %s is not entered; give it too, or use a pattern such as 'logs/{name}/*'",
                      path);

@@ -5,9 +5,6 @@
 #include "ingest/base/warnings.h"
 #include "ingest/model/levels.h"
 
-// In a folder, "run1.output" is what the program of "run1.csv" printed.
-#define OUTPUT_SUFFIX ".output"
-
 typedef struct {
     char *path;
     char *pick;         // what follows the '#' of "LOG#2", or NULL

@@ -4,6 +4,7 @@
 #include "ingest/formats/file.h"
 #include "ingest/matches.h"
 #include "ingest/model/merge.h"
+#include "ingest/recorded_run.h"
 
 static void read_file_free(void *data) {
     ReadFile *read = data;
@@ -59,12 +60,18 @@ static void read_file(void *data, void *context) {
         return;
     FOR_EACH (Run, run, read->runs)
         place_run(run, read->input);
-    g_autoptr(GArray) printed = read->matches && file->output ? matches_new() : NULL;
+    Run *first = read->runs->pdata[0];
+    bool alone = read->input->parts->len == 1;
+    g_autofree char *output = file->output || !alone ? g_strdup(file->output) : recorded_run_output(first);
+    g_autoptr(GArray) printed = read->matches && output ? matches_new() : NULL;
     if (read->matches)
         matches_apply(read->matches, file->path, read->runs);
-    if (printed &&
-        extract_from_file(options->extractors, file->output, options->encoding, printed, &read->error))
-        matches_apply_beside(printed, file->output, read->runs);
+    if (printed && extract_from_file(options->extractors, output, options->encoding, printed, &read->error))
+        matches_apply_beside(printed, output, read->runs);
+    FOR_EACH (Run, run, read->runs) {
+        recorded_run_complete(run);
+        recorded_run_merge_output(run, alone && read->runs->len == 1 ? output : NULL, options);
+    }
     if (file->pick && !read->error)
         keep_picked(read);
 }

@@ -25,7 +25,7 @@ Loader *loader_open(const LoadOptions *options, Filter *filter, Warnings *warnin
         return NULL;
     if (options->in_waves)
         g_ptr_array_sort(inputs->inputs, compare_batches);
-    Loader loader = {options, filter, warnings, inputs, .seen = copies_new()};
+    Loader loader = {options, filter, warnings, inputs, .seen = copies_new(), .recordings = recordings_new()};
     return g_memdup2(&loader, sizeof loader);
 }
 
@@ -33,6 +33,7 @@ void loader_free(Loader *loader) {
     if (loader->names)
         g_hash_table_unref(loader->names);
     g_hash_table_unref(loader->seen);
+    g_hash_table_unref(loader->recordings);
     inputs_free(loader->inputs);
     g_free(loader);
 }
@@ -129,6 +130,8 @@ static bool name_and_start(Loader *loader, const GPtrArray *files, GError **erro
             g_ptr_array_extend(runs, read->runs, NULL, NULL);
         read->file->passed_over = !read->runs && read->input->parts->len == 1;
     }
+    FOR_EACH (Run, run, runs)
+        recordings_complete(loader->recordings, run, loader->inputs, loader->filter);
     if (!loader->names)
         loader->names = name_paths(loader, files);
     names_assign(runs, loader->names);

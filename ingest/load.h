@@ -4,6 +4,7 @@
 #include "ingest/copies.h"
 #include "ingest/inputs.h"
 #include "ingest/read/import.h"
+#include "ingest/recordings.h"
 
 typedef struct {
     Selection selection;
@@ -21,6 +22,7 @@ typedef struct {
     size_t next;       // the first input that is not read yet
     GHashTable *names; // by path
     Copies *seen;
+    Recordings *recordings;
 } Loader;
 
 // Finds the files, and opens none. Borrows its arguments; warnings that are of no one run go to `warnings`.

@@ -60,6 +60,7 @@ ingest_sources = files(
   'metrics/projection.c',
   'metrics/resolve.c',
   'metrics/sources.c',
+  'model/facts.c',
   'model/levels.c',
   'model/meaning.c',
   'model/merge.c',
@@ -84,5 +85,6 @@ ingest_sources = files(
   'read/sanity.c',
   'read/sheet.c',
   'read/unpack.c',
+  'recorded_run.c',
   'recordings.c',
 )

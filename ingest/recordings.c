@@ -1,22 +1,23 @@
 #include "ingest/recordings.h"
 
-#include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
 #include "ingest/pattern.h"
 #include "ingest/read/recorded.h"
 
-static void read_order(const char *folder, GHashTable *ranks) {
-    g_autoptr(GPtrArray) configurations = recorded_lines(folder, RECORDING_NOTE, RECORDING_CONFIGURATION);
-    FOR_EACH (char, configuration, configurations) {
-        g_autoptr(Levels) levels = levels_new();
-        folder_levels(configuration, levels);
-        FOR_EACH (FactorLevel, entry, levels) {
-            g_autofree char *key = g_strconcat(entry->factor, "=", entry->level, NULL);
-            if (!g_hash_table_contains(ranks, key))
-                g_hash_table_insert(ranks, g_steal_pointer(&key),
-                                    GUINT_TO_POINTER(g_hash_table_size(ranks) + 1));
-        }
-    }
+typedef struct {
+    GPtrArray *configurations; // in the order given
+    Facts *shared;             // by all its runs
+} Folder;
+
+static void folder_free(void *data) {
+    Folder *folder = data;
+    g_ptr_array_unref(folder->configurations);
+    g_ptr_array_unref(folder->shared);
+    g_free(folder);
+}
+
+Recordings *recordings_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, folder_free);
 }
 
 // A pattern may mean any folder, even one that no run has made.
@@ -31,56 +32,97 @@ static bool is_asked_for(const Inputs *inputs, const char *folder) {
     return false;
 }
 
-static void read_failures(const char *folder, const Inputs *inputs, Filter *filter, char **lost,
-                          Warnings *warnings) {
-    g_autofree char *failures = g_build_filename(folder, RECORDING_FAILURES, NULL);
-    g_autoptr(GDir) listing = g_dir_open(failures, 0, NULL);
-    g_autoptr(GPtrArray) failed = g_ptr_array_new_with_free_func(g_free);
-    size_t count = 0;
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autoptr(GPtrArray) own = recorded_lines(g_str_has_suffix(name, RECORDING_REASON) ? failures : NULL,
-                                                  name, RECORDING_CONFIGURATION);
-        FOR_EACH (char, configuration, own) {
-            g_autofree char *path = g_build_filename(folder, configuration, NULL);
-            g_autoptr(Levels) levels = levels_new();
-            folder_levels(configuration, levels);
-            if (!is_asked_for(inputs, path) || !filter_admits(filter, levels, false))
-                continue;
-            count++;
-            if (!g_ptr_array_find_with_equal_func(failed, configuration, g_str_equal, NULL))
-                g_ptr_array_add(failed, g_strdup(configuration));
-            if (!*lost && !g_file_test(path, G_FILE_TEST_IS_DIR))
-                *lost = g_strdup(configuration);
-        }
+static void add_failures(Folder *folder, const char *path, const Inputs *inputs) {
+    g_autoptr(GPtrArray) failures = recorded_failures(path, NOTE_CONFIGURATION);
+    text_sort_naturally(failures);
+    for (size_t first = 0, end = 0; first < failures->len; first = end) {
+        const char *configuration = failures->pdata[first];
+        while (end < failures->len && g_str_equal(failures->pdata[end], configuration))
+            end++;
+        g_autofree char *runs = g_build_filename(path, configuration, NULL);
+        if (!is_asked_for(inputs, runs))
+            continue;
+        g_autofree char *count = g_strdup_printf("%zu %s", end - first, configuration);
+        facts_add(folder->shared, FACT_FAILED, count);
+        if (!g_file_test(runs, G_FILE_TEST_IS_DIR))
+            facts_add(folder->shared, FACT_LOST, configuration);
     }
-    text_sort_naturally(failed);
-    g_autofree char *list = text_join_briefly(failed);
-    if (count)
-        warnings_add(warnings, WARN_FAILED_RUNS, "%zu run%s of %s failed, and %s not counted; %s says why",
-                     count, plural(count), list, count == 1 ? "is" : "are", failures);
 }
 
-Recordings recordings_read(const Inputs *inputs, Filter *filter, Warnings *warnings) {
-    Recordings recordings = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (GPtrArray, side, inputs->files) {
-        FOR_EACH (LogFile, file, side) {
-            char *folder = recorded_folder(file->path);
-            if (!folder || !g_hash_table_add(seen, folder))
-                continue;
-            read_order(folder, recordings.ranks);
-            read_failures(folder, inputs, filter, &recordings.lost, warnings);
-        }
+// The first format has no name for the recording, so its place stands for one.
+static char *name_of(const char *path) {
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, whole, -1);
+    return g_strndup(sum, 12);
+}
+
+static Folder *read_folder(const char *path, const Inputs *inputs) {
+    Folder *folder = g_new(Folder, 1);
+    *folder = (Folder){.configurations = recorded_lines(path, RECORDING_NOTE, NOTE_CONFIGURATION),
+                       .shared = facts_new()};
+    g_autofree char *name = name_of(path);
+    facts_add(folder->shared, FACT_RECORDING, name);
+    g_autoptr(GPtrArray) missing = recorded_lines(path, RECORDING_NOTE, NOTE_MISSING);
+    FOR_EACH (char, line, missing)
+        facts_add(folder->shared, FACT_MISSING, line);
+    add_failures(folder, path, inputs);
+    return folder;
+}
+
+static void add_place(Run *run, const Folder *folder) {
+    g_autofree char *above = g_path_get_dirname(run_first_track(run)->path);
+    g_autofree char *name = g_path_get_basename(run_first_track(run)->path);
+    int round = 0;
+    if (text_index(name, "run", &round))
+        facts_add_number(run->facts, FACT_ROUND, round);
+    for (size_t i = 0; i < folder->configurations->len; i++) {
+        if (!g_str_has_suffix(above, folder->configurations->pdata[i]))
+            continue;
+        facts_add(run->facts, FACT_CONFIGURATION, folder->configurations->pdata[i]);
+        facts_add_number(run->facts, FACT_PLACE, (double)i + 1);
+        return;
     }
-    return recordings;
 }
 
-void recordings_clear(Recordings *recordings) {
-    g_clear_pointer(&recordings->ranks, g_hash_table_unref);
-    g_free(recordings->lost);
+static void take_folder(Recordings *recordings, Run *run, const char *path, const Inputs *inputs) {
+    Folder *folder = g_hash_table_lookup(recordings, path);
+    if (!folder)
+        g_hash_table_insert(recordings, g_strdup(path), folder = read_folder(path, inputs));
+    if (!facts_text(run->facts, FACT_CONFIGURATION))
+        add_place(run, folder);
+    // The folder knows of rounds that were added after the log was written.
+    if (facts_text(folder->shared, FACT_FAILED))
+        facts_remove(run->facts, FACT_FAILED);
+    facts_fill(run->facts, folder->shared);
 }
 
-int recordings_rank(const Recordings *recordings, const char *factor, const char *level) {
-    g_autofree char *key = g_strconcat(factor, "=", level, NULL);
-    return recordings->ranks ? GPOINTER_TO_INT(g_hash_table_lookup(recordings->ranks, key)) : 0;
+static void drop_unwanted_failures(Facts *facts, Filter *filter) {
+    for (guint i = facts->len; i-- > 0;) {
+        const Fact *fact = facts->pdata[i];
+        double count = 0;
+        const char *configuration = g_str_equal(fact->key, FACT_LOST) ? fact->value : NULL;
+        if (g_str_equal(fact->key, FACT_FAILED))
+            configuration = fact_split(fact, &count);
+        if (!configuration)
+            continue;
+        g_autoptr(Levels) levels = levels_new();
+        folder_levels(configuration, levels);
+        if (!filter_admits(filter, levels, false))
+            g_ptr_array_remove_index(facts, i);
+    }
+}
+
+static void add_own_levels(Run *run) {
+    const char *configuration = facts_text(run->facts, FACT_CONFIGURATION);
+    bool has_levels = run->levels->len > (levels_get(run->levels, FACTOR_GROUP) != NULL);
+    if (configuration && !has_levels && !strstr(run_first_track(run)->path, configuration))
+        folder_levels(configuration, run->levels);
+}
+
+void recordings_complete(Recordings *recordings, Run *run, const Inputs *inputs, Filter *filter) {
+    g_autofree char *path = recorded_folder(run_first_track(run)->path);
+    if (path)
+        take_folder(recordings, run, path, inputs);
+    add_own_levels(run);
+    drop_unwanted_failures(run->facts, filter);
 }

@@ -1,15 +1,14 @@
-// What the recordings among a command's logs say beyond their runs: the order of the levels, and what failed.
+// What a recording's folder says beyond its logs: which runs failed and, if the logs are of its first format,
+// their rounds and their order. It all becomes facts of the runs.
 #pragma once
 
 #include "ingest/inputs.h"
+#include "ingest/model/run.h"
 
-typedef struct {
-    GHashTable *ranks; // by "factor=level": its place in the order in which `record` was given them, from 1
-    char *lost;        // a configuration that was asked for, and of which every run failed; or NULL
-} Recordings;
+// The folders that have been read so far.
+typedef GHashTable Recordings;
 
-// Warns of the runs that failed, among those that the arguments and the filter ask for.
-Recordings recordings_read(const Inputs *inputs, Filter *filter, Warnings *warnings);
-void recordings_clear(Recordings *recordings);
-// 0 if no recording has that level.
-int recordings_rank(const Recordings *recordings, const char *factor, const char *level);
+Recordings *recordings_new(void);
+// Of the failures, the run gets those that the arguments and the filter ask for. A log that has been taken
+// out of its folder, and has no levels, gets those that it was recorded with.
+void recordings_complete(Recordings *recordings, Run *run, const Inputs *inputs, Filter *filter);

@@ -15,17 +15,21 @@ test('simulation',
     dependencies: core, build_by_default: false),
   args: ['1000'], suite: 'simulation', timeout: 1200, priority: 1)
 
-# Built only so that it is compiled and linted with the rest.
+# Built only so that they are compiled and linted with the rest.
+executable('workload', 'cli/workload.c')
 executable('streamer', '../data/examples/streamer.c')
 
 python = find_program('python3', required: false)
 if python.found()
   foreach name : ['bottleneck', 'counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'includes', 'manual',
       'native', 'neighbours', 'paper_figures', 'pcm', 'peak', 'perf', 'physics', 'post_mortem', 'recognition',
-      'record', 'record_events', 'report', 'robustness', 'runs', 'slips', 'usage']
+      'record', 'record_events', 'recordings', 'report', 'robustness', 'runs', 'slips', 'usage']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',
       depends: bwlens, env: environment, suite: 'cli', timeout: 1200)
   endforeach
+  # It judges programs by their speed, so nothing may run beside it.
+  test('diagnose', python, args: ['-m', 'unittest', 'test_diagnose'], workdir: meson.current_source_dir() / 'cli',
+    depends: bwlens, env: environment, suite: 'cli', timeout: 1200, is_parallel: false)
 endif
 
 foreach target : ['logs', 'formulas']

@@ -38,11 +38,11 @@ typedef struct {
     char *format, *table, *by, *from, *to, *bin, *tz, *interval, *tick_rate, *pcm_units, *encoding;
     char *style, *size, *title, *xlabel, *ylabel, *ylim, *font, *dpi, *band, *output, *form;
     char *input_format, *trim, *columns, *baseline, *x, *speedup, *series, *panel, *grid, *xlim, *top;
-    char *runs, *warmup, *period, *until, *seed, *vectors, **sets;
+    char *runs, *warmup, *period, *until, *seed, *vectors, *prepare, *cleanup, **sets;
     char **factors, **values, **marks, **where, **pool, **labels, **rows, **hlines, **peaks;
     char **metrics, **definitions, **starts, **fail_if, **pass_if, **arguments;
     gboolean help, events, steady, merge, join, drop_odd, fail_on_odd, strict, binary, wide, grey, clock;
-    gboolean force, paired, exact, log_x, log_y, free_x, free_y, dry_run;
+    gboolean force, paired, exact, log_x, log_y, free_x, free_y, dry_run, diagnose, append, unpaired;
 } Flags;
 
 bool flags_parse(const Command *command, char **argv, Flags *flags, GError **error);

@@ -3,10 +3,12 @@
 #include "cli/commands/memory.h"
 #include "cli/commands/pack.h"
 #include "cli/present/progress.h"
+#include "collect/shell.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
 #include "plot/canvas/fonts.h"
+#include "stats/experiment/failures.h"
 
 #include <unistd.h>
 
@@ -105,7 +107,10 @@ static bool read_experiment_options(Options *options, GError **error) {
     split_lists(&flags->rows);
     split_lists(&flags->pool);
     plan->where = flags->where;
+    if (flags->paired && flags->unpaired)
+        return FAIL(error, "--paired and --unpaired contradict each other; give one");
     plan->query.paired = flags->paired;
+    plan->query.unpaired = flags->unpaired;
     plan->query.exact = flags->exact;
     plan->load.join = flags->join;
     plan->load.selection.pooled = flags->pool;
@@ -206,17 +211,6 @@ static bool read_output_options(Options *options, GError **error) {
     return !flags->dpi ||
            (number_parse(flags->dpi, '.', &style->dpi) && style->dpi >= 30 && style->dpi <= 4800) ||
            FAIL(error, "--dpi %s is past the limits; give a number from 30 to 4800", flags->dpi);
-}
-
-char *shell_line(char *const *words) {
-    GString *line = g_string_new("");
-    for (; *words; words++) {
-        g_autofree char *quoted = **words && !strpbrk(*words, " \t\n'\"\\$`*?[]{}()<>|&;#~!")
-                                      ? g_strdup(*words)
-                                      : g_shell_quote(*words);
-        text_list_add(line, " ", quoted);
-    }
-    return g_string_free(line, false);
 }
 
 // Fontconfig tries for ever when memory runs out, so under a limit it goes before the logs.
@@ -325,10 +319,11 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     }
     progress_advance(0);
     g_autoptr(Study) study = study_open(plan, error);
-    if (study && study->results->recordings.lost && (flags->pass_if || flags->fail_if))
+    const char *lost = study ? failures_lost(study->results->rows) : NULL;
+    if (lost && (flags->pass_if || flags->fail_if))
         return FAIL_NULL(
             error, "the gate cannot be judged: every run of %s failed; mend it, or leave it out with --where",
-            study->results->recordings.lost);
+            lost);
     if (study)
         warnings_copy(study->warnings, options->warnings);
     if (study && flags->peaks && flags->peaks[1])

@@ -36,6 +36,3 @@ int options_pick(const char *flag, const char *text, const char *choices, GError
 
 // Completes the plan, and opens the study of these logs.
 Study *options_open_study(Options *options, char **logs, View view, GError **error);
-
-// These words, quoted for a shell.
-char *shell_line(char *const *words);

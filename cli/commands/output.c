@@ -5,6 +5,7 @@
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/file.h"
+#include "ingest/read/recorded.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,6 +105,8 @@ bool output_check(const Options *options, const Study *study, GError **error) {
         return true;
     if ((study && is_among(study->files, &old)) || is_among(options->recipes, &old))
         return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
+    if (recorded_owns(path))
+        return FAIL(error, "%s is part of a recording, and is never overwritten; give -o another name", path);
     return is_same_file("-", STDOUT_FILENO, &old) || options->flags.force ||
            may_replace(options, path, error);
 }

@@ -1,6 +1,7 @@
 #include "cli/present/runs.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
+#include "cli/present/consensus.h"
 
 static int run_runs(Options *options, GError **error) {
     options->plan.query.verdicts = VERDICTS_NAMED;
@@ -22,6 +23,7 @@ static int run_runs(Options *options, GError **error) {
     } else {
         g_autoptr(Document) document = document_new();
         lay_out_runs_answer(document, cell);
+        lay_out_consensus(document, cell);
         lay_out_runs(document, cell);
         if (!present_document(options, document, warnings, error))
             return EXIT_FAULT;

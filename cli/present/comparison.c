@@ -1,6 +1,7 @@
 #include "cli/present/comparison.h"
 
 #include "cli/present/consensus.h"
+#include "stats/experiment/pairs.h"
 
 const char *obstacle_clause(const Change *change) {
     static const char *const clauses[] = {"", "a run's value is 0 or less", "it takes at least 2 runs a side",
@@ -170,13 +171,14 @@ void lay_out_comparison(Document *document, const Comparison *comparison) {
                 add_row(table, ((Cell *)comparison->groups->pdata[i])->title, change->other, change);
         }
     }
-    document_add(document, ELEMENT_NOTE, TONE_PLAIN,
-                 "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
-                 "with Holm's correction across metrics%s; the intervals are not adjusted.",
-                 comparison->query->paired ? "a paired t test's" : "Welch's",
-                 comparison->query->gated && comparison->query->gated->len
-                     ? " (for gated ones, across those alone)"
-                     : "");
+    document_add(
+        document, ELEMENT_NOTE, TONE_PLAIN,
+        "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
+        "with Holm's correction across metrics%s; the intervals are not adjusted.",
+        cells_are_paired(baseline, comparison->groups->pdata[1], comparison->query) ? "a paired t test's"
+                                                                                    : "Welch's",
+        comparison->query->gated && comparison->query->gated->len ? " (for gated ones, across those alone)"
+                                                                  : "");
 }
 
 static json_t *json_of_change(const Change *change) {

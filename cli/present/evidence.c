@@ -1,5 +1,6 @@
 #include "cli/present/evidence.h"
 
+#include "cli/present/simulation.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
@@ -67,7 +68,7 @@ static void cite_path(const Topdown *topdown, GPtrArray *evidence) {
     for (int node = 0; node < topdown->end; node++) {
         if (!topdown_is_on_path(topdown, node) || isnan(topdown->shares[node]))
             continue;
-        text_list_add(path, " and ", topdown_node(node)->metric);
+        text_list_add(path, ", ", topdown_node(node)->metric);
         g_string_append_printf(path, " (%s)", percent(topdown->shares[node]).text);
     }
     const Node *end = topdown_node(topdown->end);
@@ -258,13 +259,18 @@ GPtrArray *verdict_evidence(const Summary *summary) {
     if (verdict->ground == BY_TIME)
         cite_time(analysis, verdict, readings, evidence);
     bool cores_matter = verdict->kind != VERDICT_IDLE && verdict->bottleneck != BOTTLENECK_WAITING;
-    if (cores_matter)
+    if (verdict->ground == BY_SIMULATION)
+        cite_simulation(&readings->simulation, verdict, analysis->run, evidence);
+    else if (cores_matter)
         cite_cores(verdict, readings, evidence);
     if (verdict->kind == VERDICT_LATENCY_BOUND && verdict->bottleneck == BOTTLENECK_DRAM_BANDWIDTH)
         SAY(evidence, "The bus has room, but each core can have only so many reads in flight, so more "
                       "threads may help.");
     if (verdict->kind == VERDICT_UNKNOWN && verdict->ground == BY_NOTHING)
         cite_blindness(analysis, evidence);
+    const char *obstacle = facts_text(analysis->run->facts, FACT_NOT_SIMULATED);
+    if (obstacle && verdict->kind == VERDICT_UNKNOWN)
+        SAY(evidence, "The verdict rests on time alone, since %s.", obstacle);
     if (cites_one_phase(summary))
         SAY(evidence, "These figures are of the %s such phase, %s.",
             conclusion->cites_busiest ? "busiest" : "longest", time_of(summary, &conclusion->cited).text);

@@ -134,6 +134,11 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
     term_collect(metric->term, TERM_VALUE, values);
     FOR_EACH (Term, term, values) {
         const Value *value = run_value(analysis->run, term->name);
+        if (!value) {
+            SAY(notes, "%s is a figure of the whole run, which bwlens record wrote into its log.",
+                term->name);
+            continue;
+        }
         SAY(notes, "%s is a value of the whole run, read from its text as %s%s%s.", value->name,
             number_exact(value->number).text, *value->unit ? " " : "", value->unit);
     }

@@ -113,7 +113,7 @@ static void plan_metric(Layout *layout, size_t metric) {
                        : NAN;
     Prefix prefix = column_prefix(means, count, measure->unit);
     add_columns(layout, (Slot){SHOW_MEAN, metric, .prefix = prefix}, column_heading(measure->label, &prefix));
-    if (!pivot->baseline)
+    if (!pivot->baseline || metric >= pivot->featured)
         return;
     const char *baseline = label(layout, pivot->baseline_level);
     g_autofree char *against =
@@ -184,6 +184,13 @@ static void add_means(const Layout *layout, Table *table) {
     table->closing_rows = 1;
 }
 
+static bool has_pairs(const Pivot *pivot) {
+    for (size_t i = 0; i < (size_t)pivot->results->cells->len * pivot->metrics->len; i++)
+        if (pivot->changes[i].paired)
+            return true;
+    return false;
+}
+
 static void write_key(const Layout *layout, Table *table, size_t fewest, size_t most) {
     g_autoptr(GString) key = g_string_new("");
     if (most < 2)
@@ -195,7 +202,7 @@ static void write_key(const Layout *layout, Table *table, size_t fewest, size_t 
         g_string_append_printf(key,
                                " Ratios are of geometric means, with unadjusted 95%% intervals; * marks p < "
                                "0.05 (%s test on logarithms, with Holm's correction over a metric's cells).",
-                               layout->pivot->results->query->paired ? "a paired t" : "Welch's");
+                               has_pairs(layout->pivot) ? "a paired t" : "Welch's");
     if (layout->odd)
         g_string_append(key, " † An odd run is included.");
     if (warnings_have(layout->pivot->warnings, WARN_DROPPED_ODD))
@@ -217,6 +224,10 @@ static void lay_out_for_people(Document *document, const Pivot *pivot, const GPt
         g_array_append_val(columns, ((Column){label(&layout, factor->name), factor->numeric}));
     for (size_t metric = 0; metric < pivot->featured; metric++)
         plan_metric(&layout, metric);
+    const GPtrArray *asides = across ? NULL : pivot->results->query->asides;
+    for (size_t i = 0; asides && i < asides->len; i++)
+        if (pivot_find_metric(pivot, asides->pdata[i]) != SIZE_MAX)
+            plan_metric(&layout, pivot_find_metric(pivot, asides->pdata[i]));
     if (fewest < most)
         add_columns(&layout, (Slot){SHOW_RUNS, .prefix.divisor = 1}, g_strdup("Runs"));
     add_columns(&layout, (Slot){SHOW_BOTTLENECK, .prefix.divisor = 1}, g_strdup("Bottleneck"));

@@ -1,7 +1,5 @@
 #include "cli/present/progress.h"
 
-#include "ingest/base/quantity.h"
-
 #include <stdio.h>
 #include <unistd.h>
 
@@ -41,4 +39,13 @@ void progress_clear(void) {
     if (shown)
         fputs("\r\033[K", stderr);
     shown = false;
+}
+
+void progress_announce(const char *text) {
+    progress_clear();
+    fprintf(stderr, "bwlens: %s\n", text);
+}
+
+Phrase progress_time(double seconds) {
+    return seconds < 120 ? phrase("%.0f s", ceil(seconds)) : phrase("%.0f min", seconds / 60);
 }

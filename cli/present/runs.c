@@ -64,7 +64,6 @@ void lay_out_runs_answer(Document *document, Cell *cell) {
     if (remarks->len && cell->odd_count)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Also:");
     document_items(document, remarks);
-    lay_out_consensus(document, cell);
 }
 
 static void lay_out_aggregates(Document *document, const Cell *cell) {

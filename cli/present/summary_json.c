@@ -93,6 +93,18 @@ static json_t *json_of_traffic(const Summary *summary) {
                      json_of_balance(&summary->sockets), "channels", json_of_balance(&summary->channels));
 }
 
+static json_t *json_of_count(double count) {
+    return fabs(count) < MAX_RUNS ? json_integer((json_int_t)count) : json_null();
+}
+
+static json_t *json_of_recorded(const Facts *facts) {
+    return json_pack("{so so so so so}", "recording", json_of_text(facts_text(facts, FACT_RECORDING)),
+                     "round", json_of_count(facts_number(facts, FACT_ROUND)), "order",
+                     json_of_count(facts_number(facts, FACT_ORDER)), "status",
+                     json_of_count(facts_number(facts, FACT_STATUS)), "cpu",
+                     json_of_text(facts_text(facts, FACT_CPU)));
+}
+
 json_t *json_of_summary(const Summary *summary, bool events, const Warnings *shared) {
     Analysis *analysis = summary->analysis;
     const Run *run = analysis->run;
@@ -109,6 +121,8 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
         "peak", json_of_peak(&analysis->peak), "metrics", json_of_metrics(analysis));
     if (run->levels->len)
         json_object_set_new(result, "levels", json_of_levels(run->levels));
+    if (facts_text(run->facts, FACT_RECORDING))
+        json_object_set_new(result, "recorded", json_of_recorded(run->facts));
     if (events)
         json_object_set_new(result, "events", json_of_events(analysis));
     g_autoptr(Warnings) warnings = warnings_new();

@@ -3,6 +3,7 @@
 #include "cli/present/advice.h"
 #include "cli/present/bottleneck.h"
 #include "cli/present/evidence.h"
+#include "cli/present/simulation.h"
 
 static Phrase kind_label(const Verdict *verdict) {
     const char *doubt = verdict_blames_memory(verdict->kind) ? "possibly " : "probably ";
@@ -17,12 +18,16 @@ static Phrase bottleneck_clause(const Verdict *verdict) {
 }
 
 Phrase verdict_label(const Verdict *verdict) {
-    return phrase("%s%s", kind_label(verdict).text, bottleneck_clause(verdict).text);
+    return phrase("%s%s%s", kind_label(verdict).text, bottleneck_clause(verdict).text,
+                  verdict->ground == BY_SIMULATION ? " (simulated)" : "");
 }
 
 Phrase bottleneck_label(const Verdict *verdict) {
     if (verdict->bottleneck == BOTTLENECK_UNKNOWN)
         return (Phrase){""};
+    if (verdict->ground == BY_SIMULATION)
+        return phrase("%s%s (simulated)", bottleneck_name(verdict->bottleneck),
+                      verdict->kind == VERDICT_NOT_MEMORY_BOUND ? "?" : "");
     return phrase("%s%s", bottleneck_name(verdict->bottleneck), verdict->ground == BY_CLUES ? "?" : "");
 }
 
@@ -30,6 +35,8 @@ Phrase bottleneck_label(const Verdict *verdict) {
 static const char *kind_sentence(const Verdict *verdict) {
     bool named = verdict->bottleneck != BOTTLENECK_UNKNOWN;
     bool in_memory = bottleneck_is_within(verdict->bottleneck, BOTTLENECK_MEMORY);
+    if (verdict->ground == BY_SIMULATION)
+        return named ? "" : "DRAM is not the limit, but the simulation does not show what is.";
     switch (verdict->kind) {
     case VERDICT_BANDWIDTH_BOUND: return "The memory bus is full.";
     case VERDICT_LATENCY_BOUND: return "The memory bus has room.";
@@ -52,14 +59,16 @@ static char *headline(const Summary *summary, size_t runs) {
     GString *line = g_string_new("Verdict");
     if (runs > 1)
         g_string_append_printf(line, " of %zu runs", runs);
+    if (verdict->ground == BY_SIMULATION)
+        g_string_append(line, ", by simulation");
     g_string_append_printf(line, ": %s", kind_label(verdict).text);
     if (conclusion->share < 0.995)
         g_string_append_printf(line, ", for %.0f%% of the busy time", 100 * conclusion->share);
     g_string_append_printf(line, "%s.", bottleneck_clause(verdict).text);
     const char *limit = bottleneck_words(verdict->bottleneck)->limit;
     if (limit)
-        g_string_append_printf(line, " The limit %s %s.", verdict->ground == BY_CLUES ? "seems to be" : "is",
-                               limit);
+        g_string_append_printf(line, " The limit %s %s.",
+                               verdict->ground >= BY_SIMULATION ? "seems to be" : "is", limit);
     bool troubled = false;
     for (size_t i = 0; i < summary->phases->len; i++)
         troubled |= phase_is_troubled(&g_array_index(summary->phases, Phase, i), conclusion);
@@ -206,6 +215,8 @@ json_t *json_of_conclusion(const Summary *summary) {
                         json_of_text(bottleneck_words(conclusion->verdict.bottleneck)->help));
     json_object_set_new(verdict, "next", json_of_sentences(advice));
     json_object_set_new(verdict, "topdown", json_of_tree(&readings->topdown));
+    json_object_set_new(verdict, "simulation",
+                        json_of_simulation(&readings->simulation, summary->analysis->run));
     json_object_set_new(verdict, "budget", json_of_budget(&readings->budget));
     return verdict;
 }

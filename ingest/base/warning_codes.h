@@ -76,6 +76,8 @@
     ROW(WARN_FIXED_TIME, "fixed-time", false) \
     ROW(WARN_NOT_RECORDED, "not-recorded", false) \
     ROW(WARN_FAILED_RUNS, "failed-runs", false) \
+    ROW(WARN_BUSY_MACHINE, "busy-machine", false) \
+    ROW(WARN_NOT_SIMULATED, "not-simulated", false) \
     ROW(WARN_NOT_NARROW, "not-narrow", false) \
     ROW(WARN_FONT, "font", false) \
     ROW(WARN_FIGURE_ROOM, "figure-room", false)

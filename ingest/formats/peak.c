@@ -133,6 +133,22 @@ static void read_mlc_line(Report *report, char *line) {
     }
 }
 
+static double speed_of(const json_t *object, const char *key) {
+    double number = json_number_value(json_object_get(object, key));
+    return number > 0 && number < 1e18 ? number : 0;
+}
+
+static void read_other_speeds(const json_t *report, Peak *peak) {
+    const json_t *kernels = json_object_get(report, "kernels");
+    for (size_t i = 0; i < json_array_size(kernels); i++)
+        if (speed_of(json_array_get(kernels, i), "threads") == 1)
+            peak->thread_rate = fmax(peak->thread_rate, speed_of(json_array_get(kernels, i), "bandwidth"));
+    peak->latency = speed_of(report, "latency_s");
+    peak->cache = speed_of(report, "cache_bytes");
+    peak->clock = speed_of(report, "clock_hz");
+    peak->flops = speed_of(report, "flops");
+}
+
 static bool from_own_report(const char *text, const char *path, Peak *peak, GError **error) {
     json_auto_t *report = json_loads(text, 0, NULL);
     json_t *doubts = NULL, *doubt = NULL;
@@ -147,6 +163,7 @@ static bool from_own_report(const char *text, const char *path, Peak *peak, GErr
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *whole = g_strdup_printf("%s, in %s", source, file);
     *peak = (Peak){rate, false, text_printable(whole), g_strdup("measured"), warnings_new()};
+    read_other_speeds(report, peak);
     size_t i = 0;
     json_array_foreach(doubts, i, doubt) if (json_unpack(doubt, "{ss}", "message", &source) == 0)
         warnings_add(peak->warnings, WARN_DOUBTFUL_PEAK, "%s: %s", file, source);

@@ -9,6 +9,8 @@ typedef struct {
     char *source;       // which figure was taken, in a sentence's worth of words
     char *brief;        // the same for a chart's label; may be empty
     Warnings *warnings; // may be NULL
+    // From a file of `bwlens peak`; 0 where the peak has another source, or the file is older.
+    double thread_rate, latency, cache, clock, flops;
 } Peak;
 
 // How the source and the text of `bwlens peak` begin.

@@ -237,6 +237,12 @@ static void compute(Metric *metric, const Run *run) {
         ((double *)metric->curve.values)[i] = metric->mean;
 }
 
+// Empty for any other term, and for a fact.
+static const char *unit_of_value(const Resolver *resolver, const Term *term) {
+    const Value *value = term->kind == TERM_VALUE ? run_value(resolver_run(resolver), term->name) : NULL;
+    return value ? value->unit : "";
+}
+
 // A value, or a statistic of a metric, keeps a unit that no dimension tells, such as Mops or a share.
 static const char *own_unit(const Resolver *resolver, const Term *term) {
     const Definition *definition =
@@ -245,7 +251,7 @@ static const char *own_unit(const Resolver *resolver, const Term *term) {
         return definition->unit;
     if (term->kind == TERM_METRIC || term->kind == TERM_STATISTIC)
         return term->per_run ? own_unit(resolver, term->left) : NULL;
-    const char *unit = term->kind == TERM_VALUE ? run_value(resolver_run(resolver), term->name)->unit : "";
+    const char *unit = unit_of_value(resolver, term);
     if (unit_parse_as_printed(unit).known && !g_str_equal(unit, "%"))
         return g_str_has_suffix(unit, "Hz") ? "Hz" : NULL;
     return text_intern(unit);
@@ -253,7 +259,7 @@ static const char *own_unit(const Resolver *resolver, const Term *term) {
 
 static int power_of(const Resolver *resolver, const Term *term, const char *unit) {
     if (term->kind == TERM_VALUE)
-        return g_str_equal(run_value(resolver_run(resolver), term->name)->unit, unit);
+        return g_str_equal(unit_of_value(resolver, term), unit);
     int sign = (term->kind == TERM_MULTIPLY) - (term->kind == TERM_DIVIDE);
     return (term->left ? power_of(resolver, term->left, unit) : 0) +
            (sign ? sign * power_of(resolver, term->right, unit) : 0);

@@ -3,16 +3,23 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 
-#define COLUMNS 7
+enum { NEED, VENDOR, MACHINE, SHOWS, SYSFS, CPU, COUNTERS, EVENTS, CAVEAT, COLUMNS };
 
 static void *load_platforms(G_GNUC_UNUSED void *unused) {
     g_autoptr(GPtrArray) rows = builtin_table("collect.tsv", COLUMNS);
     GPtrArray *platforms = g_ptr_array_new();
     FOR_EACH (char *, row, rows) {
-        const char *cells[COLUMNS];
-        for (size_t i = 0; i < COLUMNS; i++)
-            cells[i] = text_intern(row[i]);
-        Platform platform = {cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], cells[6]};
+        Platform platform = {.need = text_intern(row[NEED]),
+                             .vendor = text_intern(row[VENDOR]),
+                             .machine = text_intern(row[MACHINE]),
+                             .shows = text_intern(row[SHOWS]),
+                             .sysfs = text_intern(row[SYSFS]),
+                             .cpu = text_intern(row[CPU]),
+                             .caveat = text_intern(row[CAVEAT]),
+                             .steps = g_strsplit(row[EVENTS], " ", -1)};
+        const char *rest = text_index(row[COUNTERS], "", &platform.counters);
+        if (!rest || !text_index(rest, "/", &platform.counters_without_smt))
+            platform.counters_without_smt = platform.counters;
         g_ptr_array_add(platforms, g_memdup2(&platform, sizeof platform));
     }
     return platforms;
@@ -59,4 +66,29 @@ const Platform *platform_of_run(const char *need, const Run *run) {
             shows(run, platform))
             return platform;
     return NULL;
+}
+
+int step_counters(const char *step) {
+    // The group that slots leads has a counter of its own.
+    if (*step == '{')
+        return 0;
+    int count = 1;
+    bool in_terms = false;
+    for (const char *at = step; *at; at++) {
+        in_terms ^= *at == '/';
+        count += *at == ',' && !in_terms;
+    }
+    return count;
+}
+
+char *platform_events(const Platform *platform) {
+    GString *events = g_string_new("");
+    int left = platform->counters ? platform->counters : G_MAXINT;
+    for (char **step = platform->steps; *step; step++) {
+        if (step_counters(*step) > left)
+            continue;
+        left -= step_counters(*step);
+        text_list_add(events, ",", *step);
+    }
+    return g_string_free(events, false);
 }

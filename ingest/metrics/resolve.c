@@ -4,6 +4,8 @@
 #include "ingest/metrics/counters.h"
 #include "ingest/metrics/sources.h"
 
+#define RECORDED "recorded."
+
 struct Resolver {
     Run *run;
     const Catalog *catalog;
@@ -205,6 +207,21 @@ static bool bind_value(const Binding *binding, Term *term, const Value *value, G
     return !isnan(value->number) || lack(binding, error, "a value that its text gives without doubt");
 }
 
+// In a built-in formula, "recorded.KEY" is one of the run's facts. The machine's are constants, and the
+// others are figures of the whole run.
+static bool bind_fact(const Binding *binding, Term *term, GError **error) {
+    const char *key = term->name + strlen(RECORDED);
+    bool constant = g_str_has_prefix(key, "machine.");
+    term->kind = constant ? TERM_NUMBER : TERM_VALUE;
+    term->per_run = !constant;
+    // They stand at the end of the log, so they are not known when its columns are chosen.
+    term->number = binding->resolver->selecting ? 1 : facts_number(binding->resolver->run->facts, key);
+    return !isnan(term->number) ||
+           lack(binding, error,
+                g_str_has_prefix(key, "simulated.") ? "a simulation by bwlens record --diagnose"
+                                                    : "a log of bwlens record");
+}
+
 static bool is_known_name(const char *name, void *data) {
     const Resolver *resolver = data;
     const char *scope = NULL;
@@ -369,6 +386,8 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
     }
     if (g_str_equal(term->name, "peak"))
         return bind_peak(binding, term, error);
+    if (!binding->by_user && g_str_has_prefix(term->name, RECORDED))
+        return bind_fact(binding, term, error);
     const Definition *definition = find_closed(binding, term->name);
     if (definition && definition->yields && !definition->by_user && binding->by_user)
         return bind_yielding(binding, term, definition, error);

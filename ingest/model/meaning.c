@@ -42,8 +42,7 @@ bool role_is_ratio(const char *role) {
 }
 
 bool role_is_share(const char *role) {
-    return role_is_ratio(role) &&
-           !text_is_one_of(role + strlen("ratio."), "bus|busy|cpus|cpu|ipc|mpki|cpi|width");
+    return role_is_ratio(role) && !text_is_one_of(role + strlen("ratio."), "bus|busy|cpus|cpu|ipc|mpki|cpi");
 }
 
 Dimension role_dimension(const char *role) {

@@ -47,6 +47,7 @@ Run *run_new(void) {
                  .marks = g_array_new(false, false, sizeof(Mark)),
                  .levels = levels_new(),
                  .values = g_ptr_array_new_with_free_func(value_free),
+                 .facts = facts_new(),
                  .warnings = warnings_new()};
     g_array_set_clear_func(run->marks, mark_clear);
     return run;
@@ -61,6 +62,7 @@ void run_free(Run *run) {
     g_array_unref(run->marks);
     g_ptr_array_unref(run->levels);
     g_ptr_array_unref(run->values);
+    g_ptr_array_unref(run->facts);
     g_ptr_array_unref(run->warnings);
     g_free(run->name);
     g_free(run->label);
@@ -124,6 +126,7 @@ void run_inherit(Run *run, const Run *part) {
                          entry->level);
     }
     levels_fill(run->levels, part->levels);
+    facts_fill(run->facts, part->facts);
     FOR_EACH (Value, value, part->values) {
         Value *own = run_value(run, value->name);
         if (!own) {
@@ -268,6 +271,13 @@ size_t track_core_types(const Track *track, const char *role) {
             (!role || meaning_has_role(&event->meaning, role)))
             g_hash_table_add(types, event->meaning.pmu);
     return g_hash_table_size(types);
+}
+
+Coverage coverage_named(const char *name) {
+    for (Coverage coverage = COVERS_UNSTATED; coverage <= COVERS_SIMULATION; coverage++)
+        if (text_equal(name, coverage_name(coverage)))
+            return coverage;
+    return COVERS_UNSTATED;
 }
 
 const char *coverage_name(Coverage coverage) {

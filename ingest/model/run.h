@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ingest/base/warnings.h"
+#include "ingest/model/facts.h"
 #include "ingest/model/levels.h"
 #include "ingest/model/meaning.h"
 #include "ingest/model/scope.h"
@@ -89,6 +90,7 @@ typedef struct {
     GArray *marks;
     Levels *levels;
     GPtrArray *values;
+    Facts *facts;
     size_t joined;   // how many more runs were laid after its first
     size_t argument; // the index of the argument that named it
     size_t batch;    // runs of different batches are never repeats of each other
@@ -106,7 +108,7 @@ void run_add_mark(Run *run, Nanos time, const char *name);
 void run_set_value(Run *run, const char *name, const char *unit, double number);
 // NULL if there is none.
 Value *run_value(const Run *run, const char *name);
-// Takes over the levels and values of a log that becomes part of this run. Disagreement is warned of.
+// Takes over the levels, values and facts of a log that becomes part of this run. Disagreement is warned of.
 void run_inherit(Run *run, const Run *part);
 // Moves every sample and mark later by `shift`.
 void run_shift(Run *run, Nanos shift);
@@ -149,6 +151,8 @@ Vendor track_vendor(const Track *track);
 // How many core types of a hybrid CPU count this role, or anything if `role` is NULL.
 size_t track_core_types(const Track *track, const char *role);
 const char *coverage_name(Coverage coverage);
+// COVERS_UNSTATED for any other text.
+Coverage coverage_named(const char *name);
 
 void event_set_unit(Event *event, const char *unit);
 // Finds the series, or adds it.

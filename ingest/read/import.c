@@ -79,13 +79,27 @@ static void take_prefix_off(Import *import) {
     line->length -= length;
 }
 
+// The line is no text of the tool's or the program's, so no importer or extractor sees it.
+static bool take_fact(Import *import) {
+    if (*import->line.text != '#' || import->line.unended ||
+        !facts_take_line(import->run->facts, import->line.text))
+        return false;
+    // The importer would otherwise guess.
+    const char *covers = facts_text(import->run->facts, FACT_COVERS);
+    if (covers)
+        import->track->coverage = coverage_named(covers);
+    return true;
+}
+
 bool import_next(Import *import) {
     // Every row costs its times, whatever else is kept of it.
     import->track->stored += import->format != NULL;
     if (import->track->stored - import->stored_reported > 65536)
         report_use(import);
-    if (import->error || !lines_next(import->lines, &import->line, &import->error))
-        return false;
+    do {
+        if (import->error || !lines_next(import->lines, &import->line, &import->error))
+            return false;
+    } while (import->format && take_fact(import));
     // The lines before a format's first come twice.
     if (import->matches && import->line.number > import->lines_searched) {
         extract_from_line(import->options->extractors, &import->line, import->matches);

@@ -52,7 +52,8 @@ static Change compare_cells(Cell *baseline, Cell *other, const char *metric, con
     if (change.baseline && change.other) {
         g_autofree double *a = values_of(baseline, change.baseline, without_odd);
         g_autofree double *b = values_of(other, change.other, without_odd);
-        if (query->paired)
+        change.paired = cells_are_paired(baseline, other, query);
+        if (change.paired)
             test_in_pairs(&change, baseline, other, a, b);
         else
             change.contrast = contrast_of(a, change.baseline->count, b, change.other->count);

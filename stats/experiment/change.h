@@ -9,6 +9,7 @@ typedef struct {
     const Aggregate *baseline, *other; // NULL where a cell lacks the metric
     Contrast contrast;
     double p_adjusted;
+    bool paired;
     bool unpaired; // --paired found no pairs
     bool exact;    // by --exact, the ratio is certain
     bool context;  // not asked for, so outside Holm's correction

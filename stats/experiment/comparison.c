@@ -77,7 +77,7 @@ static void note_drift(Cell *baseline, Cell *group, Warnings *warnings) {
 static bool add_group(Comparison *comparison, Cell *group, GError **error) {
     Cell *baseline = comparison->groups->pdata[0];
     const Query *query = comparison->query;
-    if (query->paired && !pairs_check(baseline, group, comparison->warnings))
+    if (cells_are_paired(baseline, group, query) && !pairs_check(baseline, group, comparison->warnings))
         return FAIL(error,
                     "--paired: %s has %u runs and %s %u; give both the same number, or leave --paired out",
                     baseline->title, baseline->rows->len, group->title, group->rows->len);

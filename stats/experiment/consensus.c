@@ -24,6 +24,22 @@ Consensus consensus_of(const Cell *cell) {
     return consensus;
 }
 
+const Row *typical_row(const Cell *cell) {
+    Consensus consensus = consensus_of(cell);
+    const Aggregate *lead = g_hash_table_lookup(cell->by_name, cell->lead);
+    const Row *typical = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < cell->rows->len; i++) {
+        const Row *row = cell_row(cell, i);
+        double distance = lead ? fabs(lead->values[i] - lead->estimate.median) : NAN;
+        if (!verdicts_agree(&row->verdict, &consensus.verdict) || (typical && !(distance < least)))
+            continue;
+        typical = row;
+        least = isnan(distance) ? INFINITY : distance;
+    }
+    return typical;
+}
+
 static bool is_settled(const Consensus *consensus) {
     return consensus->verdict.bottleneck != BOTTLENECK_UNKNOWN && 2 * consensus->agreeing > consensus->runs;
 }

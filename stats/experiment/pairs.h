@@ -9,3 +9,6 @@
 size_t *pair_rows(const Cell *baseline, const Cell *other);
 // Warns of runs without a partner. False if the cells cannot be paired at all.
 bool pairs_check(const Cell *baseline, const Cell *other, Warnings *warnings);
+// Whether their ratio is taken in pairs: on request, or because they took turns in the rounds of one
+// recording.
+bool cells_are_paired(const Cell *baseline, const Cell *other, const Query *query);

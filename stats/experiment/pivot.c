@@ -60,7 +60,7 @@ static void hold_against_baseline(Pivot *pivot, const GPtrArray *keys) {
         if (pivot->baseline && !baseline)
             g_ptr_array_add(alone, cell->title);
         pivot->baselines[c] = baseline == cell ? NULL : baseline;
-        if (pivot->baselines[c] && pivot->results->query->paired)
+        if (pivot->baselines[c] && cells_are_paired(baseline, cell, pivot->results->query))
             pairs_check(baseline, cell, pivot->warnings);
         for (size_t m = 0; m < pivot->metrics->len; m++) {
             Change *change = &pivot->changes[c * pivot->metrics->len + m];

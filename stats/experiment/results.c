@@ -25,7 +25,6 @@ void results_free(Results *results) {
     g_ptr_array_unref(results->factors);
     g_ptr_array_unref(results->cells);
     g_ptr_array_unref(results->rows);
-    recordings_clear(&results->recordings);
     g_free(results);
 }
 
@@ -107,7 +106,7 @@ static void note_level(Results *results, const FactorLevel *entry) {
 
 typedef struct {
     const Filter *filter;
-    const Recordings *recordings;
+    GHashTable *places; // by level: the first place of its configurations on the command line of `record`
     const Factor *factor;
     bool as_they_came, as_versions;
 } LevelOrder;
@@ -119,8 +118,8 @@ static int compare_levels(const void *a, const void *b, void *data) {
                      ? filter_rank(order->filter, factor, left) - filter_rank(order->filter, factor, right)
                      : 0;
     if (!listed && !order->factor->numeric)
-        listed = recordings_rank(order->recordings, factor, left) -
-                 recordings_rank(order->recordings, factor, right);
+        listed = GPOINTER_TO_INT(g_hash_table_lookup(order->places, left)) -
+                 GPOINTER_TO_INT(g_hash_table_lookup(order->places, right));
     return listed || order->as_they_came ? listed
            : order->as_versions          ? strverscmp(left, right)
                                          : level_compare(left, right);
@@ -156,10 +155,25 @@ static void rank_levels(Factor *factor) {
         g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
 }
 
+static GHashTable *recorded_places(const Results *results, const Factor *factor) {
+    GHashTable *places = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_str_equal(factor->name, FACTOR_GROUP) || g_str_equal(factor->name, FACTOR_PHASE))
+        return places;
+    FOR_EACH (Row, row, results->rows) {
+        const char *level = levels_get(row->levels, factor->name);
+        double place = facts_number(row->facts, FACT_PLACE);
+        int known = level ? GPOINTER_TO_INT(g_hash_table_lookup(places, level)) : 0;
+        if (level && place >= 1 && place <= MAX_RUNS && (!known || place < known))
+            g_hash_table_insert(places, (char *)level, GINT_TO_POINTER((int)place));
+    }
+    return places;
+}
+
 static void order_levels(const Results *results, Factor *factor, const Filter *filter) {
     bool is_group = g_str_equal(factor->name, FACTOR_GROUP);
     // Groups keep the order of the arguments, and phases that of time.
-    LevelOrder order = {filter, &results->recordings, factor,
+    g_autoptr(GHashTable) places = recorded_places(results, factor);
+    LevelOrder order = {filter, places, factor,
                         (is_group && results->selection->grouping == GROUPS_BY_ARGUMENT) ||
                             (!factor->numeric && (is_group || g_str_equal(factor->name, FACTOR_PHASE)))};
     order.as_versions = factor->numeric && has_twin_decimals(factor) && factor_may_be_versions(factor);

@@ -2,7 +2,7 @@
 // aggregates is a view of it.
 #pragma once
 
-#include "ingest/recordings.h"
+#include "ingest/inputs.h"
 #include "stats/experiment/cell.h"
 
 typedef struct {
@@ -21,7 +21,6 @@ typedef struct {
     bool by_phase;  // runs were split by their marks
     size_t grouped; // the rows that are in cells
     const char *lead;
-    Recordings recordings;
 } Results;
 
 // Borrows both.

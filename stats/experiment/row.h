@@ -16,6 +16,7 @@ typedef struct {
     char *name, *command; // as in Run
     char *file;           // its name without the folder, and with the run's number
     Levels *levels;
+    Facts *facts;
     size_t argument, batch;
     GPtrArray *measures;
     GHashTable *by_name;

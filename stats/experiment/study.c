@@ -4,6 +4,8 @@
 #include "ingest/base/text.h"
 #include "ingest/model/splice.h"
 #include "stats/experiment/comparability.h"
+#include "stats/experiment/consensus.h"
+#include "stats/experiment/failures.h"
 #include "stats/experiment/peak_source.h"
 #include "stats/run/checks.h"
 
@@ -254,7 +256,7 @@ static bool fill(Study *study, GError **error) {
     for (size_t i = 0; i < requirements->len; i++)
         if (!g_array_index(requirements, Requirement, i).given)
             return FAIL(error, "%s", g_array_index(requirements, Requirement, i).reason->message);
-    study->results->recordings = recordings_read(loader->inputs, filter, study->warnings);
+    failures_note(study->results->rows, study->warnings);
     results_finish(study->results, filter);
     check_labels(study, filter);
     if (plan->odd_runs != ODD_UNSOUGHT)
@@ -310,6 +312,12 @@ GPtrArray *study_summaries(Study *study) {
                                                   window->by_marks));
     }
     return study->summaries;
+}
+
+Summary *study_typical_summary(Study *study, const Cell *cell) {
+    guint index = 0;
+    g_ptr_array_find(study->analyses, typical_row(cell)->analysis, &index);
+    return study_summaries(study)->pdata[index];
 }
 
 Cell *study_only_cell(const Study *study, GError **error) {

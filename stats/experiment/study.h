@@ -44,6 +44,8 @@ void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 // A Summary per run. The study owns them.
 GPtrArray *study_summaries(Study *study);
+// That of the cell's typical run; see typical_row().
+Summary *study_typical_summary(Study *study, const Cell *cell);
 // The one cell, for a view with no factor. Fails if there are several.
 Cell *study_only_cell(const Study *study, GError **error);
 // Its own warnings, and `own` or else every run's. A new list.

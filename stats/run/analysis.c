@@ -67,6 +67,8 @@ static void choose_shown(Analysis *analysis) {
                 g_ptr_array_add(names, definition->name);
         FOR_EACH (Value, value, analysis->run->values)
             g_ptr_array_add(names, value->name);
+        if (query->asides)
+            g_ptr_array_extend(names, query->asides, NULL, NULL);
     }
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH (char, name, names) {

@@ -17,7 +17,9 @@ typedef struct {
     const char *along;  // a factor or a metric along an axis, which is taken if it is a metric; may be NULL
     GHashTable *labels; // the user's names for levels, factors and metrics; may be NULL
     GPtrArray *gated;   // metrics that gates test, and that are corrected only for each other; may be NULL
-    bool paired, exact;
+    GPtrArray *asides;  // metrics that a table shows beside those featured, with no ratio; may be NULL
+    bool paired, unpaired; // with neither, only the rounds of a recording are paired
+    bool exact;
     Verdicts verdicts; // which rest on metrics that may not be chosen
     bool each_run;     // runs are shown one by one, and so with more metrics
 } Query;

@@ -2,9 +2,6 @@
 
 #include "ingest/base/builtin.h"
 
-// What data/metrics.tsv charges a last-level miss, over what it charges an L1 miss.
-#define DRAM_OVER_CACHE (300.0 / 40)
-
 const char *cause_metric(Cause cause) {
     static const char *const metrics[CAUSES] = {[CAUSE_DRAM] = "dram_cost",
                                                 [CAUSE_BRANCHES] = "branch_cost",
@@ -31,5 +28,5 @@ bool budget_rules_out(const Budget *budget, Cause cause) {
 double budget_dram_ceiling(const Budget *budget) {
     if (!isnan(budget->costs[CAUSE_DRAM]))
         return budget->costs[CAUSE_DRAM];
-    return DRAM_OVER_CACHE * budget->costs[CAUSE_CACHE];
+    return DRAM_CYCLES / CACHE_CYCLES * budget->costs[CAUSE_CACHE];
 }

@@ -4,6 +4,11 @@
 
 #include "stats/run/analysis.h"
 
+// As in data/metrics.tsv.
+#define DRAM_CYCLES 300.0
+#define CACHE_CYCLES 40.0
+#define BRANCH_CYCLES 15.0
+
 typedef enum { CAUSE_DRAM, CAUSE_BRANCHES, CAUSE_CACHE, CAUSE_TLB, CAUSE_FETCH, CAUSES } Cause;
 
 typedef struct {

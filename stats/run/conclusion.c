@@ -80,7 +80,7 @@ static bool stalls_would_tell(const Verdict *verdict) {
 
 static unsigned find_needs(const Analysis *analysis, const Readings *readings, const Verdict *verdict) {
     VerdictKind kind = verdict->kind;
-    if (verdict->ground == BY_TIME || verdict->ground == BY_BUS)
+    if (verdict->ground == BY_TIME || verdict->ground == BY_BUS || verdict->ground == BY_SIMULATION)
         return 0;
     bool lacks_peak = isnan(analysis->peak.rate) && isnan(readings->bus);
     bool lacks_traffic = isnan(readings->bus) && (isnan(readings->bandwidth) || readings->reads_only);
@@ -158,9 +158,10 @@ Conclusion conclude(Analysis *analysis, const GArray *phases) {
     conclusion.cites_busiest = cites_busiest(wanted.kind, &conclusion.cited.readings);
     // Phases leave idle time out, but a program that mostly waits must be called so whether or not it has
     // samples.
-    if (phases->len > 1 && wanted.kind != VERDICT_BANDWIDTH_BOUND) {
+    // A simulation is of the whole run too.
+    if (phases->len > 1 && conclusion.cited.verdict.ground != BY_BUS) {
         Phase whole = phase_between(analysis, run_begin(analysis->run), run_end(analysis->run));
-        if (whole.verdict.bottleneck == BOTTLENECK_WAITING)
+        if (whole.verdict.bottleneck == BOTTLENECK_WAITING || whole.verdict.ground == BY_SIMULATION)
             conclusion = (Conclusion){.share = 1, .cited = whole};
     }
     conclusion.verdict = conclusion.cited.verdict;

@@ -12,6 +12,9 @@ Phase phase_between(Analysis *analysis, Nanos start, Nanos end) {
     Phase phase = {.start = start, .end = end, .mean = NAN, .readings = readings_take(analysis, start, end)};
     if (analysis->shape && !isnan(analysis->shape->mean))
         phase.mean = metric_mean(analysis->shape, start, end);
+    // A simulation has no clock, so it cannot speak for a part of the run.
+    if (start > run_begin(analysis->run) || end < run_end(analysis->run))
+        phase.readings.simulation.present = false;
     phase.verdict = verdict_of(&phase.readings);
     return phase;
 }

@@ -49,7 +49,10 @@ static void take_time(Analysis *analysis, Nanos from, Nanos to, Readings *readin
     double cpus = cpu && is_of_program(cpu) ? metric_mean(cpu, from, to) : NAN;
     // A clock that is far too low for the cycles beside it has not seen all the work.
     bool too_low = cpus > 0 && !physics_allows("frequency", readings->cycle_rate / cpus);
-    readings->cpus = too_low || (cpus == 0 && cpu->mean == 0) ? NAN : cpus;
+    bool dead = cpus == 0 && cpu->mean == 0;
+    // A program that was kept from its CPU says nothing of itself by that.
+    readings->cpus =
+        too_low || dead || warnings_have(analysis->run->warnings, WARN_BUSY_MACHINE) ? NAN : cpus;
     double user = metric_mean(analysis_builtin(analysis, "cpu.user"), from, to);
     double system = metric_mean(analysis_builtin(analysis, "cpu.system"), from, to);
     bool enough = (user + system) * run_seconds(analysis->run) >= threshold("kernel.least_seconds");
@@ -72,7 +75,8 @@ Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
                          .frontend_stalls = generic_stalls(analysis, "frontend_bound", from, to),
                          .backend_stalls = generic_stalls(analysis, "backend_bound", from, to),
                          .topdown = topdown_read(analysis, from, to),
-                         .budget = budget_read(analysis, from, to)};
+                         .budget = budget_read(analysis, from, to),
+                         .simulation = simulation_of(analysis)};
     take_time(analysis, from, to, &readings);
     take_traffic(analysis, from, to, &readings);
     return readings;

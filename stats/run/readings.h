@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/run/budget.h"
+#include "stats/run/simulation.h"
 #include "stats/run/topdown.h"
 
 // NAN for what the log cannot give.
@@ -16,6 +17,7 @@ typedef struct {
     double frontend_stalls, backend_stalls; // by perf's generic events, which are no top-down shares
     Topdown topdown;
     Budget budget;
+    Simulation simulation;
 } Readings;
 
 Readings readings_take(Analysis *analysis, Nanos from, Nanos to);

@@ -94,10 +94,14 @@ void check_measurement(Analysis *analysis) {
             note_rounding(analysis, metric);
     }
     if (least && least->running < threshold("multiplex.heavy"))
-        warnings_add(analysis->warnings, WARN_MULTIPLEXED,
-                     "%s was multiplexed: it ran %.0f%% of the time and the rest is extrapolated, so brief "
-                     "changes can be missed; count fewer events at once",
-                     least->derived ? least->meaning.base : least->name, least->running * 100);
+        warnings_add(
+            analysis->warnings, WARN_MULTIPLEXED,
+            "%s was multiplexed: it ran %.0f%% of the time and the rest is extrapolated, so brief "
+            "changes can be missed; %s",
+            least->derived ? least->meaning.base : least->name, least->running * 100,
+            facts_text(analysis->run->facts, FACT_RECORDING)
+                ? "this CPU has too few counters to count them at once, so trust means over several samples"
+                : "count fewer events at once");
 }
 
 void check_sampling(Analysis *analysis, const Spacing *spacing) {

@@ -13,6 +13,8 @@ const char *verdict_name(VerdictKind kind) {
 }
 
 const char *verdict_basis(const Verdict *verdict) {
+    if (verdict->ground == BY_SIMULATION)
+        return "simulated";
     bool nothing_known = verdict->kind == VERDICT_UNKNOWN && verdict->ground == BY_NOTHING;
     return nothing_known || verdict->kind_is_clue || verdict->ground == BY_CLUES ? "clue" : "measured";
 }
@@ -87,6 +89,11 @@ static Bottleneck guess_from_near_misses(const Readings *readings) {
     return most == data ? BOTTLENECK_CACHE : BOTTLENECK_FRONT_END;
 }
 
+static bool all_ruled_out(const Budget *budget) {
+    return budget_dram_ceiling(budget) < threshold("budget.ruled_out") &&
+           budget_rules_out(budget, CAUSE_BRANCHES) && budget_rules_out(budget, CAUSE_CACHE);
+}
+
 static Bottleneck guess_bottleneck(const Readings *readings, Stalls stalls) {
     const Budget *budget = &readings->budget;
     if (stalls == STALLS_MANY)
@@ -102,9 +109,7 @@ static Bottleneck guess_bottleneck(const Readings *readings, Stalls stalls) {
         return BOTTLENECK_FRONT_END;
     if (near)
         return near;
-    bool all_ruled_out = budget_dram_ceiling(budget) < threshold("budget.ruled_out") &&
-                         budget_rules_out(budget, CAUSE_BRANCHES) && budget_rules_out(budget, CAUSE_CACHE);
-    return all_ruled_out && slow ? BOTTLENECK_CORE : BOTTLENECK_UNKNOWN;
+    return slow && all_ruled_out(budget) ? BOTTLENECK_CORE : BOTTLENECK_UNKNOWN;
 }
 
 static VerdictKind kind_of(const Readings *readings, Stalls stalls) {
@@ -145,13 +150,41 @@ static Verdict judge_cores(const Readings *readings) {
     return verdict;
 }
 
+// Traffic goes first, since Callgrind's prefetcher loses some streams, which then look irregular.
+static Verdict judge_simulation(const Simulation *simulation) {
+    Verdict verdict = {.ground = BY_SIMULATION, .bottleneck = BOTTLENECK_DRAM_BANDWIDTH};
+    double utilisation = simulation->traffic / simulation->reach;
+    if (utilisation >= threshold("saturated.achievable")) {
+        verdict.kind = VERDICT_BANDWIDTH_BOUND;
+    } else if (utilisation >= threshold("simulated.traffic")) {
+        verdict.kind = VERDICT_MEMORY_BOUND;
+        verdict.bottleneck = BOTTLENECK_DRAM;
+    } else if (simulation->ceiling >= threshold("simulated.ceiling")) {
+        verdict.kind = VERDICT_LATENCY_BOUND;
+        verdict.bottleneck = BOTTLENECK_DRAM_LATENCY;
+    } else {
+        Readings estimates = {.ipc = simulation->ipc,
+                              .budget = simulation->budget,
+                              .frontend_stalls = NAN,
+                              .backend_stalls = NAN};
+        verdict.kind = VERDICT_NOT_MEMORY_BOUND;
+        verdict.bottleneck = guess_bottleneck(&estimates, STALLS_FEW);
+        if (verdict.bottleneck == BOTTLENECK_UNKNOWN && all_ruled_out(&simulation->budget))
+            verdict.bottleneck = BOTTLENECK_CORE;
+    }
+    return verdict;
+}
+
 static Verdict judge_machine(const Readings *readings) {
     if (bus_is_full(readings))
         return (Verdict){
             .kind = VERDICT_BANDWIDTH_BOUND, .bottleneck = BOTTLENECK_DRAM_BANDWIDTH, .ground = BY_BUS};
     if (readings->cycle_rate < threshold("idle.cycles"))
         return (Verdict){.kind = VERDICT_IDLE, .bottleneck = BOTTLENECK_IDLE, .ground = BY_TIME};
-    return judge_cores(readings);
+    Verdict verdict = judge_cores(readings);
+    return verdict.ground == BY_NOTHING && readings->simulation.present
+               ? judge_simulation(&readings->simulation)
+               : verdict;
 }
 
 Verdict verdict_of(const Readings *readings) {
@@ -159,6 +192,9 @@ Verdict verdict_of(const Readings *readings) {
     Bottleneck by_time = judge_time(readings);
     if (by_time == BOTTLENECK_UNKNOWN)
         return verdict;
+    // Callgrind sees only what runs in user mode.
+    if (verdict.ground == BY_SIMULATION)
+        verdict.kind = VERDICT_UNKNOWN;
     verdict.bottleneck = by_time;
     verdict.ground = BY_TIME;
     if (verdict.kind == VERDICT_BANDWIDTH_BOUND || verdict.kind == VERDICT_IDLE)

@@ -16,7 +16,7 @@ typedef enum {
 } VerdictKind;
 
 // The evidence that names a bottleneck, in the order in which it is taken.
-typedef enum { BY_TIME, BY_BUS, BY_TOPDOWN, BY_CLUES, BY_NOTHING } Ground;
+typedef enum { BY_TIME, BY_BUS, BY_TOPDOWN, BY_SIMULATION, BY_CLUES, BY_NOTHING } Ground;
 
 typedef struct {
     VerdictKind kind;
@@ -27,7 +27,7 @@ typedef struct {
 
 Verdict verdict_of(const Readings *readings);
 const char *verdict_name(VerdictKind kind);
-// "measured", or "clue" if either the kind or the bottleneck is a guess.
+// "measured" or "simulated"; or "clue" if either the kind or the bottleneck is a guess.
 const char *verdict_basis(const Verdict *verdict);
 
 static inline bool verdict_blames_memory(VerdictKind kind) {

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import logs
 import peak
+import record
 
 ROUNDS = 9
 PEER = str(Path(__file__).with_name("peer.py"))
@@ -105,6 +106,7 @@ def main() -> None:
         pattern = "/{system}/t{threads}-*.csv" if kind == "tree" else ""
         race(name, *([*command, prepare(bwlens, folder, kind, scale) + pattern] for scale in (10, 1)))
     peak.side_by_side(bwlens)
+    record.side_by_side(bwlens)
 
 
 if __name__ == "__main__":

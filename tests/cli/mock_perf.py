@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Stands in for perf on a made-up machine. Each event counts 1000 in one sample of 0.1 s.
+"""Stands in for perf on a made-up machine. Each event counts 1000 in one sample, but AMD's back-end stalls 100.
 
 REFUSED and UNSUPPORTED are expressions for the command lines that it refuses and for the events that it cannot open.
 """
@@ -17,6 +17,7 @@ if re.search(os.environ.get("REFUSED", "^$"), " ".join(words)):
 rows = ""
 for event in re.findall(r"[^,/{}]+(?:/[^/]*/)?", words[words.index("-e") + 1]):
     value = "<not supported>" if re.search(os.environ.get("UNSUPPORTED", "^$"), event) else 1000
+    value = 100 if event == "de_no_dispatch_per_slot.backend_stalls" else value
     rows += "0.100000000;" * ("-I" in words) + f"{value};;{event}{os.environ.get('MODIFIER', '')};100000000;100.00;;\n"
 subprocess.run(words[words.index("--"):][1:], close_fds=False)
 with open(words[words.index("-o") + 1] if "-o" in words else 2, "w") as log:

@@ -123,13 +123,14 @@ class Machines(Case):
         rows = [line.split("\t") for line in (ROOT / "data" / "collect.tsv").read_text().splitlines()]
         rows = [row for row in rows if row[0] in ("traffic", "stalls")]
         self.assertGreater(len(rows), 15)
-        for need, *_, events in rows:
+        for row in rows:
+            need, events = row[0], row[7]
             names = re.findall(r"[\w.-]+(?:/[^/]*/)?", events)
             given = {name: 1000 - 10 * i for i, name in enumerate(names)}
             run = self.summary(counts(cycles=10**5, instructions=10**5, **given))
             found = {*run["metrics"], *(node["metric"] for node in run["verdict"]["topdown"])}
             self.assertTrue(found & ({"bandwidth"} if need == "traffic" else {"memory_bound", "llc_mpki"}), events)
-            self.assertIn(f"`{events}`", manual)
+            self.assertIn(" ".join(f"`{step}`" for step in events.split()), manual)
 
     def test_rows_of_ones_own(self):
         log = counts(**{"acme_ddr_0/beats/": 1000, "acme_ddr_1/beats/": 500, "flux_rd": 1000})

@@ -9,7 +9,7 @@ from support import ROOT
 FLOORS = (
     "ingest/base/ ingest/model/ ingest/metrics/ ingest/read/ ingest/formats/ ingest/ "
     "stats/math/ stats/run/ stats/experiment/ plot/canvas/ plot/layout/ plot/charts/ "
-    "cli/present/ collect/ cli/commands/ cli/"
+    "collect/ cli/present/ cli/commands/ cli/"
 ).split()
 
 

@@ -25,6 +25,8 @@ class Peak(Case):
         self.assertEqual({name for name, threads in rates if threads == 1}, {"read", "copy", "triad"})
         self.assertTrue(all(1e7 < rate < 1e13 for rate in rates.values()), rates)
         self.assertEqual((result["peak"]["value"], result["peak"]["theoretical"]), (max(rates.values()), False))
+        self.assertTrue(2e-8 < result["latency_s"] < 5e-6 and 2**19 <= result["cache_bytes"] <= 2**28, result)
+        self.assertTrue(1e7 < result["flops"] < 1e14 and 1e8 < result["clock_hz"] < 1e10, result)
         self.means(self.summary(native([1, 1]), "--peak", "peak.json"), {"utilisation": 1e9 / max(rates.values())})
         self.refused("peak -o FILE", "summary", "log", "--peak", self.write(text, "peak.txt"))
 
@@ -55,6 +57,13 @@ class Peak(Case):
         }
         result = self.json("peak", env=self.limits(files, "3:cpu,cpuacct:/job\n2:memory:/job\n"))
         self.assertEqual({(kernel["threads"], kernel["bytes"] < 64 * MIB) for kernel in result["kernels"]}, {(1, True)})
+
+    def test_the_cached_files_of_the_groups_below_give_way(self):
+        group = "fs/cgroup/memory/job/memory."
+        files = {group + "limit_in_bytes": str(100 * MIB), group + "usage_in_bytes": str(99 * MIB)}
+        files[group + "stat"] = f"inactive_file 0\ntotal_inactive_file {90 * MIB}"
+        result = self.json("peak", env=self.limits(files, "2:memory:/job/step\n"))
+        self.assertGreater(result["kernels"][0]["bytes"], 40 * MIB)
 
     def test_arrays_that_would_fit_in_the_cache_are_refused(self):
         cache = f"devices/system/cpu/cpu{min(os.sched_getaffinity(0))}/cache/index3/size"

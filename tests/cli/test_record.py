@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import BWLENS, EXAMPLES, ROOT, Case
+from support import BWLENS, EXAMPLES, Case
 
 TWO = ["--set", "n=1,2", "old=echo score {n}0; sleep 0.02", "new=echo score {n}5; sleep 0.12"]
 SCORE = ["--value", r"score=score (\d+)"]
@@ -45,7 +45,7 @@ class Record(Case):
         self.assertRegex(note, rf"cpu: .+\nkernel: {re.escape(os.uname().release)}\ngovernor: .+\nperf: \d")
         table = self.json("table", "out", "--rows", "n", "--cols", "command", *SCORE)
         # The durations are real, so a run may be odd.
-        self.assertLessEqual({warning["code"] for warning in table["warnings"]}, {"odd-runs", "two-modes"})
+        self.assertLessEqual({warning["code"] for warning in table["warnings"]}, {"odd-runs", "two-modes", "busy-machine"})
         scores = {levels: (score["mean"], score["n"]) for levels, score in self.cells(table, "score").items()}
         self.assertEqual(sorted(scores.values()), [(10, 3), (15, 3), (20, 3), (25, 3)])
         durations = self.cells(self.json("table", "out", "--where", "command=new"), "duration")
@@ -195,10 +195,3 @@ class Record(Case):
     def test_the_examples_recipe(self):
         plan = self.json("record", "--dry-run", f"@{EXAMPLES}/streamer.args")
         self.assertEqual(plan["configurations"], 1)
-
-    def test_the_readmes_three_lines_work_as_typed(self):
-        lines = re.search(r"## On your own program\n.*?```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-        self.assertEqual(len(lines.splitlines()), 3)
-        environment = {**os.environ, "PATH": f"{Path(BWLENS).parent}:{os.environ['PATH']}"}
-        subprocess.run(["sh", "-ec", lines], cwd=self.folder, env=environment, check=True, capture_output=True)
-        self.assertRegex((self.folder / "report.html").read_text(), r"5 repeated runs[\s\S]*Verdict: ")

@@ -11,7 +11,7 @@ SKYLAKE = ("GenuineIntel", 6, 85)
 
 
 class Choice(Case):
-    def machine(self, cpu, devices, flags="fpu", paranoid=0, **mock):
+    def machine(self, cpu, devices, flags="fpu", paranoid=0, files=(), **mock):
         for folder in ("sys", "proc"):
             shutil.rmtree(self.folder / folder, ignore_errors=True)
         for device in devices:
@@ -20,6 +20,8 @@ class Choice(Case):
         self.write(f"{paranoid}\n", "proc/sys/kernel/perf_event_paranoid")
         x86 = "vendor_id\t: {}\ncpu family\t: {}\nmodel\t\t: {}\nmodel name\t: Made up\nflags\t\t: " + flags + "\n"
         self.write(x86.format(*cpu) if cpu else "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n", "proc/cpuinfo")
+        for name, text in dict(files).items():
+            self.write(text + "\n", name)
         self.write(Path(__file__).with_name("mock_perf.py").read_text(), "bin/perf")
         (self.folder / "bin/perf").chmod(0o755)
         trees = {"SYSFS_PATH": str(self.folder / "sys"), "PROC_PATH": str(self.folder / "proc")}
@@ -31,15 +33,15 @@ class Choice(Case):
         return plan
 
     def test_each_kind_of_machine(self):
-        free_running = ["cpu_core/events/slots", "uncore_imc_free_running_0/events/data_read"]
+        free_running = ["cpu_core/events/topdown-mem-bound", "uncore_imc_free_running_0/events/data_read"]
         zen = ["cpu/events/cpu-cycles", "amd_df/format/umask"]
         cmn = ["arm_cmn_0/events/hnf_mc_reqs", "armv8_pmuv3_0/events/ll_cache_miss_rd"]
         for cpu, devices, wanted, unwanted in (
-            (SKYLAKE, [*SERVER, "power/events/energy-pkg"], [READS, WRITES, "energy-pkg", "longest_lat"], "topdown"),
+            (SKYLAKE, [*SERVER, "power/events/energy-pkg"], [READS, WRITES, "energy-pkg", "stalls_l3"], "topdown"),
             (("GenuineIntel", 6, 143), [*SERVER, "cpu/events/topdown-mem-bound"], [READS, "{slots,"], "sch0"),
             (
                 ("GenuineIntel", 6, 173),
-                [*SERVER, "uncore_imc_0/events/cas_count_read_sch1"],
+                [*SERVER, "uncore_imc_0/events/cas_count_read_sch1", "cpu/events/topdown-mem-bound"],
                 ["read_sch0", "read_sch1", "write_sch0", "write_sch1"],
                 READS,
             ),
@@ -74,21 +76,85 @@ class Choice(Case):
 
     def test_a_user_who_may_count_only_a_process(self):
         plan = self.plan(SKYLAKE, SERVER, paranoid=2, REFUSED=" -a ", MODIFIER=":u")
-        self.assertEqual(plan["events"], "task-clock,page-faults,cycles,instructions,longest_lat_cache.miss")
+        self.assertRegex(plan["events"], "^task-clock,page-faults,cycles,instructions,cycle_activity")
         self.warned(plan, "not-recorded", r"traffic.*paranoid is 2\); run bwlens as root")
         self.warned(plan, "not-recorded", "the kernel's share")
 
     def test_a_perf_that_is_older_than_the_cpu(self):
-        plan = self.plan(("AuthenticAMD", 26, 2), [*INTEL_CORE, "amd_umc_0/format/rdwrmask"], REFUSED="umc_|ex_no")
+        plan = self.plan(("AuthenticAMD", 26, 2), [*INTEL_CORE, "amd_umc_0/format/rdwrmask"], REFUSED="umc_cas|ex_no")
         self.warned(plan, "not-recorded", r"AMD Zen 4 or later \(Not on this machine.\); try a newer perf")
-        self.assertIn("cycles", plan["events"])
+        self.assertRegex(plan["events"], "^amd_umc/event=0xa,rdwrmask=0x1/.*cycles.*cache-misses")
+        plan = self.plan(("AuthenticAMD", 23, 49), [*INTEL_CORE, "amd_df/format/umask"], REFUSED="dram_chan|ls_ref")
+        self.assertRegex(plan["events"], "amd_df/event=0x1c7,umask=0x38/.*cache-misses")
+
+    def core_events(self, cpu, devices=INTEL_CORE, **details):
+        return self.plan(cpu, devices, **details)["events"].split("instructions,")[1]
+
+    def test_every_intel_core_gets_stall_events(self):
+        hybrid, icelake = ["cpu_core/events/topdown-mem-bound"], ["cpu/events/topdown-be-bound"]
+        for model, devices, wanted in (
+            (0x3F, INTEL_CORE, "stalls_ldm_pending"),
+            (0x4F, INTEL_CORE, "stalls_mem_any.*mem_load_uops_retired.l3_miss"),
+            (0x9E, INTEL_CORE, "stalls_mem_any,cycle_activity.stalls_l3_miss"),
+            (0x6A, icelake, "{slots,.*be-bound},.*stalls_l3_miss.*all_data_rd,cmask=4"),
+            (0x97, hybrid, "{cpu_core/slots/.*mem-bound/},memory_activity.stalls_l3_miss"),
+            (0xBD, hybrid, "memory_stalls.mem,memory_stalls.l1"),
+            (0xDD, INTEL_CORE, "llc_miss_localmem.*topdown_be_bound"),
+        ):
+            with self.subTest(model=hex(model)):
+                self.assertRegex(self.core_events(("GenuineIntel", 6, model), devices), wanted)
+
+    def test_no_more_events_than_there_are_counters(self):
+        smt, watchdog = "sys/devices/system/cpu/smt/active", "proc/sys/kernel/nmi_watchdog"
+        for files, count in ({smt: "1"}, 4), ({smt: "1", watchdog: "1"}, 3), ({smt: "0", watchdog: "1"}, 7):
+            events = self.core_events(SKYLAKE, files=files)
+            self.assertEqual((len(events.split(",")), "uops_issued" in events), (count, count == 7))
+
+    def test_zen_1_is_not_taken_for_zen_2(self):
+        self.assertRegex(self.core_events(("AuthenticAMD", 23, 1)), "^cache-misses")
+
+    def test_a_recording_knows_its_slots_a_cycle(self):
+        for family, model, slots in (25, 17, 6), (26, 2, 8):
+            env = self.machine(("AuthenticAMD", family, model), INTEL_CORE)
+            self.call("record", "-n", 1, "-o", family, "true", env=env)
+            run = self.json("summary", family)["runs"][0]
+            self.near(run["metrics"]["backend_bound"]["mean"], 100 / (slots * 1000))
+            self.assertNotIn("assumed", str(run["warnings"]))
+
+    def test_meteor_lake_takes_the_exact_events_or_warns(self):
+        machine = ("GenuineIntel", 6, 0xAA), ["uncore_imc_free_running_0/events/data_read", *INTEL_CORE]
+        self.assertRegex(self.plan(*machine)["events"], "^unc_m_rd_data,unc_m_wr_data,")
+        self.warned(self.plan(*machine, REFUSED="unc_m_"), "not-recorded", "twice too high")
+
+    def test_arm(self):
+        core = "armv8_pmuv3_0/events/ll_cache_miss_rd"
+        plan = self.plan(None, [core, "arm_dmc620_10008c000/events/clkdiv2_rdwr"], UNSUPPORTED="^cycles")
+        self.assertRegex(plan["events"], "^arm_dmc620/clkdiv2_rdwr/.*cpu-cycles,instructions,stall_backend")
+        for files, advice in (
+            ({}, "modprobe arm-cmn"),
+            ({"sys/class/dmi/id/product_name": "c7g.2xlarge"}, "this virtual machine"),
+            ({"proc/cpuinfo": "CPU implementer\t: 0x61"}, "Apple"),
+        ):
+            plan = self.plan(None, [core], files=files)
+            self.warned(plan, "not-recorded", advice)
+            self.assertNotIn("intel_uncore", str(plan["warnings"]))
+
+    def test_length_and_scope_are_records_own(self):
+        # The stand-in's clock reads a whole number of CPUs, and its duration_time 1 µs.
+        env = self.machine(SKYLAKE, [], UNSUPPORTED="cycles")
+        for interval in "0", "100ms":
+            self.call("record", "-n", 1, "--interval", interval, "-o", interval, "sleep 0.3", env=env)
+            run = self.json("summary", interval)["runs"][0]
+            self.assertTrue(0.3 <= run["duration_s"] < 5)
+            self.assertEqual(run["metrics"]["cpu"]["scope"], "process")
 
     def test_with_no_permission_the_times_are_recorded_and_the_verdict_says_why(self):
         env = self.machine(SKYLAKE, SERVER, paranoid=3, REFUSED="stat")
         table = self.json("record", "-n", 2, "-o", "out", "sleep 0.1", env=env)
         self.warned(table, "not-recorded", "only the duration and the CPU time")
         self.assertTrue(0.1 <= table["cells"][0]["metrics"]["duration"]["mean"] < 5)
-        advice = " ".join(self.call("summary", "out/command=sleep/run1.csv").stdout.split())
+        self.call("record", "-n", 1, "-o", "busy", "awk 'BEGIN { for (i = 0; i < 3000000; i++) x += i }'", env=env)
+        advice = " ".join(self.call("summary", "busy/command=awk/run1.csv").stdout.split())
         self.assertIn("paranoid is 3); run bwlens as root", advice)
         self.assertNotIn("perf stat", advice)
 
@@ -101,4 +167,5 @@ class Choice(Case):
             )
         ):
             table = self.json("record", "-n", 1, "-o", f"out{number}", "true", env=self.machine(cpu, devices))
-            self.near(table["cells"][0]["metrics"]["bandwidth"]["mean"], counts * 1000 * 64 / 0.1)
+            metrics = table["cells"][0]["metrics"]
+            self.near(metrics["bandwidth"]["mean"] * metrics["duration"]["mean"], counts * 1000 * 64)

@@ -38,14 +38,19 @@ static void triad_less(double *to, const double *plain, const double *scaled, si
     sound.triad(to, plain, scaled, count - KERNEL_BLOCK);
 }
 
+static double compute_less(const double *seed, size_t steps) {
+    return sound.compute(seed, steps - 1);
+}
+
 static void test_wrong_results(void) {
     g_autoptr(GPtrArray) available = kernels_available();
     g_autoptr(GArray) cpus = allowed_cpus();
     sound = *(Kernels *)available->pdata[0];
-    const Kernels tried[] = {sound,
-                             {"", true, read_less, sound.copy, sound.triad},
-                             {"", true, sound.read, copy_less, sound.triad},
-                             {"", true, sound.read, sound.copy, triad_less}};
+    Kernels tried[] = {sound, sound, sound, sound, sound};
+    tried[1].read = read_less;
+    tried[2].copy = copy_less;
+    tried[3].triad = triad_less;
+    tried[4].compute = compute_less;
     for (size_t i = 0; i < G_N_ELEMENTS(tried); i++) {
         g_autoptr(GError) error = NULL;
         Pass best[KERNEL_COUNT] = {0};

@@ -9,6 +9,7 @@
 #include "cli/present/summary.h"
 #include "cli/present/verdict.h"
 #include "ingest/base/text.h"
+#include "stats/experiment/consensus.h"
 
 // Points; across the page, a preset's text then comes out near the size of the body's.
 #define PAGE_FIGURE_WIDTH 620
@@ -29,34 +30,14 @@ static void report_run(Page *page) {
     page->warnings = study_warnings(page->study, NULL);
 }
 
-// Of the run that is nearest to the mean, and not odd.
-static void add_typical_verdict(Page *page, Cell *cell) {
-    const Aggregate *lead = cell_aggregate(cell, cell->lead);
-    const Analysis *typical = NULL;
-    double least = INFINITY;
-    for (size_t i = 0; lead && i < cell->rows->len; i++) {
-        double distance = fabs(lead->values[i] - lead->estimate.mean);
-        if (distance < least && !is_odd(&cell->oddness[i])) {
-            least = distance;
-            typical = cell_analysis(cell, i);
-        }
-    }
-    FOR_EACH (Summary, summary, study_summaries(page->study)) {
-        if (!typical || summary->analysis != typical)
-            continue;
-        g_autofree char *heading = g_strdup_printf("A typical run: %s", run_title(summary->analysis->run));
-        page_add_heading(page, heading);
-        lay_out_verdict(page->document, summary, 1);
-    }
-}
-
 static void report_repeats(Page *page) {
     Cell *cell = page->study->results->cells->pdata[0];
     page->title = g_strdup_printf("%u repeated runs", cell->rows->len);
+    lay_out_verdict(page->document, study_typical_summary(page->study, cell), consensus_of(cell).agreeing);
+    page_add_heading(page, "The runs");
     lay_out_runs_answer(page->document, cell);
     if (!page_add_timeline(page, &runs_chart))
         page_add_figure(page, &compare_chart, (Mapping){0});
-    add_typical_verdict(page, cell);
     page_add_heading(page, "Metrics");
     lay_out_runs(page->document, cell);
     page->warnings = study_warnings(page->study, cell->warnings);

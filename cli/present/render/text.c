@@ -36,6 +36,11 @@ static void write_wrapped(FILE *out, const char *text, const char *first, const 
     }
 }
 
+static char *with_plain_blanks(const TableCell *cell) {
+    TableCell padded = {.text = cell->text, .is_number = true};
+    return cell_text(&padded, " ");
+}
+
 // Row -1 is the heading.
 static void write_row(FILE *out, const Table *table, const size_t *widths, long row) {
     g_autoptr(GString) line = g_string_new("");
@@ -43,7 +48,7 @@ static void write_row(FILE *out, const Table *table, const size_t *widths, long 
         if (widths[column] == 0)
             continue;
         g_autofree char *text = row < 0 ? g_strdup(table->columns[column].name)
-                                        : cell_text(table_cell(table, (size_t)row, column), " ");
+                                        : with_plain_blanks(table_cell(table, (size_t)row, column));
         int padding = (int)(widths[column] - display_width(text, NULL));
         bool numeric = table->columns[column].numeric;
         g_string_append_printf(line, "  %*s%s%*s", numeric ? padding : 0, "", text, numeric ? 0 : padding,

@@ -37,9 +37,7 @@ void native_take_property(Import *import, const char *line) {
         import->run->peak_theoretical = peak.theoretical;
         peak_clear(&peak);
     } else if ((value = text_after(line, "covers:"))) {
-        for (Coverage coverage = COVERS_UNSTATED; coverage <= COVERS_SIMULATION; coverage++)
-            if (text_equal(value, coverage_name(coverage)))
-                import->track->coverage = coverage;
+        import->track->coverage = coverage_named(value);
     } else if ((value = text_after(line, "command:")) && !import->run->command) {
         import->run->command = text_printable(value);
     } else if ((value = text_after(line, "warning:")) && strstr(value, ": ")) {

@@ -150,6 +150,8 @@ static void write_run(FILE *out, const Run *run) {
     fprintf(out, "# bwlens log %d\n", beyond_first ? NATIVE_VERSION : 1);
     write_comment(out, "run", run_title(run));
     write_experiment(out, run);
+    g_autofree char *facts = facts_spell(run->facts);
+    fputs(facts, out);
     if (run->zone)
         write_comment(out, "start", stamp_iso(run->start, run->zone).text);
     if (run->peak > 0)

@@ -224,7 +224,8 @@ static void note_twins(Block *block) {
 static void note_lone_interval(Block *block) {
     double seconds = to_seconds(block_stamp(block)), digits = seconds / pow(10, floor(log10(seconds) - 1));
     g_autofree char *recording = block->intervals->len == 1 ? recorded_folder(block->import->path) : NULL;
-    if (block->intervals->len == 1 && fmod(digits, 5) < 0.02 * digits && !recording)
+    bool ended_well = recording || facts_text(block->import->run->facts, FACT_STATUS);
+    if (block->intervals->len == 1 && fmod(digits, 5) < 0.02 * digits && !ended_well)
         import_warn(
             block->import, WARN_ONE_INTERVAL,
             "the log ends with its first interval, so it may be cut short and lack rows, such as a socket's");

@@ -5,8 +5,9 @@
 #include "collect/recording.h"
 
 typedef struct {
-    GPtrArray *configurations; // borrowed, and shuffled
+    GPtrArray *configurations; // borrowed
     long count, warmups, seed;
+    long before;      // the rounds that the recording had already
     double precision; // of --until, or 0
 } Rounds;
 

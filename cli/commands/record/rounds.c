@@ -1,7 +1,8 @@
-#include "cli/commands/rounds.h"
+#include "cli/commands/record/rounds.h"
 
 #include "cli/commands/present.h"
 #include "cli/present/progress.h"
+#include "collect/interrupts.h"
 #include "ingest/base/text.h"
 
 #include <gsl/gsl_randist.h>
@@ -13,7 +14,7 @@ static void show_progress(const Rounds *rounds, long round, size_t done, gint64 
     double left =
         (double)(g_get_monotonic_time() - began) / 1e6 / (double)MAX(done, 1) * (double)(all - done);
     const char *bound = rounds->precision > 0 ? "at most " : "";
-    Phrase time = left < 120 ? phrase("%.0f s", ceil(left)) : phrase("%.0f min", left / 60);
+    Phrase time = progress_time(left);
     g_autofree char *text =
         g_strdup_printf("run %zu of %s%zu%s%s", done + 1, bound, all, round > 0 ? "" : " (warm-up)",
                         done ? phrase(", %s%s left", *bound ? bound : "about ", time.text).text : "");
@@ -48,18 +49,22 @@ static bool check_precision(const Rounds *rounds, const Recording *recording, Op
 // A --metric that the logs do not give shows after one round, not after all.
 static bool check_first_round(const Recording *recording, Options *options, GError **error) {
     g_autoptr(GError) failure = NULL;
+    // The counts of a simulation come last of all.
+    if (options->flags.diagnose)
+        return true;
     g_autoptr(Study) study =
         options_open_study(options, (char *[]){(char *)recording->folder, NULL}, VIEW_CELLS, &failure);
     return study || FAIL(error, "stopped after the first round, which is kept in %s: %s", recording->folder,
                          failure->message);
 }
 
-static bool run_one(Recording *recording, const Configuration *configuration, long round, GError **error) {
+static bool run_one(Recording *recording, const Configuration *configuration, long round, size_t order,
+                    GError **error) {
     g_autofree char *complaint = NULL;
     if ((recording->interrupt = interrupts_take()))
         return true;
     size_t left_before = recording->left_running;
-    bool done = recording_run(recording, configuration, round, &complaint, error);
+    bool done = recording_run(recording, configuration, round, order, &complaint, error);
     g_autoptr(Warnings) warnings = warnings_new();
     if (complaint)
         warnings_add(warnings, WARN_FAILED_RUNS, "%s", complaint);
@@ -74,16 +79,18 @@ static bool run_one(Recording *recording, const Configuration *configuration, lo
 
 bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GError **error) {
     g_autoptr(gsl_rng) random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(random, (unsigned long)rounds->seed);
+    gsl_rng_set(random, (unsigned long)(rounds->seed + rounds->before));
+    g_autoptr(GPtrArray) turns = g_ptr_array_new();
+    g_ptr_array_extend(turns, rounds->configurations, NULL, NULL);
     gint64 began = g_get_monotonic_time();
     size_t done = 0;
     bool met = false;
-    interrupts_hold();
     for (long round = 1 - rounds->warmups; round <= rounds->count && !met; round++) {
-        gsl_ran_shuffle(random, rounds->configurations->pdata, rounds->configurations->len, sizeof(void *));
-        FOR_EACH (Configuration, configuration, rounds->configurations) {
+        gsl_ran_shuffle(random, turns->pdata, turns->len, sizeof(void *));
+        for (size_t turn = 0; turn < turns->len; turn++) {
             show_progress(rounds, round, done++, began);
-            if (!run_one(recording, configuration, round, error))
+            if (!run_one(recording, turns->pdata[turn], round > 0 ? rounds->before + round : 0, turn + 1,
+                         error))
                 return false;
             if (recording->interrupt)
                 return true;

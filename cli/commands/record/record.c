@@ -1,0 +1,197 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/record/diagnosis.h"
+#include "cli/commands/record/note.h"
+#include "cli/commands/record/outcome.h"
+#include "collect/events.h"
+#include "collect/folder.h"
+#include "collect/interrupts.h"
+#include "ingest/base/number.h"
+#include "ingest/base/text.h"
+#include "ingest/pattern.h"
+
+#define MOST_ROUNDS 10000
+
+static bool read_count(const char *flag, const char *text, guint64 least, guint64 most, long *count,
+                       GError **error) {
+    guint64 number = (guint64)*count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+        return FAIL(error, "%s %s cannot be used; give a whole number from %ld to %ld", flag, text,
+                    (long)least, (long)most);
+    *count = (long)number;
+    return true;
+}
+
+static bool read_plan(const Flags *flags, Rounds *rounds, Recording *recording, GError **error) {
+    *rounds = (Rounds){.count = flags->until ? 100 : 5, .warmups = 1, .seed = 1};
+    const char *rest = flags->until ? number_scan(flags->until, &rounds->precision) : NULL;
+    rounds->precision /= 100;
+    if (flags->until && !(rest && g_str_equal(text_skip_blanks(rest), "%") && rounds->precision > 0))
+        return FAIL(error, "--until %s cannot be read; write it like 1%%", flags->until);
+    if (flags->period && !(duration_parse(flags->period, &recording->interval) && recording->interval >= 0 &&
+                           recording->interval <= 3600 * SECOND && recording->interval % 1000000 == 0))
+        return FAIL(
+            error,
+            "--interval %s is none that perf takes; give whole milliseconds, as in 100ms, or 0 for totals",
+            flags->period);
+    // perf's own -I is in milliseconds.
+    if (flags->period && recording->interval >= 10 * SECOND &&
+        g_ascii_isdigit(flags->period[strlen(flags->period) - 1]))
+        return FAIL(error, "--interval %s needs its unit; write %sms or %ss", flags->period, flags->period,
+                    flags->period);
+    if (!flags->output && !flags->dry_run)
+        return FAIL(error, "record needs a folder to write; give -o DIR");
+    return read_count("-n", flags->runs, 1, MOST_ROUNDS, &rounds->count, error) &&
+           read_count("--warmup", flags->warmup, 0, MOST_ROUNDS, &rounds->warmups, error) &&
+           read_count("--seed", flags->seed, 0, G_MAXINT32, &rounds->seed, error);
+}
+
+// So that a log that is copied out of the folder still knows of them.
+static bool add_failures(Recording *recording, const GPtrArray *configurations, GError **error) {
+    FOR_EACH (Configuration, configuration, configurations) {
+        size_t failed = recording_tally(recording, configuration)->failed;
+        g_autofree char *text = g_strdup_printf("%zu %s", failed, configuration->folder);
+        g_autoptr(Facts) facts = facts_new();
+        facts_add(facts, FACT_FAILED, text);
+        if (failed && !recording_add_facts(recording, configuration, facts, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_runs(Options *options, const Rounds *rounds, Recording *recording, GError **error) {
+    bool diagnose = options->flags.diagnose;
+    if (diagnose && !diagnosis_measure(recording, options, error))
+        return false;
+    interrupts_hold();
+    if (!rounds_run(rounds, recording, options, error) ||
+        !add_failures(recording, rounds->configurations, error))
+        return false;
+    if (!recording->kept && !recording->interrupt)
+        return FAIL(error,
+                    "every run failed, so there is nothing to count; mend the command, and record again");
+    bool simulates = diagnose && !recording->counting.has_cycles && recording->kept;
+    return !simulates || diagnosis_simulate(recording, rounds->configurations, options, error);
+}
+
+static int record(Options *options, const Rounds *rounds, Recording *recording, const Warnings *missing,
+                  GError **error) {
+    // A diagnosis makes up for what a guest lacks, and says so itself.
+    if (!options->flags.diagnose || recording->counting.has_cycles)
+        warnings_print(missing);
+    // They have been printed, but a script would miss them.
+    if (options->format == FORMAT_JSON)
+        warnings_copy(options->warnings, missing);
+    if (!take_runs(options, rounds, recording, error))
+        return EXIT_FAULT;
+    int status = recording->kept ? outcome_print(options, recording->interrupt ? NULL : error) : EXIT_FAULT;
+    if (recording->interrupt) {
+        fflush(stdout);
+        fprintf(stderr, "bwlens: interrupted; %zu finished run%s kept\n", recording->kept,
+                recording->kept == 1 ? " is" : "s are");
+        interrupts_obey(recording->interrupt);
+    }
+    return status == EXIT_DONE && recording->failed ? EXIT_GATE : status;
+}
+
+// Before hours are spent on runs whose table would be refused.
+static bool check_baseline(const char *baseline, const GPtrArray *configurations, GError **error) {
+    const char *sign = baseline ? strchr(baseline, '=') : NULL;
+    g_autofree char *factor = sign ? g_strndup(baseline, (size_t)(sign - baseline)) : NULL;
+    FOR_EACH (Configuration, configuration, configurations) {
+        g_autoptr(Levels) levels = levels_new();
+        folder_levels(configuration->folder, levels);
+        FOR_EACH (FactorLevel, entry, levels)
+            if (!baseline || ((!sign || g_str_equal(entry->factor, factor)) &&
+                              level_is(entry->level, sign ? sign + 1 : baseline)))
+                return true;
+    }
+    return FAIL(error, "--baseline %s names no command's label, and no level of --set; --dry-run lists them",
+                baseline);
+}
+
+static void share_facts(Recording *recording, const Flags *flags, const Machine *machine,
+                        const Warnings *missing) {
+    g_autofree char *name = g_strdup_printf("%08x%04x", g_random_int(), g_random_int() & 0xffff);
+    if (!flags->dry_run && !flags->append)
+        facts_add(recording->facts, FACT_RECORDING, name);
+    if (!flags->unpaired)
+        facts_add(recording->facts, FACT_PAIRED, "yes");
+    facts_add(recording->facts, FACT_CPU, machine->cpu);
+    facts_add_number(recording->facts, FACT_SLOTS, machine->slots);
+    FOR_EACH (Warning, warning, missing)
+        facts_add(recording->facts, FACT_MISSING, warning->text);
+}
+
+static bool open_folder(const Flags *flags, const char *note, Rounds *rounds, Recording *recording,
+                        GError **error) {
+    if (!flags->append)
+        return folder_begin(recording->folder, note, error);
+    Past past = {0};
+    if (!folder_resume(recording->folder, note, &past, error))
+        return false;
+    facts_add(recording->facts, FACT_RECORDING, past.name);
+    g_free(past.name);
+    rounds->before = past.rounds;
+    recording->failed_before = past.failed;
+    return true;
+}
+
+static GPtrArray *read_configurations(const Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    Orders orders = {.commands = options->arguments,
+                     .sets = flags->sets,
+                     .prepare = flags->prepare,
+                     .cleanup = flags->cleanup};
+    g_autoptr(Warnings) slips = warnings_new();
+    g_autoptr(GPtrArray) configurations = configurations_of(&orders, slips, error);
+    if (!configurations || !check_baseline(flags->baseline, configurations, error))
+        return NULL;
+    if (options->arguments[1] && strstr(options->command_line, " -- ") &&
+        !strpbrk(options->arguments[0], " ="))
+        warnings_add(
+            slips, WARN_UNUSED_FLAG,
+            "each word after -- is run as a command of its own; to run them as one, put them in quotes");
+    warnings_print(slips);
+    return g_steal_pointer(&configurations);
+}
+
+static int run_record(Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    Rounds rounds;
+    g_auto(Recording) recording;
+    recording_init(&recording, flags->output);
+    recording.extractors = options->plan.load.read.extractors;
+    g_autoptr(GPtrArray) configurations =
+        read_plan(flags, &rounds, &recording, error) ? read_configurations(options, error) : NULL;
+    g_autofree char *version = configurations ? perf_version(error) : NULL;
+    if (!version)
+        return EXIT_FAULT;
+    rounds.configurations = configurations;
+    g_auto(Machine) machine = machine_read();
+    g_autoptr(Warnings) missing = warnings_new();
+    recording.counting = events_choose(&machine, missing);
+    share_facts(&recording, flags, &machine, missing);
+    json_auto_t *description = note_describe(&machine, version, &recording, &rounds);
+    g_autofree char *note = note_spell(description, &recording, configurations, options->command_line);
+    if (!flags->dry_run)
+        return open_folder(flags, note, &rounds, &recording, error)
+                   ? record(options, &rounds, &recording, missing, error)
+                   : EXIT_FAULT;
+    if (options->format == FORMAT_JSON)
+        present_json(json_incref(description), missing);
+    else
+        fputs(note, stdout);
+    return EXIT_DONE;
+}
+
+const Command record_command = {
+    "record",
+    "-o DIR [LABEL=]COMMAND...",
+    "Run commands under perf stat, in turns, with the best events that this machine has\n"
+    "Each COMMAND is one string for the shell, in which {NAME} takes each level of --set.",
+    "  bwlens record --diagnose -o runs './app input'\n"
+    "  bwlens record -o out --set threads=1,2,4 'old=./old -t {threads}' 'new=./new -t {threads}'\n"
+    "  bwlens record -o out --until 1% -n 50 --value 'score=score (\\d+)' --metric score ./app\n",
+    TAKES_RECORDING | TAKES_FORMAT | TAKES_BASELINE | TAKES_PAIRS,
+    run_record,
+    "metric|define|value|peak|steady|trim|label|binary"};
