@@ -1,4 +1,6 @@
+#include "cli/commands/command_line.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/help.h"
 #include "cli/commands/memory.h"
 #include "cli/commands/output.h"
 #include "cli/commands/recipe.h"
@@ -45,8 +47,13 @@ static int dispatch(char **argv, const GPtrArray *recipes, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (!g_str_equal(*argv, commands[i]->name))
             continue;
-        g_autoptr(Options) options = options_parse(commands[i], argv, recipes, error);
-        return !options ? EXIT_FAULT : options->flags.help ? EXIT_DONE : commands[i]->run(options, error);
+        g_autoptr(Options) options = command_line_read(commands[i], argv, recipes, error);
+        if (!options)
+            return EXIT_FAULT;
+        if (!options->flags.help)
+            return commands[i]->run(options, error);
+        help_print(commands[i]);
+        return EXIT_DONE;
     }
     (void)FAIL(error, "'%s' is no command; try 'bwlens summary LOG', or 'bwlens --help'", *argv);
     return EXIT_FAULT;

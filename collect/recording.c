@@ -4,7 +4,7 @@
 #include "collect/shell.h"
 #include "ingest/base/number.h"
 #include "ingest/base/stamp.h"
-#include "ingest/matches.h"
+#include "ingest/load/matches.h"
 #include "ingest/read/recorded.h"
 
 #include <unistd.h>

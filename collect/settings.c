@@ -1,7 +1,7 @@
 #include "collect/settings.h"
 
 #include "ingest/base/text.h"
-#include "ingest/pattern.h"
+#include "ingest/load/pattern.h"
 
 static void setting_free(void *data) {
     Setting *setting = data;

@@ -3,40 +3,32 @@
 #include "cli/present/comparison.h"
 
 static int run_compare(Options *options, GError **error) {
-
     options->plan.query.verdicts = VERDICTS_NAMED;
-    g_autoptr(GArray) gates = gates_read(options, true, error);
-    g_autoptr(Study) study =
-        gates ? options_open_study(options, options->arguments, VIEW_GROUPS, error) : NULL;
-    g_autoptr(Comparison) comparison =
-        study ? comparison_new(study->results, options->flags.baseline, error) : NULL;
-    if (!comparison)
+    g_auto(Gating) gating = {0};
+    if (!gating_read(&gating, options, true, error))
         return EXIT_FAULT;
-    if (comparison->groups->len < 2) {
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_GROUPS, error);
+    g_autoptr(Pivot) pivot = study ? pivot_of_groups(study->results, options->mapping.baseline, error) : NULL;
+    if (!pivot)
+        return EXIT_FAULT;
+    if (pivot_cell_count(pivot) < 2) {
         (void)FAIL(error, "compare takes two groups or more, as in: compare before=old/ after=new/");
         return EXIT_FAULT;
     }
-    g_autoptr(GArray) checks = gates_on_comparison(gates, comparison, error);
-    if (!checks)
+    if (!gating_check_cells(&gating, options, pivot, error))
         return EXIT_FAULT;
-    g_autoptr(Warnings) warnings = study_warnings(study, comparison->warnings);
-    gates_warn(checks, warnings);
-    if (study->analyses->len == g_strv_length(options->arguments) && study->analyses->len > 3 &&
-        !options->flags.exact)
+    g_autoptr(Warnings) warnings = study_warnings(study, pivot->warnings);
+    size_t runs = study->results->rows->len;
+    if (runs == g_strv_length(options->arguments) && runs > 3 && !options->plan.query.exact)
         warnings_add(
             warnings, WARN_TOO_FEW_RUNS,
             "each argument is a group of one run; to pool repeats, quote the glob, as in before='old*.csv'");
-    if (options->format == FORMAT_JSON) {
-        present_json(gates_add_json(json_of_comparison(comparison), options, checks, comparison->groups),
-                     warnings);
-    } else {
-        g_autoptr(Document) document = document_new();
-        lay_out_comparison_answer(document, comparison);
-        lay_out_comparison(document, comparison);
-        if (!present_document(options, document, warnings, error))
-            return EXIT_FAULT;
-    }
-    return gates_status(options, checks, comparison->groups, error);
+    if (options->format == FORMAT_JSON)
+        return gating_present(&gating, options, json_of_comparison(pivot), NULL, warnings, error);
+    g_autoptr(Document) document = document_new();
+    lay_out_comparison_answer(document, pivot);
+    lay_out_comparison(document, pivot);
+    return gating_present(&gating, options, NULL, document, warnings, error);
 }
 
 const Command compare_command = {

@@ -1,114 +1,148 @@
 #include "cli/commands/gates.h"
 
-// A gate's metric is always compared, beside those chosen. Other commands only measure it.
-static void plan_metrics(Options *options, const GArray *gates, bool compares) {
+// A gate only adds its metric to those measured. It never changes which one is primary, and so which runs are
+// odd.
+static void plan_metric(Options *options, const Gate *gate) {
     Query *query = &options->plan.query;
-    bool chosen = query->names->len > 0;
-    for (size_t i = 0; i < gates->len; i++) {
-        const char *metric = g_array_index(gates, Gate, i).metric;
-        const Definition *definition = catalog_find(options->catalog, metric);
-        chosen |= !definition || !definition->listed;
-        g_ptr_array_add(query->gated, g_strdup(definition ? definition->name : metric));
-        if (!compares)
-            g_ptr_array_add(query->extra, g_strdup(metric));
-    }
-    for (size_t i = 0; compares && chosen && i < gates->len; i++)
-        options_choose_metric(options, g_array_index(gates, Gate, i).metric);
+    const Definition *definition = catalog_find(options->catalog, gate->metric);
+    g_ptr_array_add(query->extra, g_strdup(gate->metric));
+    if (gate->relative)
+        g_ptr_array_add(query->gated, g_strdup(definition ? definition->name : gate->metric));
 }
 
-GArray *gates_read(Options *options, bool compares, GError **error) {
-    g_autoptr(GArray) gates = g_array_new(false, true, sizeof(Gate));
+bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error) {
+    GArray *gates = gating->gates = g_array_new(false, true, sizeof(Gate));
     g_array_set_clear_func(gates, gate_clear);
+    g_ptr_array_set_size(options->plan.query.extra, 0);
+    g_ptr_array_set_size(options->plan.query.gated, 0);
     for (int must_hold = 0; must_hold < 2; must_hold++) {
         for (char **text = must_hold ? options->flags.pass_if : options->flags.fail_if; text && *text;
              text++) {
             g_array_set_size(gates, gates->len + 1);
-            if (!gate_parse(*text, must_hold, compares || options->flags.baseline,
-                            &g_array_index(gates, Gate, gates->len - 1), error))
-                return NULL;
+            Gate *gate = &g_array_index(gates, Gate, gates->len - 1);
+            if (!gate_parse(*text, must_hold, with_baseline, gate, error))
+                return false;
+            plan_metric(options, gate);
         }
     }
-    plan_metrics(options, gates, compares);
-    return g_steal_pointer(&gates);
+    return true;
 }
 
-void gates_warn(const GArray *checks, Warnings *warnings) {
-    for (size_t i = 0; i < checks->len; i++) {
-        const GateCheck *check = &g_array_index(checks, GateCheck, i);
-        g_autofree char *sentence = gate_sentence(check);
-        if (check->result == GATE_INCONCLUSIVE && !check->gate->must_hold &&
-            (!isnan(check->low) || check->unmatched))
-            warnings_add(warnings, WARN_INCONCLUSIVE,
-                         "--fail-if '%s' is inconclusive, and does not trip: %s; collect more runs, or use "
-                         "--pass-if, which passes only on proof",
-                         check->gate->text, sentence);
-    }
+void gating_clear(Gating *gating) {
+    g_clear_pointer(&gating->gates, g_array_unref);
+    g_clear_pointer(&gating->results.checks, g_array_unref);
+    odd_check_clear(&gating->results.odd);
 }
 
-static size_t count_judged(const Cell *cell) {
-    size_t judged = 0;
-    for (size_t i = 0; i < cell->rows->len; i++)
-        judged += isnan(cell->oddness[i].value) ? 0 : 1;
-    return judged;
-}
-
-json_t *gates_add_json(json_t *result, const Options *options, const GArray *checks, const GPtrArray *cells) {
-    json_t *gates = json_of_gates(checks);
-    size_t odd = 0, unjudged = 0;
-    FOR_EACH (Cell, cell, cells) {
-        odd += cell->odd_count;
-        unjudged += count_judged(cell) < 3;
-    }
+static bool take_checks(Gating *gating, GArray *checks, const Options *options, const Pivot *pivot) {
+    gating->results.checks = checks;
     if (options->flags.fail_on_odd)
-        json_array_append_new(gates, json_pack("{ss ss ss}", "gate", "odd", "result",
-                                               odd        ? "fail"
-                                               : unjudged ? "inconclusive"
-                                                          : "pass",
-                                               "kind", "fail-on-odd"));
-    if (json_array_size(gates))
-        json_object_set(result, "gates", gates);
-    json_decref(gates);
-    return result;
+        gating->results.odd = odd_check(pivot->results->cells);
+    return checks != NULL;
 }
 
-static int odd_status(const GPtrArray *cells, GError **error) {
-    int status = EXIT_DONE;
-    FOR_EACH (Cell, cell, cells) {
-        for (size_t i = 0; i < cell->rows->len; i++) {
-            if (!is_odd(&cell->oddness[i]))
-                continue;
-            fprintf(stderr, "bwlens: gate: %s is odd\n", cell_row(cell, i)->name);
-            status = EXIT_GATE;
-        }
-        if (count_judged(cell) >= 3)
+bool gating_check_cells(Gating *gating, const Options *options, const Pivot *pivot, GError **error) {
+    return take_checks(gating, gates_on_cells(gating->gates, pivot, error), options, pivot);
+}
+
+bool gating_check_histories(Gating *gating, const Options *options, const Trend *trend, GError **error) {
+    return take_checks(gating, gates_on_histories(gating->gates, trend, error), options, trend->pivot);
+}
+
+// A --fail-if with no interval could never trip, and must not look as if it had held.
+static bool is_refused(const GateCheck *check) {
+    bool judged = !isnan(check->low) || check->unmatched || gate_is_barred(check);
+    return !judged && (!check->gate->must_hold || !check->change.other);
+}
+
+void gating_warn(const Gating *gating, Warnings *warnings) {
+    const GArray *checks = gating->results.checks;
+    for (size_t i = 0; i < checks->len; i++) {
+        const GateCheck *check = &g_array_index(checks, GateCheck, i);
+        if (check->result != GATE_INCONCLUSIVE || check->gate->must_hold || is_refused(check))
             continue;
-        (void)FAIL(error,
-                   "--fail-on-odd cannot be judged: it takes at least 3 runs that give %s, and there are "
-                   "%zu; collect five or more",
-                   cell->lead, count_judged(cell));
-        return EXIT_FAULT;
+        g_autofree char *sentence = gate_sentence(check);
+        warnings_add(warnings, WARN_INCONCLUSIVE,
+                     "--fail-if '%s' is inconclusive, and does not trip: %s. --pass-if would stop the build, "
+                     "since it passes only on proof",
+                     check->gate->text, sentence);
     }
-    return status;
 }
 
-int gates_status(const Options *options, const GArray *checks, const GPtrArray *cells, GError **error) {
+static int odd_status(const OddCheck *check, GError **error) {
+    FOR_EACH (Row, row, check->odd)
+        fprintf(stderr, "bwlens: gate: %s is odd\n", row->name);
+    if (!check->scarce)
+        return check->odd->len ? EXIT_GATE : EXIT_DONE;
+    OddCheck scarcity = {.odd = &(GPtrArray){0}, .scarce = check->scarce, .scarce_runs = check->scarce_runs};
+    g_autofree char *sentence = odd_sentence(&scarcity);
+    (void)FAIL(error, "%s", sentence);
+    return EXIT_FAULT;
+}
+
+int gating_status(const Gating *gating, GError **error) {
+    const GArray *checks = gating->results.checks;
     int status = EXIT_DONE;
     for (size_t i = 0; i < checks->len; i++) {
         const GateCheck *check = &g_array_index(checks, GateCheck, i);
-        g_autofree char *obstacle = gate_obstacle(check);
-        if (obstacle && !check->unmatched && (!check->gate->must_hold || !check->change.other)) {
+        g_autofree char *obstacle = is_refused(check) ? gate_obstacle(check) : NULL;
+        if (obstacle) {
             (void)FAIL(error, "%s", obstacle);
             return EXIT_FAULT;
         }
     }
     for (size_t i = 0; i < checks->len; i++) {
         const GateCheck *check = &g_array_index(checks, GateCheck, i);
-        if (check->result < (check->gate->must_hold ? GATE_INCONCLUSIVE : GATE_FAIL))
+        if (!gate_blocks(check))
             continue;
         g_autofree char *sentence = gate_sentence(check);
         fprintf(stderr, "bwlens: gate: %s\n", sentence);
         status = EXIT_GATE;
     }
-    int odd = options->flags.fail_on_odd ? odd_status(cells, error) : EXIT_DONE;
+    int odd = gating->results.odd.odd ? odd_status(&gating->results.odd, error) : EXIT_DONE;
     return MAX(status, odd);
+}
+
+// Whoever reads a pull request does not see standard error.
+static void lay_out_warnings(Document *document, const Warnings *warnings) {
+    bool headed = false;
+    FOR_EACH (Warning, warning, warnings) {
+        if (warning_is(warning, WARN_INCONCLUSIVE) || warning_is_grave(warning))
+            continue;
+        if (!headed)
+            document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Warnings:");
+        headed = true;
+        g_autofree char *message = warning_message(warning);
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", message);
+    }
+}
+
+static void add_gates(Document *document, const GateResults *gates, const Options *options) {
+    Table *first = document_first_for_programs(document);
+    // A history's first table may have no rows to carry the results.
+    bool in_columns = options->format == FORMAT_CSV && first &&
+                      !(gates->checks->len && g_array_index(gates->checks, GateCheck, 0).against);
+    guint place = in_columns ? document->len : 0;
+    if (in_columns)
+        add_gate_columns(first, gates);
+    Document *own = document_new();
+    lay_out_gates(own, gates, options->format == FORMAT_MARKDOWN || options->flags.table);
+    document_insert(document, place, own);
+}
+
+int gating_present(const Gating *gating, const Options *options, json_t *json, Document *document,
+                   Warnings *warnings, GError **error) {
+    bool gated = has_gates(&gating->results);
+    gating_warn(gating, warnings);
+    if (json) {
+        if (gated)
+            json_object_set_new(json, "gates", json_of_gates(&gating->results));
+        present_json(json, warnings);
+        return gating_status(gating, error);
+    }
+    if (gated)
+        add_gates(document, &gating->results, options);
+    if (gated && options->format == FORMAT_MARKDOWN)
+        lay_out_warnings(document, warnings);
+    return present_document(options, document, warnings, error) ? gating_status(gating, error) : EXIT_FAULT;
 }

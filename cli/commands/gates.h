@@ -1,14 +1,29 @@
-// What the commands with gates share: reading them, and turning their results into an exit status.
+// What the commands with gates share: reading them, printing their results, and turning those into an exit
+// status.
 #pragma once
 
 #include "cli/commands/present.h"
 #include "cli/present/gates.h"
 
-// A new array of Gate. Their metrics are added to the plan. `compares`: the first group is a baseline.
-GArray *gates_read(Options *options, bool compares, GError **error);
-// Warns of each --fail-if that neither trips nor clears. `checks` is an array of GateCheck.
-void gates_warn(const GArray *checks, Warnings *warnings);
-// Adds "gates" to the result, if there are any; --fail-on-odd is one.
-json_t *gates_add_json(json_t *result, const Options *options, const GArray *checks, const GPtrArray *cells);
+typedef struct {
+    GArray *gates; // Gate
+    GateResults results;
+} Gating;
+
+// Reads the flags, and adds the gates' metrics to the plan. With `with_baseline`, a percentage is a change.
+// `gating` must be zeroed; clear it whether this fails or not.
+bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error);
+void gating_clear(Gating *gating);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gating, gating_clear)
+
+bool gating_check_cells(Gating *gating, const Options *options, const Pivot *pivot, GError **error);
+bool gating_check_histories(Gating *gating, const Options *options, const Trend *trend, GError **error);
+// Warns of each --fail-if that neither trips nor clears.
+void gating_warn(const Gating *gating, Warnings *warnings);
 // Says on standard error which gates stop the build, and returns the exit status.
-int gates_status(const Options *options, const GArray *checks, const GPtrArray *cells, GError **error);
+int gating_status(const Gating *gating, GError **error);
+
+// Prints a result with its gates and its warnings, and returns the exit status. The result is `json`, which
+// it takes; or if that is NULL, `document`.
+int gating_present(const Gating *gating, const Options *options, json_t *json, Document *document,
+                   Warnings *warnings, GError **error);

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/commands/flags.h"
 #include "cli/commands/output.h"
 #include "cli/commands/pack.h"
 #include "cli/present/pivot_json.h"
@@ -6,11 +7,6 @@
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
 #include "plot/charts/registry.h"
-
-// The flags that only some charts honour.
-#define CHART_FLAGS                                                                                          \
-    "x|series|panel|baseline|speedup|grid|free-x|free-y|hline|logx|logy|xlim|clock|band|drop-odd|by|paired|" \
-    "top"
 
 typedef enum { FILE_PDF, FILE_SVG, FILE_PNG } FileType;
 
@@ -62,16 +58,7 @@ static const Chart *choose_chart(const Options *options, GError **error) {
     int index = options_pick(
         "the chart", text_equal(options->arguments[0], "utilization") ? "utilisation" : options->arguments[0],
         names->str, error);
-    const char *flag =
-        index < 0 ? NULL : flags_given_beyond(&options->flags, CHART_FLAGS, charts[index]->flags);
-    if (!flag)
-        return index < 0 ? NULL : charts[index];
-    g_string_truncate(names, 0);
-    for (const Chart *const *chart = charts; *chart; chart++)
-        if (text_is_one_of(flag, (*chart)->flags))
-            text_list_add(names, ", ", (*chart)->name);
-    return FAIL_NULL(error, "plot %s cannot honour --%s%s; it is for %s", charts[index]->name, flag,
-                     g_str_equal(flag, "clock") ? ", having no wall-clock axis" : "", names->str);
+    return index >= 0 && flags_check_chart(options, charts[index]->name, error) ? charts[index] : NULL;
 }
 
 static int run_plot(Options *options, GError **error) {
@@ -83,7 +70,8 @@ static int run_plot(Options *options, GError **error) {
         (void)FAIL(error, "plot needs a file to write; add -o FILE.pdf, .svg or .png");
         return EXIT_FAULT;
     }
-    if (!flags->panel && (flags->grid || flags->free_x || flags->free_y)) {
+    const Style *style = &options->style;
+    if (!options->mapping.panel && (style->columns || style->free_x || style->free_y)) {
         (void)FAIL(error, "--grid, --free-x and --free-y are for a grid of panels; add --panel FACTOR");
         return EXIT_FAULT;
     }
@@ -94,20 +82,13 @@ static int run_plot(Options *options, GError **error) {
                             ".pdf|.svg|.png", error);
     if (type < 0)
         return EXIT_FAULT;
-    guint64 top = 0;
-    if (flags->top && !g_ascii_string_to_unsigned(flags->top, 10, 1, G_MAXUINT, &top, NULL)) {
-        (void)FAIL(error, "--top %s is no number of rows; give one such as 16", flags->top);
-        return EXIT_FAULT;
-    }
-    options->plan.query.verdicts = chart->judges ? VERDICTS_IN_FULL : VERDICTS_NONE;
+    options->plan.query.verdicts = chart->shows_verdicts ? VERDICTS_IN_FULL : VERDICTS_NONE;
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
-    if (chart == &heatmap_chart && options->plan.query.by == LEVEL_SYSTEM)
-        options->plan.load.read.projection.by = LEVEL_CORE;
+    if (chart == &heatmap_chart && options->plan.query.by == SCOPE_SYSTEM)
+        options->plan.load.read.projection.by = SCOPE_CORE;
     g_autoptr(Study) study = options_open_study(options, options->arguments + 1, chart->view, error);
     g_auto(Drawing) drawing = {0};
-    Mapping mapping = {flags->x,       flags->series, flags->panel,    flags->baseline,
-                       flags->speedup, options->band, .most_rows = top};
-    return study && chart_draw(chart, study, &mapping, &options->style, &drawing, error) &&
+    return study && chart_draw(chart, study, &options->mapping, &options->style, &drawing, error) &&
                    deliver(options, study, &drawing, (FileType)type, error)
                ? EXIT_DONE
                : EXIT_FAULT;
@@ -117,9 +98,10 @@ const Command plot_command = {
     "plot",
     "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
-    "KIND is line, bar, scatter or trend, of an experiment; timeline, utilisation, histogram, heatmap or "
-    "runs,\nof "
-    "logs; or compare or scaling, of groups.",
+    "KIND is one of these charts.\n"
+    "  Of an experiment: line, bar, scatter, trend\n"
+    "  Of groups:        compare, scaling\n"
+    "  Of samples:       timeline, utilisation, histogram, heatmap, runs",
     "  bwlens plot line '{system}/t{threads}-*.csv' --x threads --series system -o sweep.pdf\n"
     "  bwlens plot bar out/ --x bench --series build --baseline build=old --metric duration -o bars.pdf\n"
     "  bwlens plot timeline run.csv --peak DDR4-3200x8 -o run.pdf\n"

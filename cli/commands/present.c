@@ -56,7 +56,27 @@ static bool wants_colour(void) {
     return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+bool warning_is_grave(const Warning *warning) {
+    return warning_is(warning, WARN_FAILED_RUNS) || warning_is(warning, WARN_IDENTICAL_LOGS);
+}
+
+void add_grave_warnings(Document *document, const Warnings *warnings) {
+    Document *notes = document_new();
+    Table *first = document_first_for_programs(document);
+    FOR_EACH (Warning, warning, warnings) {
+        if (!warning_is_grave(warning))
+            continue;
+        document_add(notes, ELEMENT_NOTE, TONE_ALERT, "Warning: %s.", warning->text);
+        // The rows of several tables may follow each other under one heading.
+        FOR_EACH (Element, element, document)
+            if (first && element->kind == ELEMENT_TABLE && g_str_equal(element->table.name, first->name))
+                table_add_constant(&element->table, warning->code, warning->text);
+    }
+    document_insert(document, 0, notes);
+}
+
 bool present_document(const Options *options, Document *document, const Warnings *warnings, GError **error) {
+    add_grave_warnings(document, warnings);
     g_autoptr(GPtrArray) shown =
         options->flags.table ? only_table(document, options->flags.table, error) : g_ptr_array_ref(document);
     if (!shown)

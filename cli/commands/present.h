@@ -14,5 +14,10 @@ void present_json(json_t *result, const Warnings *warnings);
 void json_write(FILE *out, void *json);
 bool present_document(const Options *options, Document *document, const Warnings *warnings, GError **error);
 
+// Whether it changes what a result means, and so stands in the result itself.
+bool warning_is_grave(const Warning *warning);
+// Puts those at the top of the document, and in a column of its CSV.
+void add_grave_warnings(Document *document, const Warnings *warnings);
+
 // Prints them to standard error.
 void warnings_print(const Warnings *warnings);

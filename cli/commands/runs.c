@@ -5,30 +5,28 @@
 
 static int run_runs(Options *options, GError **error) {
     options->plan.query.verdicts = VERDICTS_NAMED;
-    g_autoptr(GArray) gates = gates_read(options, false, error);
-    g_autoptr(Study) study =
-        gates ? options_open_study(options, options->arguments, VIEW_REPEATS, error) : NULL;
-    Cell *cell = study ? study_only_cell(study, error) : NULL;
-    g_autoptr(GArray) checks = cell ? gates_on_cells(gates, study->results, NULL, error) : NULL;
-    if (!checks)
+    g_auto(Gating) gating = {0};
+    if (!gating_read(&gating, options, false, error))
         return EXIT_FAULT;
+    g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_REPEATS, error);
+    Cell *cell = study ? study_only_cell(study, error) : NULL;
+    g_autoptr(Pivot) pivot = cell ? pivot_of_cells(study->results, error) : NULL;
+    if (!pivot || !gating_check_cells(&gating, options, pivot, error))
+        return EXIT_FAULT;
+    // The answer itself names the odd runs and the modes, which the pivot would warn of.
     g_autoptr(Warnings) warnings = study_warnings(study, cell->warnings);
-    gates_warn(checks, warnings);
     if (options->format == FORMAT_JSON) {
         if (study->analyses->len < 3)
             warnings_add(
                 warnings, WARN_TOO_FEW_RUNS,
                 "it takes at least 3 runs to find an odd one, and 2 for an interval; collect five or more");
-        present_json(gates_add_json(json_of_runs(cell), options, checks, study->results->cells), warnings);
-    } else {
-        g_autoptr(Document) document = document_new();
-        lay_out_runs_answer(document, cell);
-        lay_out_consensus(document, cell);
-        lay_out_runs(document, cell);
-        if (!present_document(options, document, warnings, error))
-            return EXIT_FAULT;
+        return gating_present(&gating, options, json_of_runs(cell), NULL, warnings, error);
     }
-    return gates_status(options, checks, study->results->cells, error);
+    g_autoptr(Document) document = document_new();
+    lay_out_runs_answer(document, cell);
+    lay_out_consensus(document, cell);
+    lay_out_runs(document, cell);
+    return gating_present(&gating, options, NULL, document, warnings, error);
 }
 
 const Command runs_command = {

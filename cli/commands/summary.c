@@ -29,8 +29,8 @@ static bool are_agreeing_repeats(const Summary *one, const Summary *other) {
 }
 
 static int compare_leads(const void *a, const void *b) {
-    const Metric *left = (*(Summary *const *)a)->analysis->lead,
-                 *right = (*(Summary *const *)b)->analysis->lead;
+    const Metric *left = (*(Summary *const *)a)->analysis->primary,
+                 *right = (*(Summary *const *)b)->analysis->primary;
     double one = left ? metric_value(left) : 0, other = right ? metric_value(right) : 0;
     return (one > other) - (one < other);
 }

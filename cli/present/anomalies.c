@@ -52,7 +52,7 @@ static void remark_on_differing(const Cell *cell, GPtrArray *remarks) {
         SAY(remarks,
             "%s differs in %s by %s from the others' median, but the runs are too few or too varied to "
             "confirm it as odd.",
-            cell_row(cell, i)->name, level ? cell->lead : "duration",
+            cell_row(cell, i)->name, level ? cell->primary : "duration",
             quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
     }
     if (differing > MOST_DIFFERING)
@@ -70,18 +70,18 @@ static void remark_on_order(const Cell *cell, GPtrArray *remarks) {
         SAY(remarks,
             "%s drifts by %s from the first run to the last (p = %.2g), as when a machine warms up. The "
             "interval is then too narrow; interleave configurations that you compare.",
-            cell->lead, quantity_change(effects.drift).text, effects.drift_p);
+            cell->primary, quantity_change(effects.drift).text, effects.drift_p);
 }
 
 static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
-    const Metric *lead = analysis_metric(cell_analysis(cell, 0), cell->lead);
-    Estimate batches = batch_means_of(lead);
+    const Metric *primary = analysis_metric(cell_analysis(cell, 0), cell->primary);
+    Estimate batches = batch_means_of(primary);
     if (batches.n)
         SAY(remarks,
             "Within this run, five batch means put %s at %s (95%%). That holds only if the run is steady, "
             "and "
             "leaves out run-to-run variation.",
-            lead->name, quantity_range(estimate_floor(&batches), batches.high, lead->unit).text);
+            primary->name, quantity_range(estimate_floor(&batches), batches.high, primary->unit).text);
 }
 
 GPtrArray *remarks_on(const Cell *cell) {
@@ -100,8 +100,8 @@ GPtrArray *remarks_on(const Cell *cell) {
         SAY(remarks,
             "The runs fall into two modes: %zu near %s and %zu near %s. The mean describes neither; look for "
             "what differs between them, such as memory placement or compilation.",
-            modes->counts[0], quantity(modes->levels[0], cell->lead_unit).text, modes->counts[1],
-            quantity(modes->levels[1], cell->lead_unit).text);
+            modes->counts[0], quantity(modes->levels[0], cell->primary_unit).text, modes->counts[1],
+            quantity(modes->levels[1], cell->primary_unit).text);
     else
         remark_on_differing(cell, remarks);
     remark_on_order(cell, remarks);

@@ -1,12 +1,28 @@
 #include "cli/present/comparison.h"
 
 #include "cli/present/consensus.h"
-#include "stats/experiment/pairs.h"
+#include "stats/experiment/failures.h"
+
+// With more, a sentence for each would bury the table.
+#define MOST_GROUPS_TOLD 8
 
 const char *obstacle_clause(const Change *change) {
     static const char *const clauses[] = {"", "a run's value is 0 or less", "it takes at least 2 runs a side",
                                           "the runs do not vary", "the runs do not pair up"};
     return clauses[change_obstacle(change)];
+}
+
+static void describe_unclear(Document *document, ElementKind kind, const char *opening,
+                             const Change *change) {
+    const Contrast *contrast = &change->contrast;
+    g_autofree char *reach = contrast->detectable > 2
+                                 ? g_strdup("These runs are too few or too noisy to show even a doubling.")
+                                 : g_strdup_printf("These runs could show a change of about %s or more.",
+                                                   quantity(contrast->detectable - 1, "%").text);
+    document_add(document, kind, kind == ELEMENT_NOTE ? TONE_ANSWER : TONE_PLAIN,
+                 "%s%s shows no clear change (%s, 95%% interval %s to %s). %s", opening,
+                 change->baseline->name, quantity_change(contrast->ratio).text,
+                 quantity_change(contrast->low).text, quantity_change(contrast->high).text, reach);
 }
 
 static void describe(Document *document, ElementKind kind, const char *opening, const Change *change) {
@@ -29,10 +45,7 @@ static void describe(Document *document, ElementKind kind, const char *opening, 
         document_add(document, kind, tone, "%s changes by %s (95%% interval %s).", subject, estimate.text,
                      interval.text);
     else
-        document_add(document, kind, tone,
-                     "%s: a change is not shown (%s, 95%% interval %s). The least that these runs could have "
-                     "seen is about %s.",
-                     subject, estimate.text, interval.text, quantity(contrast->detectable - 1, "%").text);
+        describe_unclear(document, kind, opening, change);
 }
 
 // A -r block prints the mean length of its runs with its standard error, though nothing else about them.
@@ -58,11 +71,28 @@ static const char *outcome(const Change *change) {
     return !change_is_significant(change) ? "not shown" : change->contrast.ratio > 1 ? "higher" : "lower";
 }
 
-static void describe_without_odd(Document *document, const Comparison *comparison, size_t group,
-                                 const Change *change) {
-    const Change *without = change ? comparison_without_odd(comparison, group, change) : NULL;
+static void describe_without_odd(Document *document, const Pivot *pivot, const Change *change) {
+    const Change *without = pivot_without_odd(pivot, change);
     if (without && change_is_tested(without) && !g_str_equal(outcome(without), outcome(change)))
         describe(document, ELEMENT_ITEM, "Without the odd runs, ", without);
+}
+
+// The metrics to compare: the baseline's own, and those that are there for context or for a gate. The
+// duration stands beside the first.
+static GPtrArray *metrics_of(const Pivot *pivot) {
+    Cell *baseline = pivot_cell(pivot, pivot->reference);
+    GPtrArray *aggregates = g_ptr_array_new();
+    g_ptr_array_extend(aggregates, baseline->aggregates, NULL, NULL);
+    for (size_t m = pivot->shown; m < pivot->metrics->len; m++) {
+        const Aggregate *aggregate = pivot_change(pivot, pivot->reference, m)->other;
+        if (aggregate && (m < pivot->listed || query_needs(pivot->results->query, aggregate->name)))
+            g_ptr_array_add(aggregates, (Aggregate *)aggregate);
+    }
+    Aggregate *duration = (Aggregate *)cell_aggregate(baseline, "duration");
+    if (duration && aggregates->len > 1 && duration != aggregates->pdata[0] &&
+        g_ptr_array_remove(aggregates, duration))
+        g_ptr_array_insert(aggregates, 1, duration);
+    return aggregates;
 }
 
 static void describe_bottlenecks(Document *document, const Cell *baseline, const Cell *group) {
@@ -80,37 +110,50 @@ static void describe_bottlenecks(Document *document, const Cell *baseline, const
                      *after.text ? after.text : "unknown", group->title, key);
 }
 
-static void lay_out_group_answer(Document *document, const Comparison *comparison, size_t index) {
-    const Cell *baseline = comparison->groups->pdata[0], *group = comparison->groups->pdata[index];
-    const GArray *changes = comparison->changes->pdata[index - 1];
-    if (changes->len == 0) {
+static void lay_out_group_answer(Document *document, const Pivot *pivot, const GPtrArray *metrics,
+                                 size_t index) {
+    const Cell *baseline = pivot_cell(pivot, pivot->reference), *group = pivot_cell(pivot, index);
+    const Change *primary = NULL, *duration = NULL;
+    FOR_EACH (Aggregate, aggregate, metrics) {
+        const Change *change = pivot_find_change(pivot, index, aggregate->name);
+        primary = primary ? primary : change;
+        duration = g_str_equal(aggregate->name, "duration") ? change : duration;
+    }
+    if (!primary) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s and %s have no metric in common.", group->title,
                      baseline->title);
         return;
     }
-    const Change *lead = &g_array_index(changes, Change, 0),
-                 *duration = comparison_find(comparison, index, "duration");
     // Traffic alone is neither good nor bad, so unless the user chose otherwise, a change in time decides.
     bool decides = duration && change_is_significant(duration) && !group->cropped && !baseline->cropped &&
-                   (duration == lead || comparison->query->names->len == 0);
-    const Change *first = decides ? duration : lead, *second = decides ? lead : duration;
-    g_autofree char *opening =
-        decides ? g_strdup_printf("%s is %s than %s: ", group->title,
-                                  duration->contrast.ratio < 1 ? "faster" : "slower", baseline->title)
-                : g_strdup_printf("%s against %s: ", group->title, baseline->title);
-    describe(document, ELEMENT_NOTE, opening, first);
-    describe_without_odd(document, comparison, index, first);
+                   (duration == primary || pivot->results->query->names->len == 0);
+    const Change *first = decides ? duration : primary, *second = decides ? primary : duration;
+    g_autoptr(GString) opening = g_string_new("");
+    if (failures_among(group->rows) || failures_among(baseline->rows))
+        g_string_printf(opening, "%s against %s, in the runs that did not fail: ", group->title,
+                        baseline->title);
+    else if (decides)
+        g_string_printf(opening, "%s is %s than %s: ", group->title,
+                        duration->contrast.ratio < 1 ? "faster" : "slower", baseline->title);
+    else
+        g_string_printf(opening, "%s against %s: ", group->title, baseline->title);
+    describe(document, ELEMENT_NOTE, opening->str, first);
+    describe_without_odd(document, pivot, first);
     if (second && second != first) {
         describe(document, ELEMENT_ITEM, "", second);
-        describe_without_odd(document, comparison, index, second);
+        describe_without_odd(document, pivot, second);
     }
     describe_blocks(document, baseline, group);
     describe_bottlenecks(document, baseline, group);
 }
 
-void lay_out_comparison_answer(Document *document, const Comparison *comparison) {
-    for (size_t i = 1; i < comparison->groups->len; i++)
-        lay_out_group_answer(document, comparison, i);
+void lay_out_comparison_answer(Document *document, const Pivot *pivot) {
+    g_autoptr(GPtrArray) metrics = metrics_of(pivot);
+    size_t others = pivot_cell_count(pivot) - 1;
+    for (size_t place = 1; place <= MIN(others, MOST_GROUPS_TOLD); place++)
+        lay_out_group_answer(document, pivot, metrics, pivot_group(pivot, place));
+    if (others > MOST_GROUPS_TOLD)
+        document_add(document, ELEMENT_NOTE, TONE_PLAIN, "The table has all %zu groups.", others + 1);
 }
 
 // `change` is NULL for the baseline.
@@ -134,7 +177,7 @@ static void add_row(Table *table, const char *group, const Aggregate *aggregate,
     table_text(table, change ? outcome(change) : "");
 }
 
-void lay_out_comparison(Document *document, const Comparison *comparison) {
+void lay_out_comparison(Document *document, const Pivot *pivot) {
     static const Column columns[] = {{"metric", false, FOR_PEOPLE},
                                      {"metric", false, FOR_PROGRAMS},
                                      {"group", false, FOR_ALL},
@@ -152,33 +195,22 @@ void lay_out_comparison(Document *document, const Comparison *comparison) {
                                      {"p", true, FOR_ALL},
                                      {"result", false, FOR_ALL},
                                      {0}};
-    Cell *baseline = comparison->groups->pdata[0];
     Table *table = document_table(document, "changes", columns);
-    g_autoptr(GPtrArray) aggregates = g_ptr_array_new();
-    g_ptr_array_extend(aggregates, baseline->aggregates, NULL, NULL);
-    const Change *duration = comparison_find(comparison, 1, "duration");
-    if (duration && !duration->context)
-        g_ptr_array_remove(aggregates, (Aggregate *)duration->baseline);
-    if (duration)
-        g_ptr_array_insert(aggregates,
-                           g_str_equal(baseline->lead, "duration") ? 0 : (int)MIN(aggregates->len, 1),
-                           (Aggregate *)duration->baseline);
-    FOR_EACH (Aggregate, aggregate, aggregates) {
-        add_row(table, baseline->title, aggregate, NULL);
-        for (size_t i = 1; i < comparison->groups->len; i++) {
-            const Change *change = comparison_find(comparison, i, aggregate->name);
+    g_autoptr(GPtrArray) metrics = metrics_of(pivot);
+    FOR_EACH (Aggregate, aggregate, metrics) {
+        add_row(table, pivot_cell(pivot, pivot->reference)->title, aggregate, NULL);
+        for (size_t c = 0; c < pivot_cell_count(pivot); c++) {
+            const Change *change = pivot_find_change(pivot, c, aggregate->name);
             if (change)
-                add_row(table, ((Cell *)comparison->groups->pdata[i])->title, change->other, change);
+                add_row(table, pivot_cell(pivot, c)->title, change->other, change);
         }
     }
-    document_add(
-        document, ELEMENT_NOTE, TONE_PLAIN,
-        "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
-        "with Holm's correction across metrics%s; the intervals are not adjusted.",
-        cells_are_paired(baseline, comparison->groups->pdata[1], comparison->query) ? "a paired t test's"
-                                                                                    : "Welch's",
-        comparison->query->gated && comparison->query->gated->len ? " (for gated ones, across those alone)"
-                                                                  : "");
+    const GPtrArray *gated = pivot->results->query->gated;
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN,
+                 "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
+                 "with Holm's correction across metrics%s; the intervals are not adjusted.",
+                 pivot_has_pairs(pivot) ? "a paired t test's" : "Welch's",
+                 gated && gated->len ? " (for gated ones, across all that the gates test)" : "");
 }
 
 static json_t *json_of_change(const Change *change) {
@@ -190,32 +222,44 @@ static json_t *json_of_change(const Change *change) {
                      "detectable", json_of_number(contrast->detectable));
 }
 
-static json_t *json_of_changes(const Comparison *comparison, size_t group) {
-    const GArray *changes = comparison->changes->pdata[group - 1];
-    json_t *metrics = json_object();
-    for (size_t i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i),
-                     *without = comparison_without_odd(comparison, group, change);
+static json_t *json_of_changes(const Pivot *pivot, const GPtrArray *metrics, size_t cell) {
+    json_t *changes = json_object();
+    FOR_EACH (Aggregate, aggregate, metrics) {
+        const Change *change = pivot_find_change(pivot, cell, aggregate->name);
+        if (!change)
+            continue;
         json_t *entry = json_of_change(change);
-        if (without)
-            json_object_set_new(entry, "without_odd", json_of_change(without));
-        json_object_set_new(metrics, change->baseline->name, entry);
+        if (pivot_without_odd(pivot, change))
+            json_object_set_new(entry, "without_odd", json_of_change(pivot_without_odd(pivot, change)));
+        json_object_set_new(changes, aggregate->name, entry);
     }
-    return metrics;
+    return changes;
 }
 
-json_t *json_of_comparison(const Comparison *comparison) {
-    json_t *groups = json_array(), *comparisons = json_array();
-    for (size_t i = 0; i < comparison->groups->len; i++) {
-        const Cell *group = comparison->groups->pdata[i];
-        json_array_append_new(groups,
-                              json_pack("{so so so}", "name", json_of_text(group->name), "verdict",
-                                        json_of_consensus(group, i ? comparison->groups->pdata[0] : NULL),
-                                        "metrics", json_of_aggregates(group)));
-        if (i)
-            json_array_append_new(comparisons, json_pack("{so so}", "group", json_of_text(group->name),
-                                                         "metrics", json_of_changes(comparison, i)));
+static json_t *json_of_group(const Pivot *pivot, size_t index) {
+    Cell *group = pivot_cell(pivot, index);
+    json_t *metrics = json_of_aggregates(group);
+    for (size_t m = pivot->shown; m < pivot->metrics->len; m++) {
+        const Aggregate *gated = pivot_change(pivot, index, m)->other;
+        if (gated && query_needs(pivot->results->query, gated->name))
+            json_object_set_new(metrics, gated->name, json_of_aggregate(gated));
     }
-    return json_pack("{so so so}", "baseline", json_of_text(((Cell *)comparison->groups->pdata[0])->name),
+    return json_pack("{so so so sI}", "name", json_of_text(group->name), "verdict",
+                     json_of_consensus(group, pivot->baselines[index]), "metrics", metrics, "failed_runs",
+                     (json_int_t)failures_among(group->rows));
+}
+
+json_t *json_of_comparison(const Pivot *pivot) {
+    json_t *groups = json_array(), *comparisons = json_array();
+    g_autoptr(GPtrArray) metrics = metrics_of(pivot);
+    for (size_t place = 0; place < pivot_cell_count(pivot); place++) {
+        size_t index = pivot_group(pivot, place);
+        json_array_append_new(groups, json_of_group(pivot, index));
+        if (place)
+            json_array_append_new(comparisons,
+                                  json_pack("{so so}", "group", json_of_text(pivot_cell(pivot, index)->name),
+                                            "metrics", json_of_changes(pivot, metrics, index)));
+    }
+    return json_pack("{so so so}", "baseline", json_of_text(pivot_cell(pivot, pivot->reference)->name),
                      "groups", groups, "comparisons", comparisons);
 }

@@ -87,7 +87,7 @@ static void lay_out_columns(Document *document, const Analysis *analysis, const 
             table_text(table, counter->name);
             table_text(table, event->name);
             table_text(table,
-                       part->series->scope.level == LEVEL_SYSTEM ? "whole log" : part->series->scope.name);
+                       part->series->scope.kind == SCOPE_SYSTEM ? "whole log" : part->series->scope.name);
             table_text(table, phrase("%s%s", event->unit.kind == KIND_AMOUNT ? "sum" : "mean over time",
                                      event->derived ? ", derived" : "")
                                   .text);
@@ -108,7 +108,7 @@ static void note_scope(const Metric *metric, GPtrArray *notes) {
         const Series *series = g_array_index(counter->parts, Part, 0).series;
         traffic |= counter->by_role && counter->dimension.bytes;
         bus |= g_str_equal(counter->name, "bus.transactions");
-        per_process |= series->scope.level == LEVEL_PROCESS;
+        per_process |= series->scope.kind == SCOPE_PROCESS;
     }
     if (traffic && g_str_equal(metric->scope, "system"))
         SAY(notes,

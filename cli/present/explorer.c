@@ -52,7 +52,7 @@ static json_t *json_of_frame(const Study *study, bool clock) {
                                                 json_of_levels(cell->levels)));
     }
     return json_pack("{sb so so s[] s[]}", "clock", clock, "groups", groups, "runs", runs, "phases",
-                     "sights");
+                     "highlights");
 }
 
 static void add_line(json_t *lines, const Metric *metric, const char *label, size_t run, double divisor,
@@ -92,17 +92,17 @@ static json_t *json_of_panel(const Study *study, const Metric *model, size_t mos
     return panel;
 }
 
-static void add_sight(json_t *data, const char *label, Nanos from, Nanos to) {
-    json_array_append_new(json_object_get(data, "sights"),
+static void add_highlight(json_t *data, const char *label, Nanos from, Nanos to) {
+    json_array_append_new(json_object_get(data, "highlights"),
                           json_pack("{so sf sf}", "label", json_of_text(label), "from", to_seconds(from),
                                     "to", to_seconds(to)));
 }
 
 // The places that the verdict speaks of.
-static void add_phases(json_t *data, const Summary *summary, const Metric *lead) {
+static void add_phases(json_t *data, const Summary *summary, const Metric *primary) {
     for (size_t i = 0; summary->phases->len <= 200 && i < summary->phases->len; i++) {
         const Phase *phase = &g_array_index(summary->phases, Phase, i);
-        Phrase level = quantity(metric_mean(lead, phase->start, phase->end), lead->unit);
+        Phrase level = quantity(metric_mean(primary, phase->start, phase->end), primary->unit);
         g_autofree char *label = phase->verdict.kind == VERDICT_IDLE && !phase->name ? g_strdup("idle")
                                  : phase->name ? g_strconcat(phase->name, ", ", level.text, NULL)
                                                : g_strdup(level.text);
@@ -112,15 +112,16 @@ static void add_phases(json_t *data, const Summary *summary, const Metric *lead)
                                             verdict_name(phase->verdict.kind), "from",
                                             to_seconds(phase->start), "to", to_seconds(phase->end)));
         if (summary->phases->len > 1 && verdict_blames_memory(phase->verdict.kind) &&
-            json_array_size(json_object_get(data, "sights")) < 3)
-            add_sight(data,
-                      phrase("%s, %s", verdict_name(phase->verdict.kind),
-                             quantity_span(phase->start, phase->end, run_end(summary->analysis->run)).text)
-                          .text,
-                      phase->start, phase->end);
+            json_array_size(json_object_get(data, "highlights")) < 3)
+            add_highlight(
+                data,
+                phrase("%s, %s", verdict_name(phase->verdict.kind),
+                       quantity_span(phase->start, phase->end, run_end(summary->analysis->run)).text)
+                    .text,
+                phase->start, phase->end);
     }
-    size_t top = spread_highest(&lead->curve);
-    add_sight(data, "the highest sample", lead->curve.edges[top], lead->curve.edges[top + 1]);
+    size_t top = spread_highest(&primary->curve);
+    add_highlight(data, "the highest sample", primary->curve.edges[top], primary->curve.edges[top + 1]);
 }
 
 json_t *explorer_timeline(Study *study, bool clock) {
@@ -130,8 +131,8 @@ json_t *explorer_timeline(Study *study, bool clock) {
         if (metrics->len == 0 ||
             (metrics->len < MOST_PANELS_SHOWN && !(study->plan.query.by && strchr(metric->name, '@'))))
             g_ptr_array_add(metrics, metric);
-    const Metric *lead = metrics->len ? metrics->pdata[0] : NULL;
-    if (!lead || !lead->timed || lead->per_run || lead->curve.count < 2)
+    const Metric *primary = metrics->len ? metrics->pdata[0] : NULL;
+    if (!primary || !primary->timed || primary->per_run || primary->curve.count < 2)
         return NULL;
     json_t *data = json_of_frame(study, clock), *panels = json_array();
     size_t lines = study->analyses->len == 1 ? metrics->len + 2 : metrics->len * study->analyses->len;
@@ -141,7 +142,7 @@ json_t *explorer_timeline(Study *study, bool clock) {
     json_object_update_new(
         data, json_pack("{so sb}", "panels", panels, "chosen", study->plan.query.names->len > 0));
     if (study->analyses->len == 1)
-        add_phases(data, study_summaries(study)->pdata[0], lead);
+        add_phases(data, study_summaries(study)->pdata[0], primary);
     return data;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/present/pivot_json.h"
 
 #include "cli/present/consensus.h"
+#include "stats/experiment/failures.h"
 
 static json_t *json_of_factors(const Results *results) {
     json_t *factors = json_array();
@@ -28,7 +29,7 @@ static json_t *json_of_cells(const Pivot *pivot) {
     for (size_t c = 0; c < pivot->results->cells->len; c++) {
         const Cell *cell = pivot->results->cells->pdata[c];
         json_t *metrics = json_object(), *odd = json_array();
-        for (size_t m = 0; m < pivot->metrics->len; m++)
+        for (size_t m = 0; m < pivot->listed; m++)
             if (pivot_change(pivot, c, m)->other)
                 json_object_set_new(metrics, pivot_metric(pivot, m)->name,
                                     json_of_figure(pivot_change(pivot, c, m)));
@@ -37,6 +38,7 @@ static json_t *json_of_cells(const Pivot *pivot) {
                 json_array_append_new(odd, json_of_text(cell_row(cell, i)->name));
         json_t *entry = json_pack("{so so so}", "levels", json_of_levels(cell->levels), "metrics", metrics,
                                   "odd_runs", odd);
+        json_object_set_new(entry, "failed_runs", json_integer((json_int_t)failures_among(cell->rows)));
         if (pivot->results->query->verdicts != VERDICTS_NONE)
             json_object_set_new(entry, "verdict", json_of_consensus(cell, pivot->baselines[c]));
         json_array_append_new(cells, entry);

@@ -184,13 +184,6 @@ static void add_means(const Layout *layout, Table *table) {
     table->closing_rows = 1;
 }
 
-static bool has_pairs(const Pivot *pivot) {
-    for (size_t i = 0; i < (size_t)pivot->results->cells->len * pivot->metrics->len; i++)
-        if (pivot->changes[i].paired)
-            return true;
-    return false;
-}
-
 static void write_key(const Layout *layout, Table *table, size_t fewest, size_t most) {
     g_autoptr(GString) key = g_string_new("");
     if (most < 2)
@@ -202,7 +195,7 @@ static void write_key(const Layout *layout, Table *table, size_t fewest, size_t 
         g_string_append_printf(key,
                                " Ratios are of geometric means, with unadjusted 95%% intervals; * marks p < "
                                "0.05 (%s test on logarithms, with Holm's correction over a metric's cells).",
-                               has_pairs(layout->pivot) ? "a paired t" : "Welch's");
+                               pivot_has_pairs(layout->pivot) ? "a paired t" : "Welch's");
     if (layout->odd)
         g_string_append(key, " † An odd run is included.");
     if (warnings_have(layout->pivot->warnings, WARN_DROPPED_ODD))
@@ -268,7 +261,7 @@ static void lay_out_for_programs(Document *document, const Pivot *pivot) {
                                     "ratio", "ratio_low", "ratio_high", "p", "p_adjusted", NULL});
     for (size_t i = 0; i < (size_t)results->cells->len * pivot->metrics->len; i++) {
         const Change *change = &pivot->changes[i];
-        if (!change->other)
+        if (!change->other || i % pivot->metrics->len >= pivot->listed)
             continue;
         const Estimate *estimate = &change->other->estimate;
         FOR_EACH (Factor, factor, results->factors)

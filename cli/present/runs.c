@@ -5,25 +5,25 @@
 #include "ingest/base/text.h"
 
 static const Aggregate *lead_aggregate(const Cell *cell) {
-    return g_hash_table_lookup(cell->by_name, cell->lead);
+    return g_hash_table_lookup(cell->by_name, cell->primary);
 }
 
 static void lay_out_figure(Document *document, const Cell *cell) {
-    const Aggregate *lead = lead_aggregate(cell);
-    if (!lead)
+    const Aggregate *primary = lead_aggregate(cell);
+    if (!primary)
         return;
-    const Estimate *estimate = &lead->estimate;
+    const Estimate *estimate = &primary->estimate;
     size_t likely = 0, sure = 0;
-    runs_for_one_percent(lead->values, cell->rows->len, &likely, &sure);
+    runs_for_one_percent(primary->values, cell->rows->len, &likely, &sure);
     if (estimate->n < 2) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
-                     "%s is %s in one run, which gives no interval; collect five or more.", lead->name,
-                     quantity(estimate->mean, lead->unit).text);
+                     "%s is %s in one run, which gives no interval; collect five or more.", primary->name,
+                     quantity(estimate->mean, primary->unit).text);
         return;
     }
-    document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).", lead->name,
-                 quantity(estimate->mean, lead->unit).text,
-                 quantity_range(estimate_floor(estimate), estimate->high, lead->unit).text, estimate->n,
+    document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).",
+                 primary->name, quantity(estimate->mean, primary->unit).text,
+                 quantity_range(estimate_floor(estimate), estimate->high, primary->unit).text, estimate->n,
                  cell->drops_odd   ? ", odd runs left out"
                  : cell->odd_count ? ", odd runs included"
                                    : "");
@@ -103,9 +103,9 @@ void lay_out_runs(Document *document, const Cell *cell) {
                                      {"odd by", false, FOR_ALL},
                                      {0}};
     lay_out_aggregates(document, cell);
-    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", cell->lead);
+    document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", cell->primary);
     Table *table = document_table(document, "runs", columns);
-    bool by_duration = g_str_equal(cell->lead, "duration");
+    bool by_duration = g_str_equal(cell->primary, "duration");
     for (size_t i = 0; i < cell->rows->len; i++) {
         const Oddness *run = &cell->oddness[i];
         g_autoptr(GString) kinds = g_string_new(run->level == OUTLIER_YES ? "level" : "");
@@ -116,10 +116,10 @@ void lay_out_runs(Document *document, const Cell *cell) {
         double ratio = run->value / (by_duration ? run->usual_seconds : run->usual_value);
         table_count(table, i + 1);
         table_text(table, cell_row(cell, i)->name);
-        table_text(table, cell->lead);
+        table_text(table, cell->primary);
         table_number(table, run->value,
                      by_duration ? quantity_like(run->value, cell->oddness[0].seconds, "s")
-                                 : quantity(run->value, cell->lead_unit));
+                                 : quantity(run->value, cell->primary_unit));
         table_number(table, ratio, quantity_change(ratio));
         table_number(table, by_duration ? NAN : run->seconds,
                      quantity_like(by_duration ? NAN : run->seconds, cell->oddness[0].seconds, "s"));
@@ -152,9 +152,10 @@ json_t *json_of_runs(const Cell *cell) {
     if (lead_aggregate(cell))
         runs_for_one_percent(lead_aggregate(cell)->values, cell->rows->len, &likely, &sure);
     g_autoptr(GPtrArray) remarks = remarks_on(cell);
-    return json_pack(
-        "{so so so so so so}", "metric", json_of_text(cell->lead), "verdict", json_of_consensus(cell, NULL),
-        "runs", runs, "metrics", json_of_aggregates(cell), "runs_for_1_percent",
-        likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure) : json_null(),
-        "remarks", json_of_sentences(remarks));
+    return json_pack("{so so so so so so}", "metric", json_of_text(cell->primary), "verdict",
+                     json_of_consensus(cell, NULL), "runs", runs, "metrics", json_of_aggregates(cell),
+                     "runs_for_1_percent",
+                     likely ? json_pack("{sI sI}", "likely", (json_int_t)likely, "sure", (json_int_t)sure)
+                            : json_null(),
+                     "remarks", json_of_sentences(remarks));
 }

@@ -11,21 +11,45 @@ void lay_out_sweep_answer(Document *document, const Sweep *sweep) {
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s", answer->str);
 }
 
+static const char *remark_on(const Sweep *sweep, const SweepPoint *point) {
+    if (point == sweep->knee && !sweep_only_worsens(sweep))
+        return "saturates here";
+    if (point != sweep->trough)
+        return "";
+    if (sweep_fall_is_untested(sweep))
+        return aggregate_is_time(sweep->judged) ? "may rise" : "may fall";
+    return aggregate_is_time(sweep->judged) ? "rises" : "falls";
+}
+
 void lay_out_sweep(Document *document, const Sweep *sweep) {
     bool own_column =
         sweep->judged &&
         !text_is_one_of(sweep->judged->name, "duration|bandwidth|utilisation|bus_utilisation") &&
-        !(sweep->reads_only && sweep->judges_traffic);
+        !(sweep->reads_only && sweep->follows_traffic);
     const char *judged = sweep->judged ? sweep->judged->name : "",
                *unit = sweep->judged ? sweep->judged->unit : "1";
-    const Column columns[] = {{sweep->factor, true, FOR_ALL},   {"n", true, FOR_ALL},
-                              {"duration", true, FOR_ALL},      {"speed-up", true, FOR_ALL},
-                              {"efficiency", true, FOR_ALL},    {"bandwidth", true, FOR_ALL},
-                              {"utilisation", true, FOR_ALL},   {"bus_utilisation", true, FOR_ALL},
-                              {judged, true, FOR_PEOPLE},       {"metric", false, FOR_PROGRAMS},
-                              {"value", true, FOR_PROGRAMS},    {"95% interval", true, FOR_PEOPLE},
-                              {"ci95_low", true, FOR_PROGRAMS}, {"ci95_high", true, FOR_PROGRAMS},
-                              {"remark", false, FOR_PEOPLE},    {0}};
+    const Column columns[] = {{sweep->factor, true, FOR_ALL},
+                              {"n", true, FOR_ALL},
+                              {"duration", true, FOR_ALL},
+                              {"speed-up", true, FOR_ALL},
+                              {"95% interval", true, FOR_PEOPLE},
+                              {"efficiency", true, FOR_ALL},
+                              {"95% interval", true, FOR_PEOPLE},
+                              {"bandwidth", true, FOR_ALL},
+                              {"utilisation", true, FOR_ALL},
+                              {"bus_utilisation", true, FOR_ALL},
+                              {judged, true, FOR_PEOPLE},
+                              {"metric", false, FOR_PROGRAMS},
+                              {"value", true, FOR_PROGRAMS},
+                              {"95% interval", true, FOR_PEOPLE},
+                              {"ci95_low", true, FOR_PROGRAMS},
+                              {"ci95_high", true, FOR_PROGRAMS},
+                              {"remark", false, FOR_PEOPLE},
+                              {"speedup_low", true, FOR_PROGRAMS},
+                              {"speedup_high", true, FOR_PROGRAMS},
+                              {"efficiency_low", true, FOR_PROGRAMS},
+                              {"efficiency_high", true, FOR_PROGRAMS},
+                              {0}};
     Table *table = document_table(document, "points", columns);
     for (size_t i = 0; i < sweep->points->len; i++) {
         const SweepPoint *point = sweep_point(sweep, i);
@@ -33,10 +57,14 @@ void lay_out_sweep(Document *document, const Sweep *sweep) {
         table_number(table, point->x, phrase("%s", query_label(sweep->results->query, point->level)));
         table_count(table, cell_kept(point->cell));
         table_quantity(table, point->seconds, "s");
-        table_number(table, sweep_has_speedup(sweep) ? point->speedup.ratio : NAN,
-                     phrase("%.2f×", point->speedup.ratio));
-        table_quantity(table, sweep_has_speedup(sweep) && sweep->counts_workers ? point->efficiency : NAN,
-                       "%");
+        Contrast none = contrast_of(NULL, 0, NULL, 0);
+        Contrast speedup = sweep_has_speedup(sweep) ? point->speedup : none;
+        Contrast efficiency = sweep_has_speedup(sweep) && sweep->counts_workers ? point->efficiency : none;
+        table_number(table, speedup.ratio, phrase("%.2f×", speedup.ratio));
+        table_number(table, speedup.low, phrase("%.2f to %.2f", speedup.low, speedup.high));
+        table_quantity(table, efficiency.ratio, "%");
+        table_number(table, efficiency.low,
+                     phrase("%.0f to %.0f%%", 100 * efficiency.low, 100 * efficiency.high));
         table_quantity(table, point->bandwidth.mean, "B/s");
         table_quantity(table, point->utilisation, "%");
         table_quantity(table, point->bus, "%");
@@ -44,13 +72,13 @@ void lay_out_sweep(Document *document, const Sweep *sweep) {
         table_text(table, judged);
         table_quantity(table, value->mean, unit);
         table_range(table, value->low, value->high, quantity_range(estimate_floor(value), value->high, unit));
-        table_text(table, point == sweep->knee && !sweep_only_worsens(sweep) ? "saturates here"
-                          : point != sweep->trough                           ? ""
-                          : is_time(sweep->judged)                           ? "rises"
-                                                                             : "falls");
+        table_text(table, remark_on(sweep, point));
+        double ends[] = {speedup.low, speedup.high, efficiency.low, efficiency.high};
+        for (size_t end = 0; end < G_N_ELEMENTS(ends); end++)
+            table_quantity(table, ends[end], "1");
     }
     if (!isnan(sweep_last(sweep)->value.low))
-        table_set_key(table, phrase("The interval is that of %s.", judged).text);
+        table_set_key(table, phrase("The last interval is that of %s.", judged).text);
     if (sweep->peak.rate > 0)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "The peak is %s: %s.",
                      quantity(sweep->peak.rate, "B/s").text, sweep->peak.source);
@@ -63,13 +91,15 @@ static json_t *json_of_x(const SweepPoint *point) {
 }
 
 static json_t *json_of_point(const SweepPoint *point) {
-    return json_pack("{so so sI so so so so so so so so so}", "x", json_of_x(point), "level",
+    return json_pack("{so so sI so so so so so so so so so so}", "x", json_of_x(point), "level",
                      json_of_text(point->level), "n", (json_int_t)cell_kept(point->cell), "duration_s",
                      json_of_number(point->seconds), "speedup", json_of_number(point->speedup.ratio),
                      "speedup_ci95", json_of_range(point->speedup.low, point->speedup.high), "efficiency",
-                     json_of_number(point->efficiency), "bandwidth", json_of_number(point->bandwidth.mean),
-                     "utilisation", json_of_number(point->utilisation), "bus_utilisation",
-                     json_of_number(point->bus), "value", json_of_number(point->value.mean), "ci95",
+                     json_of_number(point->efficiency.ratio), "efficiency_ci95",
+                     json_of_range(point->efficiency.low, point->efficiency.high), "bandwidth",
+                     json_of_number(point->bandwidth.mean), "utilisation", json_of_number(point->utilisation),
+                     "bus_utilisation", json_of_number(point->bus), "value",
+                     json_of_number(point->value.mean), "ci95",
                      json_of_range(point->value.low, point->value.high));
 }
 
@@ -78,10 +108,10 @@ json_t *json_of_sweep(const Sweep *sweep) {
     for (size_t i = 0; i < sweep->points->len; i++)
         json_array_append_new(points, json_of_point(sweep_point(sweep, i)));
     g_autoptr(GPtrArray) sentences = sweep_answer(sweep);
-    json_t *fall =
-        sweep->top ? json_pack("{so so so}", "from", json_of_x(sweep->top), "to", json_of_x(sweep->trough),
-                               "ratio", json_of_number(sweep->trough->value.mean / sweep->top->value.mean))
-                   : json_null();
+    json_t *fall = sweep->top ? json_pack("{sb so so so}", "tested", !sweep_fall_is_untested(sweep), "from",
+                                          json_of_x(sweep->top), "to", json_of_x(sweep->trough), "ratio",
+                                          json_of_number(sweep->trough->value.mean / sweep->top->value.mean))
+                              : json_null();
     return json_pack("{so so so so so so sb so so}", "factor", json_of_text(sweep->factor), "metric",
                      json_of_text(sweep->judged ? sweep->judged->name : NULL), "speedup_from",
                      json_of_text(sweep->speed ? sweep->speed->name : "duration"), "points", points,

@@ -19,7 +19,7 @@ static Phrase judged_value(const Sweep *sweep, const SweepPoint *point) {
 }
 
 static const char *subject(const Sweep *sweep) {
-    return sweep->reads_only && sweep->judges_traffic ? "Bandwidth" : sweep->judged->label;
+    return sweep->reads_only && sweep->follows_traffic ? "Bandwidth" : sweep->judged->label;
 }
 
 // With reads alone, this is only a floor.
@@ -67,10 +67,11 @@ static void answer_saturated(GPtrArray *answer, const Sweep *sweep) {
         bus = fmax(bus, point->bus);
     }
     if (sweep_only_worsens(sweep))
-        SAY(answer, "%s is best at the first point.", subject(sweep));
+        SAY(answer, "%s %s best at the first point.", subject(sweep),
+            sweep_fall_is_untested(sweep) ? "seems" : "is");
     else
         SAY(answer, "%s stops %s at %s, at %s: no later point gains %.0f%%.", subject(sweep),
-            is_time(sweep->judged) ? "falling" : "growing", place(sweep, knee).text,
+            aggregate_is_time(sweep->judged) ? "falling" : "growing", place(sweep, knee).text,
             judged_value(sweep, knee).text, 100 * threshold("scaling.gain"));
     if (utilisation >= analysis_saturation(cell_analysis(knee->cell, 0)) || bus >= threshold("saturated.bus"))
         answer_full_bus(answer, sweep, fmax(utilisation, bus), !isnan(utilisation));
@@ -97,14 +98,14 @@ static void answer_unsaturated(GPtrArray *answer, const Sweep *sweep) {
             "%s no %s, so they cannot tell whether the bus is the limit; 'bwlens summary' on one says what "
             "to collect.",
             isnan(first->value.mean) ? "These logs have" : "The last point's logs have",
-            !sweep->judged || sweep->judges_traffic ? "memory traffic" : sweep->judged->name);
+            !sweep->judged || sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
         return;
     }
     bool grows = sweep_merit(sweep, last) > sweep_merit(sweep, last - 1);
-    const char *what = sweep->judges_traffic ? "Traffic" : subject(sweep);
+    const char *what = sweep->follows_traffic ? "Traffic" : subject(sweep);
     g_autofree char *growth =
-        grows ? g_strdup_printf("%s still %s up to %s", what, is_time(sweep->judged) ? "falls" : "grows",
-                                place(sweep, last).text)
+        grows ? g_strdup_printf("%s still %s up to %s", what,
+                                aggregate_is_time(sweep->judged) ? "falls" : "grows", place(sweep, last).text)
               : g_strdup_printf("%s levels off just before %s, over too short a stretch to call it a limit",
                                 what, place(sweep, last).text);
     if (last->bus >= threshold("saturated.bus"))
@@ -115,21 +116,35 @@ static void answer_unsaturated(GPtrArray *answer, const Sweep *sweep) {
             grows ? ", but" : ";", quantity(share_of_peak(sweep, last), "%").text);
     else if (!answer_by_phases(answer, sweep))
         SAY(answer, "%s%s.", growth,
-            grows && sweep->judges_traffic ? ", so the bus does not saturate within this sweep" : "");
+            grows && sweep->follows_traffic ? ", so the bus does not saturate within this sweep" : "");
 }
 
 static void answer_speed(GPtrArray *answer, const Sweep *sweep) {
     const SweepPoint *first = sweep_point(sweep, 0), *last = sweep_last(sweep);
     g_autofree char *basis = sweep->speed
                                  ? g_strdup_printf(" by %s (%s is taken as faster)", sweep->speed->label,
-                                                   is_time(sweep->speed) ? "less" : "more")
+                                                   aggregate_is_time(sweep->speed) ? "less" : "more")
                                  : g_strdup("");
-    Phrase efficiency = sweep->counts_workers
-                            ? phrase(", an efficiency of %s", quantity(last->efficiency, "%").text)
-                            : (Phrase){""};
-    SAY(answer, "%s %s %s× as fast as %s%s%s.", place(sweep, last).text,
-        g_str_equal(sweep->factor, "threads") ? "are" : "is", quantity(last->speedup.ratio, "1").text,
-        first->level, basis, efficiency.text);
+    const Contrast *speedup = &last->speedup;
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "%s %s %s× as fast as %s%s", place(sweep, last).text,
+                    g_str_equal(sweep->factor, "threads") ? "are" : "is", quantity(speedup->ratio, "1").text,
+                    first->level, basis);
+    if (!isnan(speedup->low))
+        g_string_append_printf(text, " (95%% interval %s to %s)", quantity(speedup->low, "1").text,
+                               quantity(speedup->high, "1").text);
+    if (speedup->low <= 1 && speedup->high >= 1) {
+        SAY(answer, "There is no clear speed-up: %s.", text->str);
+        return;
+    }
+    if (sweep->counts_workers)
+        g_string_append_printf(text, ", an efficiency of %s", quantity(last->efficiency.ratio, "%").text);
+    if (sweep->counts_workers && !isnan(speedup->low))
+        g_string_append_printf(text, " (%s to %s)", quantity(last->efficiency.low, "%").text,
+                               quantity(last->efficiency.high, "%").text);
+    bool single = cell_kept(first->cell) < 2 || cell_kept(last->cell) < 2;
+    SAY(answer, "%s.%s", text->str,
+        single ? " A point of one run has no interval, so repeat the runs before you quote that." : "");
 }
 
 GPtrArray *sweep_answer(const Sweep *sweep) {
@@ -141,10 +156,11 @@ GPtrArray *sweep_answer(const Sweep *sweep) {
     else
         answer_unsaturated(answer, sweep);
     if (sweep->top)
-        SAY(answer, "%s %s from %s at %s to %s at %s (%s).", subject(sweep),
-            is_time(sweep->judged) ? "rises" : "falls", judged_value(sweep, sweep->top).text,
+        SAY(answer, "%s %s from %s at %s to %s at %s (%s)%s.", subject(sweep),
+            aggregate_is_time(sweep->judged) ? "rises" : "falls", judged_value(sweep, sweep->top).text,
             place(sweep, sweep->top).text, judged_value(sweep, sweep->trough).text,
             place(sweep, sweep->trough).text,
-            quantity_change(sweep->trough->value.mean / sweep->top->value.mean).text);
+            quantity_change(sweep->trough->value.mean / sweep->top->value.mean).text,
+            sweep_fall_is_untested(sweep) ? ", but a single run cannot tell that from noise" : "");
     return answer;
 }

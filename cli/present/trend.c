@@ -10,26 +10,61 @@ static const Cell *build_at(const History *history, size_t index) {
     return history->cells->pdata[index];
 }
 
+static const char *level_at(const Trend *trend, const History *history, size_t index) {
+    return levels_get(build_at(history, index)->levels, trend->along->name);
+}
+
+// By the name that people know a build by, if another factor gives one.
+static const char *name_at(const Trend *trend, const History *history, size_t index) {
+    FOR_EACH (Factor, twin, trend->twins)
+        if (!twin->numeric && trend->along->numeric)
+            return levels_get(build_at(history, index)->levels, twin->name);
+    return level_at(trend, history, index);
+}
+
+static double last_level(const History *history) {
+    return plateau_at(history, history->plateaus->len - 1)->level;
+}
+
 static void remark_on_blips(Document *document, const Trend *trend, const History *history) {
     g_autoptr(GPtrArray) passed = g_ptr_array_new();
-    size_t settled = history->cells->len;
-    const char *name = pivot_metric(trend->pivot, history->metric)->name;
-    while (settled > 0 && history->blips[settled - 1])
-        settled--;
-    for (size_t i = 0; i < settled; i++)
+    size_t unsettled = history_unsettled(history);
+    const Measure *measure = pivot_metric(trend->pivot, history->metric);
+    for (size_t i = 0; i < unsettled; i++)
         if (history->blips[i])
             g_ptr_array_add(passed, build_at(history, i)->title);
     g_autofree char *list = text_join_briefly(passed);
+    if (unsettled < history->cells->len)
+        document_add(document, ELEMENT_ITEM, TONE_ALERT,
+                     "Since %s, %s stands apart: %s after %s. It takes %d builds to tell whether that lasts.",
+                     build_at(history, unsettled)->title, measure->name,
+                     quantity(history->values[unsettled], measure->unit).text,
+                     quantity(last_level(history), measure->unit).text, HISTORY_LASTING);
     if (passed->len)
-        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "Passed over as blips in %s: %s.", name, list);
-    if (settled < history->cells->len)
-        document_add(
-            document, ELEMENT_ITEM, TONE_PLAIN,
-            "Since %s, %s stands apart by %s; it takes %d levels to tell whether that lasts.",
-            build_at(history, settled)->title, name,
-            quantity_change(history->values[settled] / plateau_at(history, history->plateaus->len - 1)->level)
-                .text,
-            HISTORY_LASTING);
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "Passed over as blips in %s: %s.", measure->name,
+                     list);
+}
+
+static void lay_out_recent(Document *document, const Trend *trend) {
+    static const Column columns[] = {
+        {"metric"},    {"newest builds, from"},      {"unit", false, FOR_PROGRAMS}, {"before", true},
+        {"now", true}, {"change", true, FOR_PEOPLE}, {"ratio", true, FOR_PROGRAMS}, {0}};
+    Table *table = document_table(document, "recent", columns);
+    FOR_EACH (History, history, trend->histories) {
+        size_t unsettled = history_unsettled(history);
+        if (unsettled == history->cells->len)
+            continue;
+        const Measure *measure = pivot_metric(trend->pivot, history->metric);
+        double ratio = history->values[unsettled] / last_level(history);
+        table_text(table, measure->name);
+        table_text(table, build_at(history, unsettled)->title);
+        table_text(table, base_unit(measure->unit));
+        table_quantity(table, last_level(history), measure->unit);
+        table_quantity(table, history->values[unsettled], measure->unit);
+        table_number(table, ratio, quantity_change(ratio));
+        table_number(table, ratio, (Phrase){""});
+    }
+    table->audience = table_rows(table) ? FOR_ALL : FOR_PROGRAMS;
 }
 
 static void add_rows(Table *table, const Trend *trend, const History *history) {
@@ -48,6 +83,12 @@ static void add_rows(Table *table, const Trend *trend, const History *history) {
             table, change->low, change->high,
             phrase("%s to %s", quantity_change(change->low).text, quantity_change(change->high).text));
         table_count(table, plateau->to - plateau->from);
+        const char *first = name_at(trend, history, plateau->earliest),
+                   *last = name_at(trend, history, plateau->latest);
+        g_autofree char *suspects = first == last ? g_strdup(first) : g_strconcat(first, " to ", last, NULL);
+        table_text(table, suspects);
+        table_text(table, level_at(trend, history, plateau->earliest));
+        table_text(table, level_at(trend, history, plateau->latest));
     }
 }
 
@@ -63,6 +104,9 @@ void lay_out_trend(Document *document, const Trend *trend) {
                                      {"ratio_low", true, FOR_PROGRAMS},
                                      {"ratio_high", true, FOR_PROGRAMS},
                                      {"lasted", true},
+                                     {"suspects", false, FOR_PEOPLE},
+                                     {"first_suspect", false, FOR_PROGRAMS},
+                                     {"last_suspect", false, FOR_PROGRAMS},
                                      {0}};
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     size_t changes = 0, levels = trend->along->levels->len;
@@ -74,11 +118,10 @@ void lay_out_trend(Document *document, const Trend *trend) {
             g_ptr_array_add(metrics, name);
     }
     g_autofree char *names = text_join_briefly(metrics);
-    document_add(document, ELEMENT_NOTE, TONE_ANSWER, "Over %zu level%s of %s, %s %s shown in %s.", levels,
-                 plural(levels), trend->along->name,
-                 changes ? phrase("%zu lasting change%s", changes, plural(changes)).text
-                         : "no lasting change",
-                 changes > 1 ? "are" : "is", names);
+    Phrase count =
+        changes ? phrase("%zu lasting change%s", changes, plural(changes)) : (Phrase){"No lasting change"};
+    document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s in %s, over %zu build%s.", count.text, names,
+                 levels, plural(levels));
     FOR_EACH (History, history, trend->histories)
         remark_on_blips(document, trend, history);
     Table *table = document_table(document, "changes", columns);
@@ -86,31 +129,47 @@ void lay_out_trend(Document *document, const Trend *trend) {
     FOR_EACH (History, history, trend->histories)
         add_rows(table, trend, history);
     if (changes)
-        document_add(
-            document, ELEMENT_NOTE, TONE_PLAIN,
-            "Each level of %s counts once, by its mean. An interval takes the change's place as known.",
-            trend->along->name);
+        table_set_key(
+            table, "Each build counts once, by its mean. The change came with one of the suspects, with 95% "
+                   "confidence; its interval takes the place as known.");
+    lay_out_recent(document, trend);
+}
+
+static json_t *json_of_step(const Trend *trend, const History *history, size_t build, double before,
+                            double after) {
+    return json_pack("{so so so so}", "levels", json_of_levels(build_at(history, build)->levels), "metric",
+                     json_of_text(pivot_metric(trend->pivot, history->metric)->name), "before",
+                     json_of_number(before), "after", json_of_number(after));
+}
+
+static json_t *json_of_change(const Trend *trend, const History *history, const Plateau *plateau) {
+    json_t *change = json_of_step(trend, history, plateau->from, plateau[-1].level, plateau->level);
+    json_object_set_new(change, "ratio", json_of_number(plateau->change.ratio));
+    json_object_set_new(change, "ci95", json_of_range(plateau->change.low, plateau->change.high));
+    json_object_set_new(change, "suspects",
+                        json_pack("[o o]", json_of_text(level_at(trend, history, plateau->earliest)),
+                                  json_of_text(level_at(trend, history, plateau->latest))));
+    return change;
 }
 
 json_t *json_of_trend(const Trend *trend) {
-    json_t *changes = json_array(), *blips = json_array();
+    json_t *changes = json_array(), *blips = json_array(), *recent = json_array();
     FOR_EACH (History, history, trend->histories) {
         const char *metric = pivot_metric(trend->pivot, history->metric)->name;
-        for (size_t i = 1; i < history->plateaus->len; i++) {
-            const Plateau *plateau = plateau_at(history, i);
-            json_array_append_new(changes, json_pack("{so so so so so so}", "levels",
-                                                     json_of_levels(build_at(history, plateau->from)->levels),
-                                                     "metric", json_of_text(metric), "ratio",
-                                                     json_of_number(plateau->change.ratio), "ci95",
-                                                     json_of_range(plateau->change.low, plateau->change.high),
-                                                     "before", json_of_number(plateau[-1].level), "after",
-                                                     json_of_number(plateau->level)));
-        }
+        for (size_t i = 1; i < history->plateaus->len; i++)
+            json_array_append_new(changes, json_of_change(trend, history, plateau_at(history, i)));
         for (size_t i = 0; i < history->cells->len; i++)
             if (history->blips[i])
                 json_array_append_new(blips, json_pack("{so so}", "levels",
                                                        json_of_levels(build_at(history, i)->levels), "metric",
                                                        json_of_text(metric)));
+        size_t unsettled = history_unsettled(history);
+        if (unsettled == history->cells->len)
+            continue;
+        json_t *step =
+            json_of_step(trend, history, unsettled, last_level(history), history->values[unsettled]);
+        json_object_set_new(step, "ratio", json_of_number(history->values[unsettled] / last_level(history)));
+        json_array_append_new(recent, step);
     }
-    return json_pack("{so so}", "changes", changes, "blips", blips);
+    return json_pack("{so so so}", "changes", changes, "blips", blips, "recent", recent);
 }

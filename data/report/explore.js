@@ -21,7 +21,7 @@ class Explorer {
     this.readout = create("p", { className: "readout" });
     this.readout.setAttribute("aria-live", "polite");
     this.keys = create("div", { className: "keys" });
-    this.sights = create("div", { className: "tools" });
+    this.highlights = create("div", { className: "tools" });
     this.code = create("code", { className: "command" });
     this.reset = button("Show all", () => this.showGroup(this.view.group));
     this.chooser = create("select", { onchange: () => this.showGroup(Number(this.chooser.value)) });
@@ -29,7 +29,7 @@ class Explorer {
     this.chooser.append(...chart.groups.map(({ name }, index) => new Option(name, String(index))));
     const choice = chart.groups.length > 1 ? [create("label", { className: "tools" }, "Runs of", this.chooser)] : [];
     const shown = create("div", {}, this.stage, this.readout);
-    figure.prepend(create("div", { className: "live" }, ...choice, this.keys, this.sights, shown, this.tools(), commandBox(this.code)));
+    figure.prepend(create("div", { className: "live" }, ...choice, this.keys, this.highlights, shown, this.tools(), commandBox(this.code)));
     this.listen();
     this.showGroup(this.view.group);
   }
@@ -60,8 +60,8 @@ class Explorer {
       const [from, to] = run.window ?? [this.view.begin, this.view.end];
       return run.odd && (group === ALL_GROUPS || run.group === group) ? [{ label: run.name, from, to, run: index }] : [];
     });
-    const sights = [...chart.sights, ...odd].map((sight) => button(sight.label, () => this.goTo(sight)));
-    this.sights.replaceChildren(...(sights.length ? ["Go to", ...sights] : []));
+    const highlights = [...chart.highlights, ...odd].map((highlight) => button(highlight.label, () => this.goTo(highlight)));
+    this.highlights.replaceChildren(...(highlights.length ? ["Go to", ...highlights] : []));
     this.draw();
   }
 
@@ -125,7 +125,7 @@ class Explorer {
     this.zoom(centre - (factor * (view.to - view.from)) / 2, centre + (factor * (view.to - view.from)) / 2);
   }
 
-  /** @param {Stretch} sight */
+  /** @param {Stretch} highlight */
   goTo({ from, to, run }) {
     const { chart } = this.view;
     this.showGroup(run === undefined ? this.view.group : chart.runs[run].group);

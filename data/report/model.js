@@ -10,7 +10,7 @@
  *            clock?: [number, number]}} Run
  * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number}} Stretch
  * @typedef {{panels: Panel[], runs: Run[], groups: {name: string, levels: Object<string, string>}[],
- *            phases: Stretch[], sights: Stretch[], clock: boolean, chosen?: boolean, by?: string,
+ *            phases: Stretch[], highlights: Stretch[], clock: boolean, chosen?: boolean, by?: string,
  *            logs: string[], flags: string[], flagsOfRun: string[], plot?: string[]}} Chart
  * @typedef {{colour: string, dash: string, width: number}} Pen
  * @typedef {{name: string, pen: Pen, lines: Line[], hidden: boolean}} Key

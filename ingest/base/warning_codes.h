@@ -68,6 +68,8 @@
     ROW(WARN_ODD_RUNS, "odd-runs", false) \
     ROW(WARN_TWO_MODES, "two-modes", false) \
     ROW(WARN_DRIFT, "drift", false) \
+    ROW(WARN_NOT_INTERLEAVED, "not-interleaved", false) \
+    ROW(WARN_IDENTICAL_LOGS, "identical-logs", false) \
     ROW(WARN_UNPAIRED, "unpaired", false) \
     ROW(WARN_NOT_EXACT, "not-exact", false) \
     ROW(WARN_INCONCLUSIVE, "inconclusive", false) \

@@ -1,7 +1,7 @@
 #include "ingest/formats/file.h"
 
 #include "ingest/base/text.h"
-#include "ingest/formats/readings.h"
+#include "ingest/formats/attempts.h"
 
 #define MAX_PREAMBLE_BYTES ((uint64_t)256 << 20)
 
@@ -51,17 +51,17 @@ static Claim find_claim(Import *import, const Format *wanted) {
 
 static void note_claim(GArray *readings, Claim claim) {
     for (size_t i = 0; i < readings->len; i++) {
-        Claim *known = &g_array_index(readings, Reading, i).claim;
+        Claim *known = &g_array_index(readings, ImportAttempt, i).claim;
         if (known->format == claim.format) {
             known->evidence = MAX(known->evidence, claim.evidence);
             return;
         }
     }
-    g_array_append_val(readings, ((Reading){claim}));
+    g_array_append_val(readings, ((ImportAttempt){claim}));
 }
 
 static void watch_for_others(const char *line, void *readings) {
-    Claim first = g_array_index((GArray *)readings, Reading, 0).claim;
+    Claim first = g_array_index((GArray *)readings, ImportAttempt, 0).claim;
     g_autofree char *clean = g_strdup(line);
     text_clean_pasted(clean);
     Claim claim =
@@ -127,27 +127,27 @@ static GPtrArray *read_once(const char *path, const ReadOptions *options, GArray
     return NULL;
 }
 
-static void reading_clear(void *data) {
-    Reading *reading = data;
+static void attempt_clear(void *data) {
+    ImportAttempt *reading = data;
     g_clear_pointer(&reading->runs, g_ptr_array_unref);
     g_clear_error(&reading->error);
 }
 
 GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *matches, GError **error) {
-    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
-    g_array_set_clear_func(readings, reading_clear);
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(ImportAttempt));
+    g_array_set_clear_func(readings, attempt_clear);
     GError *failure = NULL;
     GPtrArray *runs = read_once(path, options, matches, readings, NULL, &failure);
     if (readings->len == 0) {
         g_propagate_error(error, failure);
         return NULL;
     }
-    Reading *all = &g_array_index(readings, Reading, 0);
+    ImportAttempt *all = &g_array_index(readings, ImportAttempt, 0);
     all[0].runs = runs;
     all[0].error = failure;
     for (size_t i = 1; i < readings->len; i++)
         all[i].runs = read_once(path, options, matches, readings, all[i].claim.format, &all[i].error);
-    runs = readings_join(readings, error);
+    runs = attempts_join(readings, error);
     for (size_t i = 0; runs && runs->len > 1 && i < runs->len; i++)
         ((Run *)runs->pdata[i])->number = i + 1;
     return runs;
@@ -156,12 +156,12 @@ GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *mat
 static const char *format_in_encoding(const char *path, const ReadOptions *options, const char *encoding) {
     ReadOptions plain = {
         .projection.catalog = options->projection.catalog, .zone = options->zone, .encoding = encoding};
-    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(ImportAttempt));
     g_autoptr(GError) failure = NULL;
     g_autoptr(GPtrArray) runs = read_once(path, &plain, NULL, readings, NULL, &failure);
     const Format *found = NULL;
     for (size_t i = 0; i < readings->len; i++) {
-        Claim claim = g_array_index(readings, Reading, i).claim;
+        Claim claim = g_array_index(readings, ImportAttempt, i).claim;
         if (i == 0 ? runs || failure->code != FAULT_NOT_A_LOG || claim.format == &pqos_format
                    : claim.evidence >= EVIDENCE_WORDS)
             found = !found || found == &native_format ? claim.format : found;

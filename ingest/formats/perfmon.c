@@ -25,8 +25,8 @@ static void bind_counter(Reader *reader, size_t index, const char *path) {
 }
 
 static void take_heading(Reader *reader, Import *import) {
-    char separator = cells_guess_separator(import->line.text);
-    g_auto(GStrv) names = cells_copy(import->line.text, separator);
+    char separator = fields_guess_separator(import->line.text);
+    g_auto(GStrv) names = fields_copy(import->line.text, separator);
     if (!names[0])
         return;
     sheet_begin(&reader->sheet, import, separator);
@@ -57,7 +57,7 @@ static void take_row(Reader *reader) {
     if (!sheet_split(sheet))
         return;
     if (sheet->cells.width < reader->width ||
-        !stamp_parse(cells_text(&sheet->cells, 0), DATE_MONTH_FIRST, &stamp)) {
+        !stamp_parse(fields_text(&sheet->cells, 0), DATE_MONTH_FIRST, &stamp)) {
         sheet_reject(sheet, reader->width, "it is short of cells, or its stamp is not month first");
         return;
     }

@@ -31,10 +31,10 @@ static bool read_scope(const char *cell, Scope *scope) {
     else if (text_after(cell, "Package") || text_after(cell, "Socket"))
         *scope = scope_socket(index);
     else if (text_after(cell, "CCX"))
-        *scope = scope_part(LEVEL_GROUP, -1, phrase("ccx%d", index).text);
+        *scope = scope_part(SCOPE_GROUP, -1, phrase("ccx%d", index).text);
     else if (text_after(cell, "CCD"))
-        *scope = scope_part(LEVEL_GROUP, -1, phrase("ccd%d", index).text);
-    return scope->level != LEVEL_SYSTEM;
+        *scope = scope_part(SCOPE_GROUP, -1, phrase("ccd%d", index).text);
+    return scope->kind != SCOPE_SYSTEM;
 }
 
 // Most figures are already ratios; only a few are counts.
@@ -84,8 +84,8 @@ static void derive_rates(Import *import, size_t rows) {
     // Counts for only some cores would pass for those of all.
     for (size_t s = 0; ipc && s < ipc->series->len; s++) {
         const Scope *scope = &((Series *)ipc->series->pdata[s])->scope;
-        if (scope->level == LEVEL_CORE && !(series_named(import->track, "utilization", scope) &&
-                                            series_named(import->track, "eff_freq", scope)))
+        if (scope->kind == SCOPE_CORE && !(series_named(import->track, "utilization", scope) &&
+                                           series_named(import->track, "eff_freq", scope)))
             return;
     }
     for (size_t s = 0; ipc && s < ipc->series->len; s++) {
@@ -93,7 +93,7 @@ static void derive_rates(Import *import, size_t rows) {
         const Series *busy = series_named(import->track, "utilization", &ratio->scope),
                      *clock = series_named(import->track, "eff_freq", &ratio->scope);
         // An aggregate's figures are means over CPUs, so they give no count.
-        if (!busy || !clock || ratio->scope.level != LEVEL_CORE)
+        if (!busy || !clock || ratio->scope.kind != SCOPE_CORE)
             continue;
         Series *cycles = import_derived(import, "cycles", "MHz", ratio->scope),
                *instructions = import_derived(import, "instructions", "M/s", ratio->scope);
@@ -175,7 +175,7 @@ static void take_cumulative_row(Reader *reader, char **cells) {
 static void take_stamp(Reader *reader) {
     Stamp stamp;
     if (!reader->stamps ||
-        !stamp_scan_time(cells_text(&reader->sheet.cells, (size_t)reader->stamps - 1), &stamp)) {
+        !stamp_scan_time(fields_text(&reader->sheet.cells, (size_t)reader->stamps - 1), &stamp)) {
         // Without the first row's, the others have nothing to count from.
         reader->stamps = reader->sheet.rows ? reader->stamps : 0;
         return;
@@ -226,8 +226,8 @@ static bool names_metrics(const char *line) {
 }
 
 static void take_line(Reader *reader, const char *line) {
-    char separator = cells_guess_separator(line);
-    g_auto(GStrv) cells = cells_copy(line, separator);
+    char separator = fields_guess_separator(line);
+    g_auto(GStrv) cells = fields_copy(line, separator);
     Scope scope;
     if (!cells[0] || !cells[1])
         return;

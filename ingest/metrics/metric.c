@@ -181,7 +181,7 @@ static bool keep_to_life(Metric *metric, const Track *track) {
     FOR_EACH (Term, counter, metric->counters) {
         const Series *series = g_array_index(counter->parts, Part, 0).series;
         if (!track->sparse || counter->parts->len > 1 || series->event->track != track ||
-            series->absent != 0 || series->scope.level != LEVEL_PROCESS)
+            series->absent != 0 || series->scope.kind != SCOPE_PROCESS)
             return false;
         first = series->count ? MIN(first, series->first) : first;
         end = MAX(end, series_end(series));
@@ -313,7 +313,7 @@ static char *describe_scope(const Metric *metric, const Run *run) {
             g_str_has_prefix(series->event->meaning.base, "memory") && track->coverage == COVERS_PROCESS;
         if (counter->scope)
             scope = counter->scope;
-        else if (series->scope.level == LEVEL_PROCESS)
+        else if (series->scope.kind == SCOPE_PROCESS)
             scope = counter->parts->len == 1 ? series->scope.name : "all listed";
         else if (meaning_is_socket_wide(&series->event->meaning) && !own_account)
             scope = "system";

@@ -26,7 +26,7 @@ void projection_select(const Projection *projection, Run *run, Track *track) {
     g_autoptr(Resolver) resolver =
         resolver_for_selecting(run, track, projection->catalog, projection->value_names);
     select_metrics(resolver, projection, "system");
-    if (projection->by != LEVEL_SYSTEM) {
+    if (projection->by != SCOPE_SYSTEM) {
         g_autoptr(GPtrArray) scopes = resolver_scopes(resolver, projection->by, false);
         FOR_EACH (char, scope, scopes)
             select_metrics(resolver, projection, scope);

@@ -7,7 +7,7 @@
 typedef struct {
     const Catalog *catalog;
     GPtrArray *names; // metrics and events beyond the catalog's; may be NULL
-    Level by;         // LEVEL_SYSTEM for none
+    ScopeKind by;     // SCOPE_SYSTEM for none
     bool events;      // every event, over all scopes
     bool everything;
     GPtrArray *value_names; // that formulas may use; may be NULL

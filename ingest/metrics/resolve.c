@@ -90,10 +90,10 @@ const Catalog *resolver_catalog(const Resolver *resolver) {
     return resolver->catalog;
 }
 
-GPtrArray *resolver_scopes(Resolver *resolver, Level level, bool traffic_only) {
+GPtrArray *resolver_scopes(Resolver *resolver, ScopeKind kind, bool traffic_only) {
     g_autoptr(GHashTable) set = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Sources, sources, resolver->sources)
-        sources_list_scopes(sources, level, traffic_only, set);
+        sources_list_scopes(sources, kind, traffic_only, set);
     GPtrArray *scopes = g_ptr_array_new();
     GHashTableIter walk;
     g_hash_table_iter_init(&walk, set);
@@ -157,14 +157,14 @@ static bool bind_counter(const Binding *binding, Term *term, Lookup lookup) {
 
 // A socket's or a channel's share of the machine's peak.
 static bool bind_peak(const Binding *binding, Term *term, GError **error) {
-    Level level = scope_parse(binding->scope).level;
+    ScopeKind kind = scope_parse(binding->scope).kind;
     term->kind = TERM_PEAK;
     term->number = binding->resolver->peak;
     term->dimension = (Dimension){.bytes = 1, .seconds = -1};
     if (isnan(term->number))
         return lack(binding, error, "a peak (--peak)");
-    if (level == LEVEL_SOCKET || level == LEVEL_CHANNEL) {
-        g_autoptr(GPtrArray) scopes = resolver_scopes(binding->resolver, level, true);
+    if (kind == SCOPE_SOCKET || kind == SCOPE_CHANNEL) {
+        g_autoptr(GPtrArray) scopes = resolver_scopes(binding->resolver, kind, true);
         term->number /= MAX(scopes->len, 1);
     }
     return true;
@@ -313,7 +313,8 @@ static bool bind_metric(Binding *binding, Term *term, const Definition *definiti
         if (reason && !binding->resolver->selecting &&
             ((definition->by_user && !is_missing(reason)) || (stands_in && !binding->falls_back)))
             break;
-        if ((reason || !error) && surely_lacks(binding->resolver, recipe))
+        // While columns are chosen, an importer may have a derived series still to add.
+        if ((reason || !error) && !binding->resolver->selecting && surely_lacks(binding->resolver, recipe))
             continue;
         binding->by_user = recipe->by_user;
         if (bind_recipe(binding, term, recipe, &failure)) {

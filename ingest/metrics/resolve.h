@@ -21,8 +21,8 @@ const Catalog *resolver_catalog(const Resolver *resolver);
 // With `track`, only that one is. The error is FAULT_MISSING_NAME where the log merely lacks a counter.
 Term *resolve(Resolver *resolver, const char *name, const char *scope, const Track *track, GError **error);
 Term *resolve_event(Resolver *resolver, Event *event);
-// The run's scopes of this level, in natural order. The resolver owns the names.
-GPtrArray *resolver_scopes(Resolver *resolver, Level level, bool traffic_only);
+// The run's scopes of this kind, in natural order. The resolver owns the names.
+GPtrArray *resolver_scopes(Resolver *resolver, ScopeKind kind, bool traffic_only);
 
 // Splits "bandwidth@socket0". Returns the new name, and points `scope` into `text` or at "system".
 char *metric_name_split(const char *text, const char **scope);

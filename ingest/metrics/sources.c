@@ -30,7 +30,7 @@ static GPtrArray *bucket_of(GHashTable *index, const char *scope) {
 
 static Scope true_scope(const Series *series) {
     const Meaning *meaning = &series->event->meaning;
-    if (series->scope.level > LEVEL_SOCKET)
+    if (series->scope.kind > SCOPE_SOCKET)
         return series->scope;
     if (meaning->channel >= 0)
         return scope_channel(series->scope.socket, meaning->channel);
@@ -47,7 +47,7 @@ static void index_series(Sources *sources, GHashTable *index, Series *series) {
     *source = (Source){series, true_scope(series)};
     g_ptr_array_add(sources->all, source);
     g_ptr_array_add(bucket_of(index, "system"), source);
-    if (source->scope.level > LEVEL_SOCKET && source->scope.socket >= 0)
+    if (source->scope.kind > SCOPE_SOCKET && source->scope.socket >= 0)
         g_ptr_array_add(bucket_of(index, scope_socket(source->scope.socket).name), source);
     if (!g_str_equal(source->scope.name, "system"))
         g_ptr_array_add(bucket_of(index, source->scope.name), source);
@@ -70,7 +70,7 @@ static bool fills_its_role(const Sources *sources, const Series *series) {
         return false;
     // A system-wide clock counts idle time too.
     return !meaning_has_role(&event->meaning, "time.cpu") || sources->track->coverage != COVERS_SYSTEM ||
-           series->scope.level == LEVEL_PROCESS;
+           series->scope.kind == SCOPE_PROCESS;
 }
 
 Sources *sources_new(Track *track, bool headings_only) {
@@ -127,19 +127,19 @@ static void add_part(GArray **parts, Series *series, double factor) {
 // parts.
 static void keep_coarsest(GPtrArray *candidates) {
     g_autoptr(GHashTable) by_socket = g_hash_table_new(NULL, NULL);
-    Level coarsest = LEVEL_PROCESS;
+    ScopeKind coarsest = SCOPE_PROCESS;
     FOR_EACH (Source, source, candidates) {
         const Source *known = g_hash_table_lookup(by_socket, GINT_TO_POINTER(source->scope.socket));
-        if (source->scope.socket >= 0 && (!known || source->scope.level < known->scope.level))
+        if (source->scope.socket >= 0 && (!known || source->scope.kind < known->scope.kind))
             g_hash_table_insert(by_socket, GINT_TO_POINTER(source->scope.socket), source);
-        coarsest = MIN(coarsest, source->scope.level);
+        coarsest = MIN(coarsest, source->scope.kind);
     }
     int kept = 0;
     FOR_EACH (Source, source, candidates) {
-        const Source *local = coarsest == LEVEL_SOCKET
+        const Source *local = coarsest == SCOPE_SOCKET
                                   ? g_hash_table_lookup(by_socket, GINT_TO_POINTER(source->scope.socket))
                                   : NULL;
-        if (source->scope.level == (local ? local->scope.level : coarsest))
+        if (source->scope.kind == (local ? local->scope.kind : coarsest))
             candidates->pdata[kept++] = source;
     }
     g_ptr_array_set_size(candidates, kept);
@@ -202,7 +202,7 @@ static GArray *best_family(const GPtrArray *bucket, unsigned privilege) {
         // One counter can stand under two spellings, as cycles and cycles:D, or imc/ and uncore_imc/.
         const char *pmu = event->meaning.pmu;
         bool names_unit = meaning_is_core_type(&event->meaning) ||
-                          (strpbrk(pmu, "0123456789") && source->scope.level != LEVEL_CHANNEL);
+                          (strpbrk(pmu, "0123456789") && source->scope.kind != SCOPE_CHANNEL);
         if (g_hash_table_add(
                 taken, g_strjoin("/", names_unit ? pmu : "", event->meaning.base, source->scope.name, NULL)))
             add_part(&parts, source->series, event_role_factor(event));
@@ -273,17 +273,17 @@ GArray *sources_of_role(Sources *sources, const char *role, const char *scope, u
     return of_base_name(sources, role, scope, privilege);
 }
 
-void sources_list_scopes(Sources *sources, Level level, bool traffic_only, GHashTable *scopes) {
+void sources_list_scopes(Sources *sources, ScopeKind kind, bool traffic_only, GHashTable *scopes) {
     FOR_EACH (Event, event, sources->track->events) {
         const Rule *rule = event->meaning.rule;
         if (traffic_only && !(rule && text_is_one_of(rule->role, "memory.read|memory.write|memory.total")))
             continue;
         FOR_EACH (Series, series, event->series) {
             Scope scope = true_scope(series);
-            if (level == LEVEL_SOCKET && scope.socket >= 0)
+            if (kind == SCOPE_SOCKET && scope.socket >= 0)
                 scope = scope_socket(scope.socket);
             // What the log names counts, read or not, so that the number of sockets never depends on a flag.
-            if (scope.level == level)
+            if (scope.kind == kind)
                 g_hash_table_add(scopes, g_string_chunk_insert_const(sources->names, scope.name));
         }
     }

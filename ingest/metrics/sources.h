@@ -22,5 +22,5 @@ GArray *sources_matching(Sources *sources, const char *pattern, const char *scop
 // `privilege` 0 takes whichever level the log has.
 GArray *sources_of_role(Sources *sources, const char *role, const char *scope, unsigned privilege);
 
-// Adds the scopes of this level to `scopes`, a set of names that it borrows from the index.
-void sources_list_scopes(Sources *sources, Level level, bool traffic_only, GHashTable *scopes);
+// Adds the scopes of this kind to `scopes`, a set of names that it borrows from the index.
+void sources_list_scopes(Sources *sources, ScopeKind kind, bool traffic_only, GHashTable *scopes);

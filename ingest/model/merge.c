@@ -10,7 +10,7 @@ static Nanos wall_end(const Run *run) {
     return run->start + run_end(run);
 }
 
-static bool has_clock(const Run *run) {
+bool run_has_clock(const Run *run) {
     return run->zone && run_is_timed(run);
 }
 
@@ -101,7 +101,7 @@ Run *merge_runs(GPtrArray *runs, GError **error) {
 static GPtrArray *clocked_by_start(const GPtrArray *runs) {
     GPtrArray *sorted = g_ptr_array_new();
     FOR_EACH (Run, run, runs)
-        if (has_clock(run))
+        if (run_has_clock(run))
             g_ptr_array_add(sorted, run);
     g_ptr_array_sort(sorted, compare_starts);
     return sorted;
@@ -162,21 +162,4 @@ bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error) {
     g_ptr_array_set_size(runs, 0);
     g_ptr_array_extend_and_steal(runs, g_steal_pointer(&result));
     return true;
-}
-
-void merge_hint(const GPtrArray *runs, Warnings *warnings) {
-    g_autoptr(GPtrArray) sorted = clocked_by_start(runs);
-    for (size_t i = 1; i < sorted->len; i++) {
-        const Run *earlier = sorted->pdata[i - 1], *later = sorted->pdata[i];
-        const Track *one = run_first_track(earlier), *other = run_first_track(later);
-        // The same counters twice are repeats, perhaps from two machines; merging would add nothing.
-        bool alike = one->format == other->format && g_str_equal(((Event *)one->events->pdata[0])->name,
-                                                                 ((Event *)other->events->pdata[0])->name);
-        if (alike || !overlaps(earlier, later))
-            continue;
-        warnings_add(warnings, WARN_OVERLAPPING_LOGS,
-                     "%s and %s overlap in time; if they watched the same run, add --merge", earlier->name,
-                     later->name);
-        return;
-    }
 }

@@ -7,8 +7,8 @@
 Run *merge_runs(GPtrArray *runs, GError **error);
 // Joins those whose wall-clock spans overlap. Each joined run takes the place of its first part.
 bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error);
-// Suggests --merge if two of the runs overlap.
-void merge_hint(const GPtrArray *runs, Warnings *warnings);
+// Whether it can be put on the wall clock.
+bool run_has_clock(const Run *run);
 
 // Moves the tracks of `part`, which must not start before `into`, with all that is known of it.
 void run_absorb(Run *into, Run *part);

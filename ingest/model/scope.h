@@ -5,16 +5,16 @@
 
 // Coarsest first.
 typedef enum {
-    LEVEL_SYSTEM,
-    LEVEL_SOCKET,
-    LEVEL_GROUP, // a die, node, cache or cluster
-    LEVEL_CHANNEL,
-    LEVEL_CORE,
-    LEVEL_PROCESS, // also a thread or a cgroup
-} Level;
+    SCOPE_SYSTEM,
+    SCOPE_SOCKET,
+    SCOPE_GROUP, // a die, node, cache or cluster
+    SCOPE_CHANNEL,
+    SCOPE_CORE,
+    SCOPE_PROCESS, // also a thread or a cgroup
+} ScopeKind;
 
 typedef struct {
-    Level level;
+    ScopeKind kind;
     int socket; // -1 if unknown
     char name[128];
 } Scope;
@@ -25,7 +25,7 @@ Scope scope_channel(int socket, int channel);
 // A logical CPU. Its number is unique in the machine, so the socket stays out of its name.
 Scope scope_core(int socket, int core);
 // "socket1.die0", or `part` alone if the socket is unknown.
-Scope scope_part(Level level, int socket, const char *part);
+Scope scope_part(ScopeKind kind, int socket, const char *part);
 Scope scope_process(const char *name);
 
 // The native log's spelling, which scope_parse() reads back. Other text names a process.

@@ -151,7 +151,7 @@ static bool is_sparse(const Track *track) {
     double cells = 0, filled = 0;
     FOR_EACH (Event, event, track->events) {
         FOR_EACH (Series, series, event->series) {
-            bool thread = series->scope.level == LEVEL_PROCESS && series->absent == 0 && series->wanted;
+            bool thread = series->scope.kind == SCOPE_PROCESS && series->absent == 0 && series->wanted;
             cells += thread ? (double)track_length(track) : 0;
             filled += thread ? (double)series->count : 0;
         }

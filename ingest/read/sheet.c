@@ -10,15 +10,15 @@ void sheet_begin(Sheet *sheet, Import *import, char separator) {
     *sheet = (Sheet){.import = import,
                      .columns = g_array_new(false, false, sizeof(SheetColumn)),
                      .needed = g_array_new(false, false, sizeof(guint))};
-    cells_init(&sheet->cells, separator);
+    fields_init(&sheet->cells, separator);
     g_autofree char *ahead = lines_peek(import->lines, LOOK_AHEAD);
-    sheet->cells.decimal_mark = cells_guess_mark(ahead, separator);
+    sheet->cells.decimal_mark = fields_guess_mark(ahead, separator);
 }
 
 void sheet_clear(Sheet *sheet) {
     if (!sheet_is_open(sheet))
         return;
-    cells_clear(&sheet->cells);
+    fields_clear(&sheet->cells);
     g_array_unref(sheet->columns);
     g_array_unref(sheet->needed);
     *sheet = (Sheet){0};
@@ -67,17 +67,17 @@ void sheet_select(Sheet *sheet) {
 
 bool sheet_split(Sheet *sheet) {
     const Line *line = &sheet->import->line;
-    cells_split(&sheet->cells, line->text, line->length);
+    fields_split(&sheet->cells, line->text, line->length);
     if (sheet->cells.width == 0 && strchr(line->text, sheet->cells.separator))
         import_drop_row(sheet->import, "its quotes do not pair up");
-    return !cells_all_empty(&sheet->cells);
+    return !fields_all_empty(&sheet->cells);
 }
 
 static double read_cell(Sheet *sheet, size_t index, double empty) {
     double value = NAN;
-    if (cells_number(&sheet->cells, index, &value))
+    if (fields_number(&sheet->cells, index, &value))
         return value;
-    const char *text = cells_text(&sheet->cells, index);
+    const char *text = fields_text(&sheet->cells, index);
     if (*text == '\0')
         return empty;
     import_warn_cell(sheet->import, text);
@@ -93,7 +93,7 @@ void sheet_store(Sheet *sheet) {
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
         double value;
-        if (!cells_plain_number(&sheet->cells, column.index, &value))
+        if (!fields_plain_number(&sheet->cells, column.index, &value))
             value = read_cell(sheet, column.index, column.series->absent);
         series_set(column.series, sheet->rows, value);
     }

@@ -1,7 +1,7 @@
 // Reads the rows of a wide table, one column per series, converting only the columns in demand.
 #pragma once
 
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 #include "ingest/read/import.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Import *import;
-    Cells cells;
+    Fields cells;
     GArray *columns;
     GArray *needed; // guint: cells that the importer reads itself
     size_t rows;

@@ -32,18 +32,17 @@ static bool read_size(Style *style, const char *size, GError **error) {
     return true;
 }
 
-bool style_init(Style *style, const char *preset, bool wide, const char *size, GError **error) {
+bool style_set_size(Style *style, const char *preset, bool wide, const char *size, GError **error) {
     g_autoptr(GPtrArray) rows = builtin_table("styles.tsv", COLUMNS);
     g_autoptr(GString) names = g_string_new("");
     FOR_EACH (char *, row, rows) {
         text_list_add(names, ", ", row[NAME]);
         if (!text_equal(row[NAME], preset))
             continue;
-        *style = (Style){.width = g_ascii_strtod(row[wide ? WIDE : COLUMN], NULL),
-                         .height = g_ascii_strtod(row[HEIGHT], NULL),
-                         .highest = g_ascii_strtod(row[HIGHEST], NULL),
-                         .font_size = g_ascii_strtod(row[FONT_SIZE], NULL),
-                         .dpi = 300};
+        style->width = g_ascii_strtod(row[wide ? WIDE : COLUMN], NULL);
+        style->height = g_ascii_strtod(row[HEIGHT], NULL);
+        style->highest = g_ascii_strtod(row[HIGHEST], NULL);
+        style->font_size = g_ascii_strtod(row[FONT_SIZE], NULL);
         return !size || read_size(style, size, error);
     }
     return FAIL(error, "--style %s is unknown; choose from %s", preset, names->str);

@@ -21,8 +21,8 @@ typedef struct {
     size_t columns;      // of panels; 0 for as many as fit
 } Style;
 
-// `size` is "3.5inx2in" or NULL.
-bool style_init(Style *style, const char *preset, bool wide, const char *size, GError **error);
+// Sets the lengths and the font size alone. `size` is "3.5inx2in" or NULL.
+bool style_set_size(Style *style, const char *preset, bool wide, const char *size, GError **error);
 
 typedef struct {
     guint32 rgb;

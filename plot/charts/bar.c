@@ -8,4 +8,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return draw_cells(&kind, study, mapping, drawing, error);
 }
 
-const Chart bar_chart = {"bar", VIEW_CELLS, false, CELL_FLAGS "", draw};
+const Chart bar_chart = {.name = "bar", .view = VIEW_CELLS, .draw = draw};

@@ -48,7 +48,7 @@ static const Factor *likely_x(const Plot *plot, const GPtrArray *keys) {
 
 static bool choose_x(Plot *plot, const char *name, GPtrArray *keys, GError **error) {
     const Results *results = plot->results;
-    if (name && !results_factor(results, "", name, NULL) && rows_measure(results->rows, name))
+    if (name && !results_find_factor(results, name) && rows_measure(results->rows, name))
         return !plot->kind->side_by_side ||
                FAIL(error, "--x %s is a metric, and bars stand over a factor; use 'plot scatter'", name);
     plot->x = name                    ? results_factor(results, "--x", name, error)
@@ -88,13 +88,16 @@ static bool make_pivot(Plot *plot, const Mapping *mapping, GError **error) {
         if (!plot->kind->shows_all)
             break;
     }
-    PivotPlan plan = {keys, plot->series != plot->x ? plot->series : NULL, plot->drawing->panel,
-                      mapping->baseline, plot->x ? NULL : mapping->x};
+    PivotPlan plan = {.keys = keys,
+                      .across = plot->series != plot->x ? plot->series : NULL,
+                      .panel = plot->drawing->panel,
+                      .baseline = mapping->baseline,
+                      .also = plot->x ? NULL : mapping->x};
     return results_check_apart(results, keys, "give it to --series or --panel (--rows, in a table)", error) &&
            (plot->drawing->pivot = pivot_new(results, &plan, error));
 }
 
-// Unless metrics are chosen, only the lead is drawn.
+// Unless metrics are chosen, only the primary metric is drawn.
 static bool choose_metrics(Plot *plot, const Mapping *mapping, GError **error) {
     const Pivot *pivot = plot->drawing->pivot;
     plot->x_metric = plot->x ? SIZE_MAX : pivot_find_metric(pivot, mapping->x);
@@ -326,9 +329,9 @@ static void write_caption(const Plot *plot) {
         g_string_append_printf(
             caption, " Each %s is %s of n = %s runs; error bars are 95%% %s intervals%s.", plot->kind->noun,
             pivot->baseline ? "a ratio of geometric means" : "the mean", count_range(fewest, most).text,
-            !pivot->baseline               ? "t"
-            : plot->results->query->paired ? "paired t"
-                                           : "Welch",
+            !pivot->baseline         ? "t"
+            : pivot_has_pairs(pivot) ? "paired t"
+                                     : "Welch",
             MAX(fewest, 2) <= MOST_RUNS_DRAWN && !pivot->baseline && plot->x ? ", and small dots single runs"
                                                                              : "");
     if (closes_with_mean(plot))

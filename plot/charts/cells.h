@@ -3,8 +3,6 @@
 
 #include "plot/charts/estimates.h"
 
-#define CELL_FLAGS "x|series|panel|baseline|grid|free-y|hline|drop-odd|by|paired|"
-
 typedef struct {
     const char *noun;  // "point" or "bar"
     bool side_by_side; // series stand beside each other over named places, and a geometric mean closes them

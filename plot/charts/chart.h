@@ -31,8 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Drawing, drawing_clear)
 typedef struct {
     const char *name;
     View view;
-    bool judges;       // it shows what verdicts rest on
-    const char *flags; // those that it honours, of the ones that not every chart does; parted by '|'
+    bool shows_verdicts; // it shows what verdicts rest on
     // Draws into `drawing->figure`, which is new.
     bool (*draw)(Study *study, const Mapping *mapping, Drawing *drawing, GError **error);
 } Chart;

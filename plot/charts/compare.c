@@ -2,20 +2,20 @@
 #include "plot/charts/estimates.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
-#include "stats/experiment/comparison.h"
 
 // With more groups, the figures move from under each row to a column beside it.
 #define MOST_ROOMY 6
 
 typedef struct {
     Figure *figure;
-    const Comparison *comparison;
+    const Pivot *pivot;
+    GPtrArray *groups;  // Cell, with the baseline first
     GPtrArray *metrics; // names, one per panel
     bool roomy;
 } Plot;
 
 static void choose_metrics(Plot *plot) {
-    Cell *baseline = plot->comparison->groups->pdata[0];
+    Cell *baseline = plot->groups->pdata[0];
     bool chosen = cell_analysis(baseline, 0)->query->names->len > 0;
     FOR_EACH (Aggregate, aggregate, baseline->aggregates)
         if (chosen || plot->metrics->len == 0 || (g_str_equal(aggregate->name, "duration") && plot->roomy))
@@ -23,7 +23,7 @@ static void choose_metrics(Plot *plot) {
 }
 
 static Phrase describe_change(const Plot *plot, size_t group, const char *metric) {
-    const Change *change = group ? comparison_find(plot->comparison, group, metric) : NULL;
+    const Change *change = pivot_find_change(plot->pivot, pivot_group(plot->pivot, group), metric);
     if (!change || isnan(change->contrast.ratio))
         return (Phrase){""};
     const Contrast *contrast = &change->contrast;
@@ -39,11 +39,11 @@ static GPtrArray *name_rows(const Plot *plot) {
     Figure *figure = plot->figure;
     GPtrArray *rows = g_ptr_array_new_with_free_func(g_free);
     bool keyed = false;
-    FOR_EACH (Cell, group, plot->comparison->groups) {
+    FOR_EACH (Cell, group, plot->groups) {
         g_auto(GStrv) lines = scene_wrap(figure->scene, group->title, figure_row_name_width(figure), 3);
         keyed |= g_strv_length(lines) > (plot->roomy ? 2U : 1U);
     }
-    FOR_EACH (Cell, group, plot->comparison->groups) {
+    FOR_EACH (Cell, group, plot->groups) {
         Phrase key = rows->len < 26 ? phrase("%c", 'A' + rows->len) : phrase("%u", rows->len + 1);
         g_autofree char *entry = g_strdup_printf("%s: %s", key.text, group->title);
         if (keyed)
@@ -59,8 +59,8 @@ static void plan_panel(Plot *plot, const char *metric) {
     panel->rows = name_rows(plot);
     panel->row_lines = plot->roomy ? 2.7 : 1.35;
     panel->row_anchor = plot->roomy ? 0.4 : 0.5;
-    for (size_t g = 0; g < plot->comparison->groups->len; g++) {
-        Cell *group = plot->comparison->groups->pdata[g];
+    for (size_t g = 0; g < plot->groups->len; g++) {
+        Cell *group = plot->groups->pdata[g];
         const Aggregate *aggregate = cell_aggregate(group, metric);
         if (!aggregate)
             continue;
@@ -103,7 +103,7 @@ static void label_row(Plot *plot, const Panel *panel, size_t group, const Aggreg
 
 static void draw_group(Plot *plot, const Panel *panel, size_t index, const char *metric) {
     Figure *figure = plot->figure;
-    Cell *group = plot->comparison->groups->pdata[index];
+    Cell *group = plot->groups->pdata[index];
     const Aggregate *aggregate = cell_aggregate(group, metric);
     if (!aggregate)
         return;
@@ -125,9 +125,9 @@ static void draw_group(Plot *plot, const Panel *panel, size_t index, const char 
 }
 
 static void write_caption(const Plot *plot) {
-    const Cell *baseline = plot->comparison->groups->pdata[0];
+    const Cell *baseline = plot->groups->pdata[0];
     size_t fewest = SIZE_MAX, most = 0;
-    FOR_EACH (Cell, group, plot->comparison->groups) {
+    FOR_EACH (Cell, group, plot->groups) {
         fewest = MIN(fewest, cell_kept(group));
         most = MAX(most, cell_kept(group));
     }
@@ -135,26 +135,32 @@ static void write_caption(const Plot *plot) {
                     "Open marks are single runs (n = %s per group); filled marks and bars are means with "
                     "95%% t intervals.",
                     count_range(fewest, most).text);
-    if (plot->comparison->groups->len > 1)
+    if (plot->groups->len > 1)
         g_string_append_printf(
             plot->figure->caption,
             " Changes are ratios of geometric means against %s%s; n.s. marks one that is not shown at the "
             "5%% level (%s test on logarithms, with Holm's correction).",
             baseline->title, plot->roomy ? ", with unadjusted 95% intervals" : "",
-            plot->comparison->query->paired ? "a paired t" : "Welch's");
+            pivot_has_pairs(plot->pivot) ? "a paired t" : "Welch's");
 }
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
     Figure *figure = drawing->figure;
     const Style *style = &figure->style;
-    g_autoptr(Comparison) comparison = comparison_new(study->results, mapping->baseline, error);
-    if (!comparison)
+    g_autoptr(Pivot) pivot = pivot_of_groups(study->results, mapping->baseline, error);
+    if (!pivot)
         return false;
-    drawing->warnings = g_ptr_array_ref(comparison->warnings);
+    drawing->warnings = g_ptr_array_ref(pivot->warnings);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    Plot plot = {figure, comparison, metrics,
-                 comparison->groups->len <=
-                     (style->height > 0 ? style->height / style->font_size / 9 : MOST_ROOMY)};
+    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    for (size_t place = 0; place < pivot_cell_count(pivot); place++)
+        g_ptr_array_add(groups, pivot_cell(pivot, pivot_group(pivot, place)));
+    Plot plot = {.figure = figure,
+                 .pivot = pivot,
+                 .groups = groups,
+                 .metrics = metrics,
+                 .roomy =
+                     groups->len <= (style->height > 0 ? style->height / style->font_size / 9 : MOST_ROOMY)};
     choose_metrics(&plot);
     if (metrics->len == 0)
         return FAIL(error, "the first group gives no metric to draw; choose an event with --metric");
@@ -165,7 +171,7 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     if (!figure_lay_out(figure, error))
         return false;
     for (size_t m = 0; m < metrics->len; m++)
-        for (size_t group = 0; group < comparison->groups->len; group++)
+        for (size_t group = 0; group < groups->len; group++)
             draw_group(&plot, figure->panels->pdata[m], group, metrics->pdata[m]);
     figure_finish(figure);
     write_caption(&plot);
@@ -173,4 +179,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return true;
 }
 
-const Chart compare_chart = {"compare", VIEW_GROUPS, false, "baseline|logx|xlim|drop-odd|by|paired", draw};
+const Chart compare_chart = {.name = "compare", .view = VIEW_GROUPS, .draw = draw};

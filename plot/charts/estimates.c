@@ -1,5 +1,7 @@
 #include "plot/charts/estimates.h"
 
+#include "stats/experiment/failures.h"
+
 static int compare_ticks(const void *a, const void *b) {
     return (((const Tick *)a)->value > ((const Tick *)b)->value) -
            (((const Tick *)a)->value < ((const Tick *)b)->value);
@@ -67,6 +69,10 @@ void caption_treatment(Figure *figure, const Study *study) {
         plan->load.selection.pooled ? g_strjoinv(" and ", plan->load.selection.pooled) : NULL;
     if (pooled)
         g_string_append_printf(figure->caption, " The levels of %s count as repeats.", pooled);
+    size_t failed = failures_among(study->results->rows);
+    if (failed)
+        g_string_append_printf(figure->caption, " %zu run%s failed, and %s not counted.", failed,
+                               plural(failed), failed == 1 ? "is" : "are");
     if (warnings_have(study->warnings, WARN_NO_PARTNER))
         g_string_append(figure->caption, " Logs without a partner are left out.");
 }

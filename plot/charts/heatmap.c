@@ -184,4 +184,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return true;
 }
 
-const Chart heatmap_chart = {"heatmap", VIEW_EACH, false, PANEL_FLAGS "clock|by|top", draw};
+const Chart heatmap_chart = {.name = "heatmap", .view = VIEW_EACH, .draw = draw};

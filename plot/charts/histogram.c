@@ -37,27 +37,27 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     if (!study_only_cell(study, error))
         return false;
     Analysis *first = analyses->pdata[0];
-    const Metric *lead = first->shape;
-    if (!chart_require_curve(first, lead, error))
+    const Metric *primary = first->shape;
+    if (!chart_require_curve(first, primary, error))
         return false;
     Figure *figure = drawing->figure;
     check_comparable(study->results->rows, study->warnings);
     check_one_metric(figure, first->query);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     Panel *panel = figure_add_panel(figure, 0, 1);
-    panel->x = (Axis){.quantity = lead->label, .unit = lead->unit};
+    panel->x = (Axis){.quantity = primary->label, .unit = primary->unit};
     panel->y = (Axis){.quantity = "Share of time", .unit = "%"};
     double seconds = 0;
     FOR_EACH (Analysis, analysis, analyses) {
-        Metric *metric = analysis_metric(analysis, lead->name);
+        Metric *metric = analysis_metric(analysis, primary->name);
         if (!chart_require_curve(analysis, metric, error))
             return false;
         axis_include_curve(&panel->x, &metric->curve);
         g_ptr_array_add(metrics, metric);
     }
-    double peak = g_str_equal(lead->name, "utilisation") ? 1
-                  : lead == analysis_traffic(first)      ? first->peak.rate
-                                                         : NAN;
+    double peak = g_str_equal(primary->name, "utilisation") ? 1
+                  : primary == analysis_traffic(first)      ? first->peak.rate
+                                                            : NAN;
     Ink peak_ink = ink_line(BLACK, 0.75, DASH_DASHED);
     axis_include(&panel->x, peak);
     if (peak > 0)
@@ -83,11 +83,11 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     g_string_printf(
         figure->caption,
         "Share of the time at each level of %s (scope: %s), in bins of %s, over %s of n = %u run%s.",
-        lead->name, lead->scope, quantity(width, lead->unit).text, quantity(seconds, "s").text, analyses->len,
-        plural(analyses->len));
+        primary->name, primary->scope, quantity(width, primary->unit).text, quantity(seconds, "s").text,
+        analyses->len, plural(analyses->len));
     if (peak > 0)
         caption_peak(figure, &first->peak);
     return true;
 }
 
-const Chart histogram_chart = {"histogram", VIEW_EACH, false, "", draw};
+const Chart histogram_chart = {.name = "histogram", .view = VIEW_EACH, .draw = draw};

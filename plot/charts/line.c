@@ -13,4 +13,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return draw_cells(&kind, study, mapping, drawing, error);
 }
 
-const Chart line_chart = {"line", VIEW_CELLS, false, CELL_FLAGS "logx|logy|xlim|free-x", draw};
+const Chart line_chart = {.name = "line", .view = VIEW_CELLS, .draw = draw};

@@ -37,7 +37,7 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
     if (metrics->len || !analysis->shape)
         return metrics;
     g_ptr_array_add(metrics, analysis->shape);
-    if (query->by != LEVEL_SYSTEM)
+    if (query->by != SCOPE_SYSTEM)
         g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, analysis->shape->name, query->by));
     Metric *ipc = analysis_metric(analysis, "ipc");
     if (ipc && ipc != analysis->shape)
@@ -53,7 +53,7 @@ void check_one_metric(Figure *figure, const Query *query) {
 }
 
 GPtrArray *metrics_per_part(Analysis *analysis) {
-    static const Level levels[] = {LEVEL_CHANNEL, LEVEL_SOCKET, LEVEL_CORE, LEVEL_PROCESS};
+    static const ScopeKind levels[] = {SCOPE_CHANNEL, SCOPE_SOCKET, SCOPE_CORE, SCOPE_PROCESS};
     const Query *query = analysis->query;
     // Of cores and threads, people first ask which were busy.
     const char *shape = analysis->shape ? analysis->shape->name : "cpu";
@@ -61,10 +61,10 @@ GPtrArray *metrics_per_part(Analysis *analysis) {
                            "cycle_rate", "ipc"};
     for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
         for (size_t n = 0; n < (query->names->len ? 1 : G_N_ELEMENTS(names)) &&
-                           (query->by == LEVEL_SYSTEM || query->by == levels[l]);
+                           (query->by == SCOPE_SYSTEM || query->by == levels[l]);
              n++) {
             g_autoptr(GPtrArray) rows = analysis_per_scope(analysis, names[n], levels[l]);
-            if (rows->len > (query->by == LEVEL_SYSTEM))
+            if (rows->len > (query->by == SCOPE_SYSTEM))
                 return g_steal_pointer(&rows);
         }
     }

@@ -3,8 +3,6 @@
 
 #include "plot/charts/chart.h"
 
-#define PANEL_FLAGS "panel|grid|free-x|"
-
 // The metrics that a timeline shows unless others are chosen. A new array.
 GPtrArray *timeline_metrics(Analysis *analysis);
 // Fails, saying what to collect, unless the metric has values over time.

@@ -199,4 +199,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return draw_repeats(cells, mapping->band, drawing, error);
 }
 
-const Chart runs_chart = {"runs", VIEW_REPEATS, false, PANEL_FLAGS "free-y|band|hline|xlim|drop-odd", draw};
+const Chart runs_chart = {.name = "runs", .view = VIEW_REPEATS, .draw = draw};

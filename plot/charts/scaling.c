@@ -31,8 +31,8 @@ static GArray *choose_tiers(Figure *figure, const Sweep *sweep) {
     for (size_t i = 0; i < MAX(query->names->len, sweep->judged != NULL); i++) {
         const Measure *measure = rows_measure(sweep->results->rows, query->names->len ? query->names->pdata[i]
                                                                                       : sweep->judged->name);
-        bool grows =
-            i == 0 && (sweep->judges_traffic || (sweep->speed == sweep->judged && !is_time(sweep->judged)));
+        bool grows = i == 0 && (sweep->follows_traffic ||
+                                (sweep->speed == sweep->judged && !aggregate_is_time(sweep->judged)));
         g_array_append_val(tiers, ((Tier){measure->name, axis_name(figure, query, measure->label),
                                           measure->unit, grows && sweep->counts_workers}));
     }
@@ -70,7 +70,7 @@ static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tier
                            most > 1 ? ", with its 95% interval" : "");
     if (sweep->knee)
         g_string_append_printf(figure->caption, " %s saturates at %s = %s.",
-                               sweep->judges_traffic ? "Traffic" : sweep->judged->label, factor,
+                               sweep->follows_traffic ? "Traffic" : sweep->judged->label, factor,
                                sweep->knee->level);
     if (sweep->speed)
         g_string_append_printf(figure->caption, " The speed-up is that of %s.", sweep->speed->label);
@@ -136,4 +136,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return true;
 }
 
-const Chart scaling_chart = {"scaling", VIEW_GROUPS, true, "x|speedup|hline|logx|logy|xlim|drop-odd", draw};
+const Chart scaling_chart = {.name = "scaling", .view = VIEW_GROUPS, .shows_verdicts = true, .draw = draw};

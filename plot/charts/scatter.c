@@ -23,4 +23,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return draw_cells(&kind, study, mapping, drawing, error);
 }
 
-const Chart scatter_chart = {"scatter", VIEW_CELLS, false, CELL_FLAGS "logx|logy|xlim|free-x", draw};
+const Chart scatter_chart = {.name = "scatter", .view = VIEW_CELLS, .draw = draw};

@@ -78,10 +78,10 @@ static bool add_run(Plot *plot, const Summary *summary, bool utilisation, GError
             return false;
         g_ptr_array_add(metrics, analysis_metric(analysis, name));
         // The verdict judges the busiest socket, which the whole machine's curve would hide.
-        Level by = analysis->query->by;
-        if (by == LEVEL_SYSTEM && summary->sockets.uneven && plot->runs == 1)
-            by = LEVEL_SOCKET;
-        if (by != LEVEL_SYSTEM)
+        ScopeKind by = analysis->query->by;
+        if (by == SCOPE_SYSTEM && summary->sockets.uneven && plot->runs == 1)
+            by = SCOPE_SOCKET;
+        if (by != SCOPE_SYSTEM)
             g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, name, by));
     }
     for (guint i = metrics->len; plot->without_parts && i-- > 1;)
@@ -90,7 +90,7 @@ static bool add_run(Plot *plot, const Summary *summary, bool utilisation, GError
     if (!chart_require_curve(analysis, metrics->len ? metrics->pdata[0] : NULL, error))
         return false;
     // Small panels have room only for what is asked for.
-    if (plot->drawing->panel && !analysis->query->names->len && analysis->query->by == LEVEL_SYSTEM)
+    if (plot->drawing->panel && !analysis->query->names->len && analysis->query->by == SCOPE_SYSTEM)
         g_ptr_array_set_size(metrics, 1);
     for (size_t i = 0; facet >= 0 && i < metrics->len; i++) {
         Trace trace = {.analysis = analysis,
@@ -397,9 +397,9 @@ static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisatio
     mute_stretches(figure, idleness, true);
     draw_traces(&plot);
     mute_stretches(figure, idleness, false);
-    const Trace *lead = &g_array_index(traces, Trace, 0);
+    const Trace *primary = &g_array_index(traces, Trace, 0);
     if (figure->has_strip)
-        draw_phases(figure, plot.first->phases, lead->panel, lead->metric,
+        draw_phases(figure, plot.first->phases, primary->panel, primary->metric,
                     plot.has_peak ? plot.first->analysis->peak.rate : NAN);
     write_caption(&plot, summaries);
     if (!figure->has_strip)
@@ -433,7 +433,6 @@ static bool draw_utilisation(Study *study, const Mapping *mapping, Drawing *draw
     return draw_over_time(study, mapping, true, drawing, error);
 }
 
-#define TIMELINE_FLAGS PANEL_FLAGS "series|free-y|clock|by|hline|xlim|logy"
-
-const Chart timeline_chart = {"timeline", VIEW_EACH, false, TIMELINE_FLAGS, draw_timeline};
-const Chart utilisation_chart = {"utilisation", VIEW_EACH, true, TIMELINE_FLAGS, draw_utilisation};
+const Chart timeline_chart = {.name = "timeline", .view = VIEW_EACH, .draw = draw_timeline};
+const Chart utilisation_chart = {
+    .name = "utilisation", .view = VIEW_EACH, .shows_verdicts = true, .draw = draw_utilisation};

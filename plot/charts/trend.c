@@ -45,6 +45,10 @@ static Axis make_x_axis(Figure *figure, const Trend *trend, GArray *wanted, GPtr
     return axis;
 }
 
+static Phrase step_label(const Plateau *plateau) {
+    return isnan(plateau->change.ratio) ? (Phrase){"from 0"} : quantity_change(plateau->change.ratio);
+}
+
 static void draw_plateaus(Figure *figure, const Panel *panel, const Trend *trend, const History *history) {
     Scene *scene = figure->scene;
     GArray *steps = points_new();
@@ -60,7 +64,7 @@ static void draw_plateaus(Figure *figure, const Panel *panel, const Trend *trend
         points_add(steps, edge, plateau->level);
         if (i == 0)
             continue;
-        Phrase change = quantity_change(plateau->change.ratio);
+        Phrase change = step_label(plateau);
         scene_line(scene, (Point){x, panel->area.y}, (Point){x, panel->area.y + panel->area.height},
                    ink_line(MID_GREY, 0.5, DASH_DOTTED));
         double room =
@@ -86,9 +90,10 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
     FOR_EACH (History, history, shown) {
         for (size_t i = 1; i < history->plateaus->len && changes++ < 6; i++) {
             const Plateau *plateau = &g_array_index(history->plateaus, Plateau, i);
-            g_string_append_printf(figure->caption, "%s %s changes by %s at %s", changes == 1 ? ":" : ";",
+            g_string_append_printf(figure->caption, "%s %s %s %s at %s", changes == 1 ? ":" : ";",
                                    pivot_metric(trend->pivot, history->metric)->name,
-                                   quantity_change(plateau->change.ratio).text,
+                                   isnan(plateau->change.ratio) ? "rises" : "changes by",
+                                   step_label(plateau).text,
                                    ((Cell *)history->cells->pdata[plateau->from])->title);
         }
     }
@@ -99,6 +104,11 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
                                                     ((History *)shown->pdata[shown->len - 1])->metric
                                          ? "."
                                          : " or the other metrics drawn.");
+    FOR_EACH (History, history, shown)
+        if (history_unsettled(history) < history->cells->len)
+            g_string_append_printf(figure->caption, " Since %s, %s stands apart, but has not lasted yet.",
+                                   ((Cell *)history->cells->pdata[history_unsettled(history)])->title,
+                                   pivot_metric(trend->pivot, history->metric)->name);
     bool raised = false;
     FOR_EACH (Panel, panel, figure->panels)
         raised |= panel->y.low > 0;
@@ -159,11 +169,13 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     const Trend *trend = drawing->trend = trend_new(study->results, mapping->x, error);
     if (!trend)
         return false;
-    void *keys[] = {(Factor *)trend->along, (Factor *)drawing->panel};
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_ptr_array_add(keys, (Factor *)trend->along);
+    if (drawing->panel)
+        g_ptr_array_add(keys, (Factor *)drawing->panel);
     if (drawing->panel == trend->along)
         return FAIL(error, "%s is given to both --x and --panel; give it one place", trend->along->name);
-    if (!results_check_apart(study->results, &(GPtrArray){keys, drawing->panel ? 2 : 1}, "give it to --panel",
-                             error))
+    if (!results_check_apart(study->results, keys, "give it to --panel", error))
         return false;
     drawing->warnings = g_ptr_array_ref(trend->pivot->warnings);
     g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(Tick));
@@ -194,4 +206,4 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     return true;
 }
 
-const Chart trend_chart = {"trend", VIEW_CELLS, false, "x|panel|grid|free-y|hline|xlim|drop-odd|by", draw};
+const Chart trend_chart = {.name = "trend", .view = VIEW_CELLS, .draw = draw};

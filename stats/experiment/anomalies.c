@@ -2,8 +2,6 @@
 
 #include "stats/math/spread.h"
 
-#include <gsl/gsl_sort_double.h>
-
 // A metric's mean in one run, over the departure's window or else the whole run.
 static double mean_in(const Cell *cell, size_t run, const char *name, const Departure *window) {
     const Metric *metric = analysis_metric(cell_analysis(cell, run), name);
@@ -50,7 +48,7 @@ static void find_companions(const Cell *cell, size_t run, const Departure *windo
         const char *name = suspects[i].name;
         double spread = NAN, own = mean_in(cell, run, name, window),
                usual = usual_in(cell, run, name, window, &spread);
-        if (isnan(own - usual) || g_str_equal(name, window ? cell->shape : cell->lead))
+        if (isnan(own - usual) || g_str_equal(name, window ? cell->shape : cell->primary))
             continue;
         Companion companion = {analysis_metric(cell_analysis(cell, run), name), own, usual,
                                fabs(own - usual) > fmax(suspects[i].least * fabs(usual), spread),
@@ -81,7 +79,7 @@ GArray *anomalies_of(const Cell *cell, size_t run) {
            end = begin + oddness->seconds, spread = NAN;
     if (oddness->level == OUTLIER_YES)
         add_anomaly(anomalies, cell, run,
-                    (Anomaly){ANOMALY_LEVEL, cell->lead, cell->lead_unit, begin, end, oddness->value,
+                    (Anomaly){ANOMALY_LEVEL, cell->primary, cell->primary_unit, begin, end, oddness->value,
                               oddness->usual_value});
     if (oddness->duration == OUTLIER_YES)
         add_anomaly(anomalies, cell, run,
@@ -115,41 +113,6 @@ OrderEffects order_effects_of(const Cell *cell) {
     if (effects.drift_p < 0.01 && fabs(drift - 1) > 0.02)
         effects.drift = drift;
     return effects;
-}
-
-// The values of the usual runs, in order of their starts where all have one. `span` gets the first and last.
-static double *in_order_of_time(const Cell *cell, const Aggregate *aggregate, double span[2]) {
-    size_t count = cell->rows->len;
-    g_autofree double *starts = g_new(double, count);
-    g_autofree size_t *order = g_new(size_t, count);
-    double *values = g_new(double, count), sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += cell_row(cell, i)->start;
-    // Starts may be whole seconds, so the given order breaks ties.
-    for (size_t i = 0; i < count; i++)
-        starts[i] = (isnan(sum) ? 0 : cell_row(cell, i)->start) + 1e-6 * (double)i;
-    gsl_sort_index(order, starts, 1, count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = is_odd(&cell->oddness[order[i]]) ? NAN : aggregate->values[order[i]];
-    span[0] = isnan(sum) ? NAN : cell_row(cell, order[0])->start;
-    span[1] = isnan(sum) ? NAN : cell_row(cell, order[count - 1])->start;
-    return values;
-}
-
-Drift drift_across(Cell *one, Cell *other, const char *metric) {
-    const Aggregate *first = cell_aggregate(one, metric), *second = cell_aggregate(other, metric);
-    double a[2], b[2], p = NAN;
-    if (!first || !second)
-        return (Drift){NAN, NAN};
-    g_autofree double *before = in_order_of_time(one, first, a);
-    g_autofree double *after = in_order_of_time(other, second, b);
-    double ratio =
-        drift_of((const double *[]){before, after}, (size_t[]){first->count, second->count}, 2, &p);
-    // Stamps are whole seconds, and brief runs that take turns may all share one.
-    bool in_turn =
-        (a[1] <= b[0] && a[0] < b[0] && a[1] < b[1]) || (b[1] <= a[0] && b[0] < a[0] && b[1] < a[1]);
-    bool drifts = fabs(ratio - 1) > 0.01 && (in_turn ? p < 0.05 : isnan(a[0] + b[0]) && p < 0.01);
-    return drifts ? (Drift){ratio, p, in_turn} : (Drift){NAN, NAN};
 }
 
 Estimate batch_means_of(const Metric *metric) {

@@ -32,11 +32,5 @@ typedef struct {
 } OrderEffects;
 
 OrderEffects order_effects_of(const Cell *cell);
-typedef struct {
-    double ratio, p; // NAN unless the runs drift, and may not have taken turns
-    bool in_turn;    // their clocks show that one cell's ran after the other's
-} Drift;
-
-Drift drift_across(Cell *one, Cell *other, const char *metric);
 // Five equal stretches of one run show its own noise, but nothing of how runs vary. `metric` may be NULL.
 Estimate batch_means_of(const Metric *metric);

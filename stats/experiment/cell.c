@@ -1,6 +1,8 @@
 #include "stats/experiment/cell.h"
 
 #include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "ingest/base/units.h"
 
 static void aggregate_free(void *data) {
     g_free(((Aggregate *)data)->values);
@@ -43,15 +45,15 @@ Estimate cell_estimate(Cell *cell, const char *name) {
 }
 
 static void judge(Cell *cell) {
-    const Measure *lead = rows_measure(cell->rows, cell->lead);
-    bool by_duration = g_str_equal(cell->lead, "duration");
-    cell->lead_unit = lead ? lead->unit : "1";
+    const Measure *primary = rows_measure(cell->rows, cell->primary);
+    bool by_duration = g_str_equal(cell->primary, "duration");
+    cell->primary_unit = primary ? primary->unit : "1";
     FOR_EACH (Row, row, cell->rows)
         if (!cell->shape)
-            cell->shape = by_duration || (lead && lead->per_run) ? row->shape : cell->lead;
+            cell->shape = by_duration || (primary && primary->per_run) ? row->shape : cell->primary;
     for (size_t i = 0; i < cell->rows->len; i++) {
         const Row *row = cell_row(cell, i);
-        const Measure *own = row_measure(row, cell->lead);
+        const Measure *own = row_measure(row, cell->primary);
         cell->oddness[i] = (Oddness){own ? own->value : NAN, row->seconds,
                                      cell->shape ? row_curve(row, cell->shape) : (Curve){0}};
     }
@@ -93,7 +95,7 @@ static void check_kinship(Cell *cell) {
 static void aggregate_shown(Cell *cell) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, (char *)cell->lead);
+    g_ptr_array_add(names, (char *)cell->primary);
     FOR_EACH (Row, row, cell->rows)
         FOR_EACH (Measure, measure, row->measures)
             if (measure->shown)
@@ -115,8 +117,8 @@ Cell *cell_new(Levels *levels) {
     return cell;
 }
 
-void cell_finish(Cell *cell, const char *lead, OddRuns odd_runs) {
-    cell->lead = lead;
+void cell_finish(Cell *cell, const char *primary, OddRuns odd_runs) {
+    cell->primary = primary;
     cell->oddness = g_new0(Oddness, cell->rows->len);
     FOR_EACH (Row, row, cell->rows) {
         cell->cropped |= row->cropped;
@@ -143,18 +145,23 @@ void cell_note_modes(const Cell *cell, Warnings *warnings) {
         warnings_add(
             warnings, WARN_TWO_MODES,
             "%s%sthe runs' %s has two modes, %zu near %s and %zu near %s, so its mean describes neither",
-            cell->title, *cell->title ? ": " : "", cell->lead, modes->counts[0],
-            quantity(modes->levels[0], cell->lead_unit).text, modes->counts[1],
-            quantity(modes->levels[1], cell->lead_unit).text);
+            cell->title, *cell->title ? ": " : "", cell->primary, modes->counts[0],
+            quantity(modes->levels[0], cell->primary_unit).text, modes->counts[1],
+            quantity(modes->levels[1], cell->primary_unit).text);
 }
 
-void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings) {
-    cell_note_modes(cell, warnings);
-    if (cell->odd_count && !cell->drops_odd)
-        warnings_add(
-            warnings, WARN_ODD_RUNS,
-            "%s has %zu odd run%s, which stay%s in; 'bwlens runs' says why, and --drop-odd leaves them out",
-            subject, cell->odd_count, plural(cell->odd_count), cell->odd_count == 1 ? "s" : "");
+bool aggregate_is_time(const Aggregate *aggregate) {
+    g_autofree char *first = g_strndup(aggregate->unit, strcspn(aggregate->unit, "/ "));
+    return unit_parse(first).dimension.seconds == 1 || text_is_one_of(first, "cycles|cyc");
+}
+
+bool aggregate_is_timed(const Aggregate *aggregate) {
+    g_auto(GStrv) parts = g_strsplit_set(aggregate->unit, "/ ", -1);
+    for (char **part = parts; *part; part++)
+        if (unit_parse(*part).dimension.seconds != 0)
+            return true;
+    return text_is_one_of(aggregate->unit, "W|Hz") ||
+           text_is_one_of(aggregate->name, "cpu|cpu.user|cpu.system");
 }
 
 void cell_free(Cell *cell) {

@@ -12,25 +12,19 @@ typedef struct {
     Estimate estimate;
 } Aggregate;
 
-// Whether it rests on a clock, and so varies from run to run.
-static inline bool aggregate_is_timed(const Aggregate *aggregate) {
-    return g_str_has_suffix(aggregate->unit, "s") || g_str_equal(aggregate->unit, "W") ||
-           g_str_equal(aggregate->unit, "Hz") || g_str_equal(aggregate->name, "cpu");
-}
-
 typedef struct {
     Levels *levels;
-    char *name, *title; // the levels that tell it from the others: as written, and as labelled
-    GPtrArray *rows;    // borrowed
-    const char *lead;   // the metric that decides odd runs
-    const char *lead_unit;
+    char *name, *title;  // the levels that tell it from the others: as written, and as labelled
+    GPtrArray *rows;     // borrowed
+    const char *primary; // the metric that decides odd runs
+    const char *primary_unit;
     const char *shape; // the metric whose curves are compared; may be NULL
     Oddness *oddness;  // per row
     size_t odd_count;
-    Modes modes; // of the lead
+    Modes modes; // of the primary metric
     bool drops_odd;
     bool cropped, cut_short; // as in Run, of any of them
-    GPtrArray *aggregates;   // of the metrics shown, the lead first
+    GPtrArray *aggregates;   // of the metrics shown, the primary metric first
     GHashTable *by_name;     // owns every aggregate
     Warnings *warnings;      // the runs' own too
 } Cell;
@@ -39,7 +33,7 @@ typedef enum { ODD_UNSOUGHT, ODD_KEPT, ODD_DROPPED } OddRuns;
 
 // Takes `levels`. Once it has its rows, finish it.
 Cell *cell_new(Levels *levels);
-void cell_finish(Cell *cell, const char *lead, OddRuns odd_runs);
+void cell_finish(Cell *cell, const char *primary, OddRuns odd_runs);
 void cell_free(Cell *cell);
 
 static inline Row *cell_row(const Cell *cell, size_t index) {
@@ -56,9 +50,11 @@ static inline size_t cell_kept(const Cell *cell) {
     return cell->rows->len - (cell->drops_odd ? cell->odd_count : 0);
 }
 
+// Whether it rests on a clock, and so varies from run to run.
+bool aggregate_is_timed(const Aggregate *aggregate);
+// A time, or one per something, as in ns/op: less of it is better.
+bool aggregate_is_time(const Aggregate *aggregate);
 void cell_note_modes(const Cell *cell, Warnings *warnings);
-// For a result that does not itself name the odd runs. `subject` is what to call the cell.
-void cell_note_odd(const Cell *cell, const char *subject, Warnings *warnings);
 // Aggregates the metric if that has not been done. NULL if no run that counts gives it.
 const Aggregate *cell_aggregate(Cell *cell, const char *name);
 // Of no runs if none gives it.

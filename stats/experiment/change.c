@@ -3,11 +3,19 @@
 #include "ingest/base/text.h"
 #include "stats/experiment/pairs.h"
 
-bool query_gates(const Query *query, const char *metric) {
-    for (size_t i = 0; query->gated && i < query->gated->len; i++)
-        if (text_equal(query->gated->pdata[i], metric))
+static bool has_name(const GPtrArray *names, const char *metric) {
+    for (size_t i = 0; names && i < names->len; i++)
+        if (text_equal(names->pdata[i], metric))
             return true;
     return false;
+}
+
+bool query_gates(const Query *query, const char *metric) {
+    return has_name(query->gated, metric);
+}
+
+bool query_needs(const Query *query, const char *metric) {
+    return has_name(query->extra, metric) || has_name(query->gated, metric);
 }
 
 static double *values_of(const Cell *cell, const Aggregate *aggregate, bool without_odd) {
@@ -35,20 +43,22 @@ static void take_as_exact(Change *change, const Query *query) {
         (aggregate_is_timed(change->other) && !query_gates(query, change->other->name)))
         return;
     change->exact = true;
-    *contrast = (Contrast){contrast->ratio,
-                           contrast->ratio,
-                           contrast->ratio,
-                           NAN,
-                           NAN,
-                           fabs(contrast->ratio - 1) > 1e-12 ? 0 : 1,
-                           0,
-                           1};
+    double ratio = contrast->ratio;
+    *contrast = (Contrast){.ratio = ratio,
+                           .low = ratio,
+                           .high = ratio,
+                           .t = NAN,
+                           .df = NAN,
+                           .p = fabs(ratio - 1) > 1e-12 ? 0 : 1,
+                           .error = 0,
+                           .detectable = 1};
 }
 
 static Change compare_cells(Cell *baseline, Cell *other, const char *metric, const Query *query,
                             bool without_odd) {
-    Change change = {baseline ? cell_aggregate(baseline, metric) : NULL, cell_aggregate(other, metric),
-                     contrast_of(NULL, 0, NULL, 0)};
+    Change change = {.baseline = baseline ? cell_aggregate(baseline, metric) : NULL,
+                     .other = cell_aggregate(other, metric),
+                     .contrast = contrast_of(NULL, 0, NULL, 0)};
     if (change.baseline && change.other) {
         g_autofree double *a = values_of(baseline, change.baseline, without_odd);
         g_autofree double *b = values_of(other, change.other, without_odd);

@@ -12,8 +12,13 @@ typedef struct {
     bool paired;
     bool unpaired; // --paired found no pairs
     bool exact;    // by --exact, the ratio is certain
-    bool context;  // not asked for, so outside Holm's correction
 } Change;
+
+// Which changes Holm's correction takes together. Those that gates test are always a family of their own.
+typedef enum {
+    FAMILY_OF_A_METRIC, // one metric in all cells
+    FAMILY_OF_A_CELL,   // all metrics that are shown, in one cell
+} Family;
 
 typedef enum {
     OBSTACLE_NONE,
@@ -27,7 +32,9 @@ typedef enum {
 Change change_between(Cell *baseline, Cell *other, const char *metric, const Query *query);
 // The same, with the odd runs of both left out.
 Change change_without_odd(Cell *baseline, Cell *other, const char *metric, const Query *query);
+// Whether a gate holds the metric against a baseline; and whether anything needs it that need not show it.
 bool query_gates(const Query *query, const char *metric);
+bool query_needs(const Query *query, const char *metric);
 // Holm's correction, of `p_adjusted` and `detectable`, over an array of pointers to Change.
 void changes_adjust(const GPtrArray *family);
 // Why it has no test.

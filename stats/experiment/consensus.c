@@ -26,12 +26,12 @@ Consensus consensus_of(const Cell *cell) {
 
 const Row *typical_row(const Cell *cell) {
     Consensus consensus = consensus_of(cell);
-    const Aggregate *lead = g_hash_table_lookup(cell->by_name, cell->lead);
+    const Aggregate *primary = g_hash_table_lookup(cell->by_name, cell->primary);
     const Row *typical = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < cell->rows->len; i++) {
         const Row *row = cell_row(cell, i);
-        double distance = lead ? fabs(lead->values[i] - lead->estimate.median) : NAN;
+        double distance = primary ? fabs(primary->values[i] - primary->estimate.median) : NAN;
         if (!verdicts_agree(&row->verdict, &consensus.verdict) || (typical && !(distance < least)))
             continue;
         typical = row;

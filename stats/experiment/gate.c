@@ -2,6 +2,8 @@
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
+#include "stats/experiment/failures.h"
+#include "stats/experiment/fairness.h"
 
 static const char *flag_of(const Gate *gate) {
     return gate->must_hold ? "--pass-if" : "--fail-if";
@@ -62,58 +64,79 @@ static bool check_unit(const Gate *gate, const Aggregate *aggregate, GError **er
 
 static GateResult decide(const GateCheck *check) {
     const Gate *gate = check->gate;
-    bool holds = gate->below ? check->high < gate->limit : check->low > gate->limit,
-         fails = gate->below ? check->low >= gate->limit : check->high <= gate->limit;
-    if (gate->must_hold)
-        return holds ? GATE_PASS : fails ? GATE_FAIL : GATE_INCONCLUSIVE;
+    bool holds = gate->below ? check->high < check->limit : check->low > check->limit;
+    bool fails = gate->below ? check->low >= check->limit : check->high <= check->limit;
+    bool clears = gate->must_hold ? holds : fails, trips = gate->must_hold ? fails : holds;
     // Harm is proved by a significant change whose estimate passes the limit.
-    if (gate->relative)
-        holds = change_is_significant(&check->change) &&
-                (gate->below ? check->value < gate->limit : check->value > gate->limit);
-    return holds ? GATE_FAIL : fails ? GATE_PASS : GATE_INCONCLUSIVE;
+    if (gate->relative && !gate->must_hold)
+        trips = change_is_significant(&check->change) &&
+                (gate->below ? check->value < check->limit : check->value > check->limit);
+    if (trips)
+        return GATE_FAIL;
+    return clears && !gate_is_barred(check) ? GATE_PASS : GATE_INCONCLUSIVE;
 }
 
-static bool add_check(GArray *checks, const Gate *gate, const Cell *cell, Change change, const Query *query,
-                      GError **error) {
-    GateCheck check = {gate, cell, change, change.contrast.ratio, change.contrast.low, change.contrast.high};
-    if (change.other && !check_unit(gate, change.other, error))
+static GateCheck new_check(const Gate *gate, const Cell *cell, Change change) {
+    GateCheck check = {.gate = gate,
+                       .cell = cell,
+                       .change = change,
+                       .limit = gate->limit,
+                       .failed_runs = failures_among(cell->rows)};
+    // A program's own GFLOP/s are kept as it printed them.
+    Unit own = unit_parse(change.other ? change.other->unit : "");
+    if (!gate->relative && own.dimension.flops)
+        check.limit /= own.scale;
+    return check;
+}
+
+// The ratio of its change, times `level`.
+static void take_ratio(GateCheck *check, double level) {
+    const Contrast *contrast = &check->change.contrast;
+    check->value = level * contrast->ratio;
+    check->low = level * contrast->low;
+    check->high = level * contrast->high;
+    check->distance = log(check->value / check->limit);
+    check->error = contrast->error;
+    check->df = contrast->df;
+}
+
+static void take_mean(GateCheck *check, bool exact) {
+    Estimate estimate = check->change.other ? check->change.other->estimate : estimate_of(NULL, 0);
+    bool certain = exact && estimate.n == 1;
+    check->value = estimate.mean;
+    check->low = certain ? estimate.mean : estimate_floor(&estimate);
+    check->high = certain ? estimate.mean : estimate.high;
+    check->distance = check->value - check->limit;
+    check->error = certain ? 0 : estimate.sd / sqrt((double)estimate.n);
+    check->df = (double)estimate.n - 1;
+}
+
+// A length that --to has set says nothing of the program.
+static bool check_length(const Gate *gate, const Cell *cell, const char *whose, GError **error) {
+    return !cell->cut_short || !g_str_equal(gate->metric, "duration") ||
+           FAIL(error,
+                "the gate on duration cannot be judged, since --trim or --to sets the %s end; leave that out",
+                whose);
+}
+
+static bool add_check(GArray *checks, GateCheck check, GError **error) {
+    if (check.change.other && !check_unit(check.gate, check.change.other, error))
         return false;
-    if (!gate->relative) {
-        Estimate estimate = change.other ? change.other->estimate : estimate_of(NULL, 0);
-        bool certain = query->exact && estimate.n == 1;
-        check.value = estimate.mean;
-        check.low = certain ? estimate.mean : estimate_floor(&estimate);
-        check.high = certain ? estimate.mean : estimate.high;
-    }
-    // A length that --to has set says nothing of the program.
-    if (cell->cut_short && g_str_equal(gate->metric, "duration"))
-        return FAIL(
-            error,
-            "the gate on duration cannot be judged, since --trim or --to sets the runs' end; leave that out");
     check.result = decide(&check);
     g_array_append_val(checks, check);
-    return true;
+    return check_length(check.gate, check.cell, "runs'", error);
 }
 
-GArray *gates_on_comparison(const GArray *gates, const Comparison *comparison, GError **error) {
-    g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
-    Cell *baseline = comparison->groups->pdata[0];
-    for (size_t g = 0; g < gates->len; g++) {
-        const Gate *gate = &g_array_index(gates, Gate, g);
-        const Aggregate *subject = cell_aggregate(baseline, gate->metric);
-        if (gate->relative && baseline->cut_short && g_str_equal(gate->metric, "duration"))
-            return FAIL_NULL(error, "the gate on duration cannot be judged, since --trim or --to sets the "
-                                    "baseline's end; leave that out");
-        for (size_t i = 1; i < comparison->groups->len; i++) {
-            Cell *group = comparison->groups->pdata[i];
-            const Change *known = subject ? comparison_find(comparison, i, subject->name) : NULL;
-            if (!add_check(checks, gate, group,
-                           known ? *known : change_between(NULL, group, gate->metric, comparison->query),
-                           comparison->query, error))
-                return NULL;
-        }
-    }
-    return g_steal_pointer(&checks);
+static void add_missing(GArray *checks, const Gate *gate, const Cell *cell, const Factor *factor) {
+    GateCheck check = {.gate = gate,
+                       .cell = cell,
+                       .value = NAN,
+                       .low = NAN,
+                       .high = NAN,
+                       .limit = gate->limit,
+                       .result = GATE_INCONCLUSIVE,
+                       .unmatched = factor->name};
+    g_array_append_val(checks, check);
 }
 
 // A benchmark that crashed in the new build leaves no cell, and must not pass for that.
@@ -127,30 +150,86 @@ static void add_unmatched(GArray *checks, const Gate *gate, const Pivot *pivot) 
     FOR_EACH (Cell, cell, cells)
         if (pivot_is_baseline(pivot, cell) &&
             GPOINTER_TO_SIZE(g_hash_table_lookup(held, cell)) + 1 < pivot->baseline->levels->len)
-            g_array_append_val(
-                checks, ((GateCheck){gate, cell, .value = NAN, .low = NAN, .high = NAN,
-                                     .result = GATE_INCONCLUSIVE, .unmatched = pivot->baseline->name}));
+            add_missing(checks, gate, cell, pivot->baseline);
 }
 
-GArray *gates_on_cells(const GArray *gates, const Results *results, const Pivot *pivot, GError **error) {
+static bool check_cell(GArray *checks, const Gate *gate, const Pivot *pivot, size_t index, GError **error) {
+    Cell *cell = pivot_cell(pivot, index);
+    const Cell *baseline = gate->relative ? pivot->baselines[index] : NULL;
+    const Query *query = pivot->results->query;
+    size_t metric = pivot_find_metric(pivot, gate->metric);
+    GateCheck check = new_check(gate, cell,
+                                metric == SIZE_MAX ? change_between(NULL, cell, gate->metric, query)
+                                                   : *pivot_change(pivot, index, metric));
+    if (gate->relative)
+        take_ratio(&check, 1);
+    else
+        take_mean(&check, query->exact);
+    if (baseline) {
+        check.failed_runs += failures_among(baseline->rows);
+        check.identical = cells_are_identical(baseline, cell);
+    }
+    return (!baseline || check_length(gate, baseline, "baseline's", error)) &&
+           add_check(checks, check, error);
+}
+
+GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error) {
     g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
-    size_t count = results->cells->len;
     for (size_t g = 0; g < gates->len; g++) {
         const Gate *gate = &g_array_index(gates, Gate, g);
-        g_autofree Change *changes = g_new(Change, count);
-        g_autoptr(GPtrArray) family = g_ptr_array_new();
-        for (size_t c = 0; c < count; c++) {
-            changes[c] = change_between(pivot ? pivot->baselines[c] : NULL, results->cells->pdata[c],
-                                        gate->metric, results->query);
-            g_ptr_array_add(family, &changes[c]);
-        }
-        changes_adjust(family);
-        for (size_t c = 0; c < count; c++)
-            if (!(pivot && pivot_is_baseline(pivot, results->cells->pdata[c])) &&
-                !add_check(checks, gate, results->cells->pdata[c], changes[c], results->query, error))
+        for (size_t c = 0; c < pivot_cell_count(pivot); c++)
+            if (!pivot_is_baseline(pivot, pivot_cell(pivot, c)) && !check_cell(checks, gate, pivot, c, error))
                 return NULL;
-        if (pivot && pivot->baseline)
+        if (pivot->baseline)
             add_unmatched(checks, gate, pivot);
     }
     return g_steal_pointer(&checks);
+}
+
+static bool check_newest(GArray *checks, const Gate *gate, const Trend *trend, const GPtrArray *builds,
+                         GError **error) {
+    Cell *newest = builds->pdata[builds->len - 1];
+    // A benchmark that crashed in the newest build leaves no cell.
+    if (cell_rank(newest, trend->along) + 1 < trend->along->levels->len) {
+        add_missing(checks, gate, newest, trend->along);
+        g_array_index(checks, GateCheck, checks->len - 1).against = trend->along->name;
+        return true;
+    }
+    g_autofree double *values = builds_values(builds, gate->metric);
+    double level = NAN;
+    const Aggregate *aggregate = cell_aggregate(newest, gate->metric);
+    Change change = {
+        .baseline = aggregate, .other = aggregate, .contrast = history_newest(values, builds->len, &level)};
+    change.p_adjusted = change.contrast.p;
+    GateCheck check = new_check(gate, newest, change);
+    check.against = trend->along->name;
+    take_ratio(&check, gate->relative ? 1 : level);
+    return add_check(checks, check, error);
+}
+
+GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **error) {
+    g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
+    for (size_t g = 0; g < gates->len; g++)
+        FOR_EACH (GPtrArray, builds, trend->series)
+            if (!check_newest(checks, &g_array_index(gates, Gate, g), trend, builds, error))
+                return NULL;
+    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    g_autoptr(GPtrArray) family = g_ptr_array_new();
+    for (size_t i = 0; i < checks->len; i++) {
+        GateCheck *check = &g_array_index(checks, GateCheck, i);
+        if (!check->gate->relative || check->unmatched)
+            continue;
+        g_ptr_array_add(tested, check);
+        g_ptr_array_add(family, &check->change);
+    }
+    changes_adjust(family);
+    FOR_EACH (GateCheck, check, tested)
+        check->result = decide(check);
+    return g_steal_pointer(&checks);
+}
+
+bool gate_is_settled(const GateCheck *check) {
+    if (check->failed_runs || check->change.exact)
+        return true;
+    return check->result != GATE_INCONCLUSIVE && limit_may_stop(check->distance, check->error, check->df);
 }

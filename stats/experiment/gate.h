@@ -1,8 +1,7 @@
 // The gates of --fail-if and --pass-if.
 #pragma once
 
-#include "stats/experiment/comparison.h"
-#include "stats/experiment/pivot.h"
+#include "stats/experiment/trend.h"
 
 // "duration>3%" or "duration>8s".
 typedef struct {
@@ -25,12 +24,29 @@ typedef struct {
     const Gate *gate;
     const Cell *cell;
     Change change; // for an absolute limit, only `other` is set
-    double value, low, high;
+    double value, low, high, limit;
+    double distance, error, df; // from the limit, on the scale of the test
     GateResult result;
-    const char *unmatched; // `cell` is a baseline, for which a level of this factor has no runs; else NULL
+    // What keeps it from passing, whatever the figures.
+    size_t failed_runs;
+    bool identical;
+    const char *unmatched; // a level of this factor has no runs to hold against `cell`; else NULL
+    const char *against;   // in a history, the factor that counts the builds; else NULL
 } GateCheck;
 
 // Each gives a new array of GateCheck, gate by gate. They fail if a limit's unit does not suit its metric.
-GArray *gates_on_comparison(const GArray *gates, const Comparison *comparison, GError **error);
-// `pivot` may be NULL, for cells with no baseline.
-GArray *gates_on_cells(const GArray *gates, const Results *results, const Pivot *pivot, GError **error);
+GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error);
+// Holds the newest build of each history against the level before it.
+GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **error);
+
+static inline bool gate_is_barred(const GateCheck *check) {
+    return check->failed_runs || check->identical;
+}
+
+// Whether it makes the exit status 1.
+static inline bool gate_blocks(const GateCheck *check) {
+    return check->result == GATE_FAIL || (check->gate->must_hold && check->result != GATE_PASS);
+}
+
+// Whether `record` may stop for this gate, since further rounds would hardly change its result.
+bool gate_is_settled(const GateCheck *check);

@@ -1,6 +1,6 @@
 #include "stats/experiment/peak_source.h"
 
-#include "ingest/load.h"
+#include "ingest/load/loader.h"
 #include "ingest/metrics/metric.h"
 #include "stats/math/spread.h"
 

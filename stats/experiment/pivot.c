@@ -1,14 +1,12 @@
 #include "stats/experiment/pivot.h"
 
-#include "ingest/base/quantity.h"
-#include "ingest/base/text.h"
-#include "stats/experiment/pairs.h"
+#include "stats/experiment/cautions.h"
 
-// Unless metrics are chosen: the lead, the program's own results, and how long it took.
+// Unless metrics are chosen: the primary metric, the program's own results, and how long it took.
 static bool is_featured(const Results *results, const Row *row, const Measure *measure) {
-    size_t lead = strlen(results->lead);
+    size_t primary = strlen(results->primary);
     return results->query->names->len || measure->is_value ||
-           (strncmp(measure->name, results->lead, lead) == 0 && strchr("@", measure->name[lead])) ||
+           (strncmp(measure->name, results->primary, primary) == 0 && strchr("@", measure->name[primary])) ||
            (g_str_equal(measure->name, "duration") && !row->cropped);
 }
 
@@ -20,9 +18,9 @@ static void choose_metrics(Pivot *pivot) {
         if (rows_measure(results->rows, name) &&
             g_hash_table_add(listed, (char *)rows_measure(results->rows, name)->name))
             g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, name));
-    const Measure *lead = rows_measure(results->rows, results->lead);
-    if (lead && g_hash_table_add(listed, (char *)lead->name))
-        g_ptr_array_add(pivot->metrics, (Measure *)lead);
+    const Measure *primary = rows_measure(results->rows, results->primary);
+    if (primary && g_hash_table_add(listed, (char *)primary->name))
+        g_ptr_array_add(pivot->metrics, (Measure *)primary);
     for (int featured = 1; featured >= 0; featured--) {
         FOR_EACH (Row, row, results->rows)
             FOR_EACH (Measure, measure, row->measures)
@@ -46,44 +44,73 @@ bool pivot_is_baseline(const Pivot *pivot, const Cell *cell) {
            g_strcmp0(levels_get(cell->levels, pivot->baseline->name), pivot->baseline_level) == 0;
 }
 
-static void hold_against_baseline(Pivot *pivot, const GPtrArray *keys) {
-    const GPtrArray *cells = pivot->results->cells;
+static void add_metric(Pivot *pivot, const char *name) {
+    const Measure *measure = name ? rows_measure(pivot->results->rows, name) : NULL;
+    if (measure && pivot_find_metric(pivot, name) == SIZE_MAX)
+        g_ptr_array_add(pivot->metrics, (Measure *)measure);
+}
+
+static void find_baselines(Pivot *pivot, const GPtrArray *keys) {
     g_autoptr(GHashTable) baselines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    FOR_EACH (Cell, cell, cells)
+    FOR_EACH (Cell, cell, pivot->results->cells)
         if (pivot_is_baseline(pivot, cell))
             g_hash_table_insert(baselines, cell_key(cell, keys, pivot->baseline), cell);
-    for (size_t c = 0; c < cells->len; c++) {
-        Cell *cell = cells->pdata[c];
+    for (size_t c = 0; pivot->baseline && c < pivot_cell_count(pivot); c++) {
+        Cell *cell = pivot_cell(pivot, c);
         g_autofree char *key = cell_key(cell, keys, pivot->baseline);
         Cell *baseline = g_hash_table_lookup(baselines, key);
-        if (pivot->baseline && !baseline)
+        if (!baseline)
             g_ptr_array_add(alone, cell->title);
         pivot->baselines[c] = baseline == cell ? NULL : baseline;
-        if (pivot->baselines[c] && cells_are_paired(baseline, cell, pivot->results->query))
-            pairs_check(baseline, cell, pivot->warnings);
-        for (size_t m = 0; m < pivot->metrics->len; m++) {
-            Change *change = &pivot->changes[c * pivot->metrics->len + m];
-            *change = change_between(baseline == cell ? NULL : baseline, cell, pivot_metric(pivot, m)->name,
-                                     pivot->results->query);
-            if (baseline == cell && change->other)
-                change->contrast.ratio = 1;
-        }
-    }
-    for (size_t m = 0; m < pivot->metrics->len; m++) {
-        g_autoptr(GPtrArray) family = g_ptr_array_new();
-        for (size_t c = 0; c < cells->len; c++)
-            g_ptr_array_add(family, (Change *)pivot_change(pivot, c, m));
-        changes_adjust(family);
     }
     if (alone->len)
         warnings_add(pivot->warnings, WARN_MISSING_CELL, "%u cell%s no baseline, and so no ratio, such as %s",
                      alone->len, alone->len == 1 ? " has" : "s have", (char *)alone->pdata[0]);
 }
 
+// Metrics that are only shown must not dilute a gate, so the gated ones are corrected last, and for each
+// other alone.
+static void adjust(const Pivot *pivot, Change *changes, Family by) {
+    size_t width = pivot->metrics->len, cells = pivot_cell_count(pivot);
+    bool by_cell = by == FAMILY_OF_A_CELL;
+    g_autoptr(GPtrArray) family = g_ptr_array_new();
+    for (size_t f = 0; f < (by_cell ? cells : width); f++) {
+        for (size_t member = 0; member < (by_cell ? pivot->shown : cells); member++)
+            g_ptr_array_add(family, &changes[by_cell ? f * width + member : member * width + f]);
+        changes_adjust(family);
+        g_ptr_array_set_size(family, 0);
+    }
+    for (size_t m = 0; m < width; m++)
+        for (size_t c = 0; query_gates(pivot->results->query, pivot_metric(pivot, m)->name) && c < cells; c++)
+            g_ptr_array_add(family, &changes[c * width + m]);
+    changes_adjust(family);
+}
+
+static bool keeps_odd(const Cell *cell) {
+    return cell->odd_count && !cell->drops_odd;
+}
+
+static Change *compare_all(const Pivot *pivot, Family family, bool without_odd) {
+    size_t width = pivot->metrics->len;
+    Change *changes = g_new(Change, pivot_cell_count(pivot) * width);
+    for (size_t c = 0; c < pivot_cell_count(pivot); c++) {
+        for (size_t m = 0; m < width; m++) {
+            Change *change = &changes[c * width + m];
+            *change = (without_odd ? change_without_odd
+                                   : change_between)(pivot->baselines[c], pivot_cell(pivot, c),
+                                                     pivot_metric(pivot, m)->name, pivot->results->query);
+            if (pivot_is_baseline(pivot, pivot_cell(pivot, c)) && change->other)
+                change->contrast.ratio = 1;
+        }
+    }
+    adjust(pivot, changes, family);
+    return changes;
+}
+
 static void add_means(Pivot *pivot, const char *level, const Factor *panel, size_t rank) {
     const GPtrArray *cells = pivot->results->cells;
-    for (size_t m = 0; m < pivot->metrics->len; m++) {
+    for (size_t m = 0; m < pivot->listed; m++) {
         g_autoptr(GArray) contrasts = g_array_new(false, false, sizeof(Contrast));
         for (size_t c = 0; c < cells->len; c++) {
             const Cell *cell = cells->pdata[c];
@@ -100,69 +127,138 @@ static void add_means(Pivot *pivot, const char *level, const Factor *panel, size
     }
 }
 
-static void gather_warnings(Pivot *pivot) {
-    g_autoptr(GPtrArray) with_odd = g_ptr_array_new();
-    size_t odd = 0;
-    FOR_EACH (Cell, cell, pivot->results->cells) {
-        warnings_gather(pivot->warnings, cell->warnings, *cell->title ? cell->title : NULL);
-        cell_note_modes(cell, pivot->warnings);
-        for (size_t i = 0; !cell->drops_odd && i < cell->rows->len; i++)
-            if (is_odd(&cell->oddness[i]))
-                g_ptr_array_add(with_odd, odd++ < 4 ? cell_row(cell, i)->name : NULL);
-        for (size_t m = 0; cell->cropped && m < pivot->featured; m++)
-            if (g_str_equal(pivot_metric(pivot, m)->name, "duration"))
-                warnings_add(pivot->warnings, WARN_CROPPED,
-                             "duration is the length of the part that is kept, not of the whole run");
+static bool choose_baseline(Pivot *pivot, const PivotPlan *plan, GError **error) {
+    const Results *results = pivot->results;
+    if (plan->reference) {
+        guint index = 0;
+        g_ptr_array_find(results->cells, plan->reference, &index);
+        pivot->reference = index;
+        pivot->baseline = plan->keys->len ? plan->keys->pdata[0] : NULL;
+        if (pivot->baseline)
+            pivot->baseline_level = levels_get(plan->reference->levels, pivot->baseline->name);
+        return true;
     }
-    const Factor *phase = results_factor(pivot->results, "", FACTOR_PHASE, NULL);
-    for (size_t m = 0; phase && phase->varies && m < pivot->featured; m++)
-        if (pivot_metric(pivot, m)->is_value && pivot->results->by_phase)
-            warnings_add(pivot->warnings, WARN_COUNTER_MEANING,
-                         "%s is a value of the whole run, and so is the same in each of its phases",
-                         pivot_metric(pivot, m)->name);
-    g_ptr_array_set_size(with_odd, (int)MIN(odd, 4));
-    g_autofree char *names = text_join_briefly(with_odd);
-    if (odd)
-        warnings_add(
-            pivot->warnings, WARN_ODD_RUNS,
-            "%zu odd run%s in (%s%s); 'bwlens runs' with --where says why, and --drop-odd leaves them out",
-            odd, odd == 1 ? " stays" : "s stay", names, odd > 4 ? ", …" : "");
+    if (!plan->baseline)
+        return !results->query->paired || FAIL(error, "--paired is for ratios; add --baseline FACTOR=LEVEL");
+    if (!results_baseline(results, plan->baseline, &pivot->baseline, &pivot->baseline_level, error))
+        return false;
+    if (!pivot->baseline->varies)
+        return FAIL(error,
+                    "--baseline: %s has only the level %s, so there is nothing to hold against it; name "
+                    "a factor that varies",
+                    pivot->baseline->name, pivot->baseline_level);
+    return g_ptr_array_find((GPtrArray *)plan->keys, pivot->baseline, NULL) ||
+           FAIL(error, "--baseline: %s is not shown; add it to --rows, --cols, --x or --series",
+                pivot->baseline->name);
+}
+
+static void list_metrics(Pivot *pivot, const PivotPlan *plan) {
+    const GPtrArray *gated = pivot->results->query->extra;
+    choose_metrics(pivot);
+    pivot->shown = pivot->metrics->len;
+    add_metric(pivot, plan->also);
+    pivot->listed = pivot->metrics->len;
+    for (size_t i = 0; gated && i < gated->len; i++)
+        add_metric(pivot, gated->pdata[i]);
+    // The warnings look at it, whether it is shown or not.
+    add_metric(pivot, "duration");
 }
 
 Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) {
     g_autoptr(Pivot) pivot = g_new(Pivot, 1);
     *pivot = (Pivot){.results = results,
                      .metrics = g_ptr_array_new(),
+                     .baselines = g_new0(Cell *, results->cells->len),
                      .means = g_array_new(false, false, sizeof(GeometricMean)),
                      .warnings = warnings_new()};
-    if (plan->baseline &&
-        !results_baseline(results, plan->baseline, &pivot->baseline, &pivot->baseline_level, error))
+    if (!choose_baseline(pivot, plan, error))
         return NULL;
-    if (results->query->paired && !pivot->baseline)
-        return FAIL_NULL(error, "--paired is for ratios; add --baseline FACTOR=LEVEL");
-    if (pivot->baseline && !pivot->baseline->varies)
-        return FAIL_NULL(error,
-                         "--baseline: %s has only the level %s, so there is nothing to hold against it; name "
-                         "a factor that varies",
-                         pivot->baseline->name, pivot->baseline_level);
-    if (pivot->baseline && !g_ptr_array_find((GPtrArray *)plan->keys, pivot->baseline, NULL))
-        return FAIL_NULL(error, "--baseline: %s is not shown; add it to --rows, --cols, --x or --series",
-                         pivot->baseline->name);
-    choose_metrics(pivot);
-    if (plan->also && pivot_find_metric(pivot, plan->also) == SIZE_MAX &&
-        rows_measure(results->rows, plan->also))
-        g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, plan->also));
-    pivot->changes = g_new(Change, (size_t)results->cells->len * pivot->metrics->len);
-    pivot->baselines = g_new0(Cell *, results->cells->len);
-    hold_against_baseline(pivot, plan->keys);
-    for (size_t rank = 0; pivot->baseline && pivot->baseline == plan->across &&
-                          rank < (plan->panel ? plan->panel->levels->len : 1);
-         rank++)
+    list_metrics(pivot, plan);
+    find_baselines(pivot, plan->keys);
+    pivot->changes = compare_all(pivot, plan->family, false);
+    FOR_EACH (Cell, cell, results->cells)
+        if (pivot->baseline && keeps_odd(cell) && !pivot->without_odd)
+            pivot->without_odd = compare_all(pivot, plan->family, true);
+    bool has_means = pivot->baseline && pivot->baseline == plan->across;
+    for (size_t rank = 0; has_means && rank < (plan->panel ? plan->panel->levels->len : 1); rank++)
         FOR_EACH (char, level, pivot->baseline->levels)
             if (level != pivot->baseline_level)
                 add_means(pivot, level, plan->panel, rank);
-    gather_warnings(pivot);
+    Compared compared = {.results = results,
+                         .metrics = pivot->metrics,
+                         .featured = pivot->featured,
+                         .listed = pivot->listed,
+                         .baselines = pivot->baselines,
+                         .changes = pivot->changes};
+    cautions_add(&compared, pivot->warnings);
     return g_steal_pointer(&pivot);
+}
+
+static bool has_traffic(const Cell *cell) {
+    FOR_EACH (Aggregate, aggregate, cell->aggregates)
+        if (g_str_has_prefix(aggregate->name, "bandwidth") || g_str_equal(aggregate->name, "utilisation"))
+            return true;
+    return false;
+}
+
+Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **error) {
+    Factor *along = NULL;
+    const char *level = NULL;
+    if (baseline && !results_baseline(results, baseline, &along, &level, error))
+        return NULL;
+    if (!results_along(results, "--baseline", along ? along->name : NULL, &along, error))
+        return NULL;
+    GPtrArray keys = {.pdata = (void **)&along, .len = along != NULL};
+    PivotPlan plan = {.keys = &keys, .reference = results->cells->pdata[0], .family = FAMILY_OF_A_CELL};
+    FOR_EACH (Cell, cell, results->cells)
+        if (level && g_strcmp0(levels_get(cell->levels, along->name), level) == 0)
+            plan.reference = cell;
+    // Less traffic may be good or bad, and only the duration tells which.
+    plan.also = has_traffic(plan.reference) ? "duration" : NULL;
+    g_autoptr(Pivot) pivot = pivot_new(results, &plan, error);
+    for (size_t c = 0; pivot && c < results->cells->len; c++) {
+        const Cell *cell = pivot_cell(pivot, c);
+        // This preset shows the duration wherever there is one.
+        if (cell->cropped && pivot_find_metric(pivot, "duration") < pivot->listed)
+            warnings_add(pivot->warnings, WARN_CROPPED, CROPPED_DURATION);
+        if (pivot->metrics->len && pivot_change(pivot, c, 0)->unpaired)
+            return FAIL_NULL(
+                error, "--paired: %s has %u runs and %s %u; give both the same number, or leave --paired out",
+                plan.reference->title, plan.reference->rows->len, cell->title, cell->rows->len);
+    }
+    return g_steal_pointer(&pivot);
+}
+
+Pivot *pivot_of_cells(const Results *results, GError **error) {
+    return pivot_new(results, &(PivotPlan){.keys = &(GPtrArray){0}, .reference = results->cells->pdata[0]},
+                     error);
+}
+
+size_t pivot_group(const Pivot *pivot, size_t place) {
+    if (place == 0)
+        return pivot->reference;
+    return place <= pivot->reference ? place - 1 : place;
+}
+
+const Change *pivot_find_change(const Pivot *pivot, size_t cell, const char *metric) {
+    size_t index = pivot_find_metric(pivot, metric);
+    const Change *change = index == SIZE_MAX ? NULL : pivot_change(pivot, cell, index);
+    return change && change->baseline && change->other ? change : NULL;
+}
+
+const Change *pivot_without_odd(const Pivot *pivot, const Change *change) {
+    size_t index = (size_t)(change - pivot->changes), cell = index / pivot->metrics->len;
+    const Cell *baseline = pivot->baselines[cell];
+    return baseline && (keeps_odd(baseline) || keeps_odd(pivot_cell(pivot, cell)))
+               ? &pivot->without_odd[index]
+               : NULL;
+}
+
+bool pivot_has_pairs(const Pivot *pivot) {
+    for (size_t i = 0; i < pivot_cell_count(pivot) * pivot->metrics->len; i++)
+        if (pivot->changes[i].paired)
+            return true;
+    return false;
 }
 
 void pivot_free(Pivot *pivot) {
@@ -170,6 +266,7 @@ void pivot_free(Pivot *pivot) {
     g_array_unref(pivot->means);
     g_ptr_array_unref(pivot->warnings);
     g_free(pivot->changes);
+    g_free(pivot->without_odd);
     g_free(pivot->baselines);
     g_free(pivot);
 }

@@ -1,9 +1,9 @@
-// The view by any factors, which tables and figures share: cells, their changes against a baseline, and the
-// geometric means of those.
+// The one engine that compares: cells, their changes against a baseline, and the geometric means of those.
+// Every command and chart that gives a ratio takes it from here.
 #pragma once
 
 #include "stats/experiment/change.h"
-#include "stats/experiment/results.h"
+#include "stats/experiment/keys.h"
 
 typedef struct {
     const GPtrArray *keys; // the factors that tell its cells apart
@@ -11,6 +11,9 @@ typedef struct {
     const Factor *panel;   // among them; each of its levels has geometric means of its own. May be NULL
     const char *baseline;  // as results_baseline() reads it, or NULL
     const char *also;      // a metric that is needed though it may not be shown, or NULL
+    // In the place of `baseline`, where there is just one key: the cell that all others are held against.
+    const Cell *reference;
+    Family family;
 } PivotPlan;
 
 typedef struct {
@@ -22,16 +25,25 @@ typedef struct {
 typedef struct {
     const Results *results;
     GPtrArray *metrics; // a Measure that stands for each
-    size_t featured;    // those that come first, and that people are shown
-    Factor *baseline;   // NULL for none
+    // Counts from the first metric: those that people are shown; those of the logs, for programs; and with
+    // them the plan's `also`. Any further ones are there for a gate.
+    size_t featured, shown, listed;
+    Factor *baseline; // NULL for none
     const char *baseline_level;
-    Cell **baselines; // per cell: the one that it is held against, or NULL
-    Change *changes;  // per cell and metric
-    GArray *means;    // GeometricMean, by panel and level, and then by metric
+    Cell **baselines;    // per cell: the one that it is held against, or NULL
+    Change *changes;     // per cell and metric
+    Change *without_odd; // the same, with the odd runs left out; NULL if none stay in
+    size_t reference;    // the index of the plan's
+    GArray *means;       // GeometricMean, by panel and level, and then by metric
     Warnings *warnings;
 } Pivot;
 
 Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error);
+// The preset of `compare`: the cells along one factor, against the level that `baseline` names or else the
+// first.
+Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **error);
+// The preset with no baseline.
+Pivot *pivot_of_cells(const Results *results, GError **error);
 void pivot_free(Pivot *pivot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pivot, pivot_free)
 
@@ -44,6 +56,21 @@ static inline const Change *pivot_change(const Pivot *pivot, size_t cell, size_t
     return &pivot->changes[cell * pivot->metrics->len + metric];
 }
 
+static inline Cell *pivot_cell(const Pivot *pivot, size_t cell) {
+    return pivot->results->cells->pdata[cell];
+}
+
+static inline size_t pivot_cell_count(const Pivot *pivot) {
+    return pivot->results->cells->len;
+}
+
+// The index of the cell at this place, where the reference comes first.
+size_t pivot_group(const Pivot *pivot, size_t place);
+// NULL unless both the cell and its baseline give the metric.
+const Change *pivot_find_change(const Pivot *pivot, size_t cell, const char *metric);
+// One of the pivot's changes, with the odd runs left out. NULL if none stay in on either side.
+const Change *pivot_without_odd(const Pivot *pivot, const Change *change);
+bool pivot_has_pairs(const Pivot *pivot);
 // SIZE_MAX if it has none of that name.
 size_t pivot_find_metric(const Pivot *pivot, const char *name);
 bool pivot_is_baseline(const Pivot *pivot, const Cell *cell);

@@ -56,7 +56,7 @@ static void measure(Row *row) {
         add_measures(row, analysis->query->extra);
     if (analysis->query->along)
         add_measures(row, &(GPtrArray){(void *[]){(char *)analysis->query->along}, 1});
-    row->lead = analysis->lead ? add_measure(row, analysis->lead)->name : NULL;
+    row->primary = analysis->primary ? add_measure(row, analysis->primary)->name : NULL;
     row->shape = analysis->shape ? add_measure(row, analysis->shape)->name : NULL;
 }
 

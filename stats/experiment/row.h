@@ -20,8 +20,8 @@ typedef struct {
     size_t argument, batch;
     GPtrArray *measures;
     GHashTable *by_name;
-    const char *lead, *shape; // as in Analysis; may be NULL
-    double seconds, start;    // its length and its Unix time; NAN if unknown
+    const char *primary, *shape; // as in Analysis; may be NULL
+    double seconds, start;       // its length and its Unix time; NAN if unknown
     bool cropped, cut_short;
     int repeats;
     double elapsed_error;

@@ -1,9 +1,8 @@
 // The logs of a command, read and analysed into results: what every command starts with.
 #pragma once
 
-#include "ingest/load.h"
-#include "stats/experiment/results.h"
-#include "stats/run/prepare.h"
+#include "stats/experiment/keys.h"
+#include "stats/experiment/plan.h"
 #include "stats/run/summary.h"
 
 // What a command does with the runs.
@@ -14,19 +13,6 @@ typedef enum {
     VIEW_CELLS,      // aggregates by factors, and needs no samples
     VIEW_EXPERIMENT, // aggregates by factors, and shows the samples too
 } View;
-
-typedef struct {
-    LoadOptions load; // with `in_waves`, samples are let go, and only the results remain
-    char **where;     // may be NULL
-    const char *peak; // as the user wrote it, or NULL
-    Query query;
-    Window window;
-    bool by_phase; // each phase that marks name is a row of its own
-    OddRuns odd_runs;
-    bool strict;
-    // May be NULL.
-    void (*progress)(const char *stage, size_t done, size_t count);
-} StudyPlan;
 
 typedef struct {
     StudyPlan plan; // its query has the peak

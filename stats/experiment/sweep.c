@@ -3,6 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include "stats/experiment/cautions.h"
 
 static int compare_points(const void *a, const void *b) {
     return (((const SweepPoint *)a)->x > ((const SweepPoint *)b)->x) -
@@ -20,8 +21,10 @@ static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
     sweep->along = factor;
     sweep->factor = labels ? "threads" : factor->name;
     sweep->counts_workers = names_workers(sweep->factor);
-    FOR_EACH (Cell, cell, sweep->results->cells) {
-        SweepPoint point = {.cell = cell, .level = factor ? levels_get(cell->levels, factor->name) : NULL};
+    for (size_t c = 0; c < sweep->results->cells->len; c++) {
+        Cell *cell = sweep->results->cells->pdata[c];
+        SweepPoint point = {
+            .cell = cell, .index = c, .level = factor ? levels_get(cell->levels, factor->name) : NULL};
         // Zeros that pad a file's name are no part of a count.
         while (point.level && point.level[0] == '0' && g_ascii_isdigit(point.level[1]))
             point.level++;
@@ -66,34 +69,27 @@ static void choose_metrics(Sweep *sweep, const char *speed) {
     Cell *first = sweep_point(sweep, 0)->cell;
     sweep->peak = cell_row(first, 0)->peak;
     sweep->reads_only = !cell_aggregate(first, "bandwidth") && cell_aggregate(first, "bandwidth.read");
-    sweep->judged = any_aggregate(sweep, results->query->names->len ? results->lead
+    sweep->judged = any_aggregate(sweep, results->query->names->len ? results->primary
                                          : sweep->reads_only        ? "bandwidth.read"
                                                                     : "bandwidth");
     if (!sweep->judged)
         sweep->judged = any_aggregate(sweep, "bus_utilisation");
-    sweep->judges_traffic =
+    sweep->follows_traffic =
         sweep->judged &&
         text_is_one_of(sweep->judged->name, "bandwidth|bandwidth.read|utilisation|bus_utilisation");
-    const Measure *lead = rows_measure(results->rows, results->lead);
-    if (!speed && lead && lead->is_value)
-        speed = results->lead;
+    const Measure *primary = rows_measure(results->rows, results->primary);
+    if (!speed && primary && primary->is_value)
+        speed = results->primary;
     sweep->speed = speed && !g_str_equal(speed, "duration") ? any_aggregate(sweep, speed) : NULL;
 }
 
-// The ratio is of the means that the table shows. The interval is Welch's, moved to lie around that.
-static Contrast speedup_of(const Sweep *sweep, Cell *cell) {
-    Cell *first = sweep_point(sweep, 0)->cell;
-    const char *metric = sweep->speed ? sweep->speed->name : "duration";
-    bool inverse = !sweep->speed || is_time(sweep->speed);
-    Change change = change_between(inverse ? cell : first, inverse ? first : cell, metric, &(Query){0});
-    if (!change.baseline || !change.other || (!sweep->speed && sweep->cut_short))
+// Less of a time is a speed-up, so its ratio is turned over.
+static Contrast speedup_of(const Sweep *sweep, const SweepPoint *point) {
+    size_t metric = pivot_find_metric(sweep->pivot, sweep->speed ? sweep->speed->name : "duration");
+    if (metric == SIZE_MAX || (!sweep->speed && sweep->cut_short))
         return contrast_of(NULL, 0, NULL, 0);
-    double ratio = change.other->estimate.mean / change.baseline->estimate.mean,
-           shift = cell == first ? NAN : ratio / change.contrast.ratio;
-    change.contrast.low *= shift;
-    change.contrast.high *= shift;
-    change.contrast.ratio = ratio;
-    return change.contrast;
+    Contrast contrast = pivot_change(sweep->pivot, point->index, metric)->contrast;
+    return !sweep->speed || aggregate_is_time(sweep->speed) ? contrast_inverted(contrast) : contrast;
 }
 
 static void measure_point(Sweep *sweep, SweepPoint *point) {
@@ -103,28 +99,21 @@ static void measure_point(Sweep *sweep, SweepPoint *point) {
     point->seconds = sweep->cut_short ? NAN : cell_estimate(cell, "duration").mean;
     point->utilisation = cell_estimate(cell, "utilisation").mean;
     point->bus = cell_estimate(cell, "bus_utilisation").mean;
-    point->speedup = speedup_of(sweep, cell);
-    point->efficiency = point->speedup.ratio * sweep_point(sweep, 0)->x / point->x;
-    if (cell->cropped && !sweep->speed)
+    point->speedup = speedup_of(sweep, point);
+    double ideal = point->x / sweep_point(sweep, 0)->x;
+    point->efficiency = (Contrast){.ratio = point->speedup.ratio / ideal,
+                                   .low = point->speedup.low / ideal,
+                                   .high = point->speedup.high / ideal};
+    if (cell->cut_short && !sweep->speed)
         warnings_add(sweep->warnings, WARN_CROPPED,
-                     sweep->cut_short
-                         ? "--trim or --to sets the runs' end, so they have no duration and no speed-up; "
-                           "--speedup takes one from a value"
-                         : "duration and speed-up are of the part that is kept, not of the whole runs");
-    g_autofree char *origin = g_strdup_printf("%s %s", point->level, sweep->factor);
-    g_autofree char *subject = g_strdup_printf("the point at %s", point->level);
-    warnings_gather(sweep->warnings, cell->warnings,
-                    g_str_equal(sweep->factor, "threads") ? origin : cell->title);
-    cell_note_odd(cell, subject, sweep->warnings);
-}
-
-bool is_time(const Aggregate *aggregate) {
-    g_autofree char *first = g_strndup(aggregate->unit, strcspn(aggregate->unit, "/ "));
-    return unit_parse(first).dimension.seconds == 1 || text_is_one_of(first, "cycles|cyc");
+                     "--trim or --to sets the runs' end, so they have no duration and no speed-up; "
+                     "--speedup takes one from a value");
+    else if (cell->cropped && !sweep->speed)
+        warnings_add(sweep->warnings, WARN_CROPPED, CROPPED_DURATION);
 }
 
 double sweep_merit(const Sweep *sweep, const SweepPoint *point) {
-    return sweep->judged && is_time(sweep->judged) ? 1 / point->value.mean : point->value.mean;
+    return sweep->judged && aggregate_is_time(sweep->judged) ? 1 / point->value.mean : point->value.mean;
 }
 
 // A small gain over a small step is no saturation, and a short way to the last point shows nothing.
@@ -141,15 +130,19 @@ static void find_saturation(Sweep *sweep) {
     }
 }
 
-// Where there are repeats, the two intervals must lie apart.
+// A single run has no interval, and so counts as its own value.
+static bool lie_apart(const Estimate *one, const Estimate *other) {
+    return fmin(one->low, one->mean) > fmax(other->high, other->mean) ||
+           fmin(other->low, other->mean) > fmax(one->high, one->mean);
+}
+
 static void find_fall(Sweep *sweep) {
     const SweepPoint *best = NULL;
     double deepest = 1 - threshold("scaling.gain");
     for (size_t i = 0; i < sweep->points->len; i++) {
         const SweepPoint *point = sweep_point(sweep, i);
         double share = best ? sweep_merit(sweep, point) / sweep_merit(sweep, best) : NAN;
-        if (best && share < deepest &&
-            !(point->value.high >= best->value.low && point->value.low <= best->value.high)) {
+        if (best && share < deepest && lie_apart(&point->value, &best->value)) {
             deepest = share;
             sweep->top = best;
             sweep->trough = point;
@@ -193,7 +186,7 @@ static void check_missing(Sweep *sweep) {
     if (lacking && sweep->judged)
         warnings_add(sweep->warnings, WARN_MISSING_METRIC,
                      "%zu of %u points lack %s, so saturation is judged on the rest", lacking,
-                     sweep->points->len, sweep->judges_traffic ? "memory traffic" : sweep->judged->name);
+                     sweep->points->len, sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
     if (sweep->reads_only)
         warnings_add(sweep->warnings, WARN_MISSING_METRIC,
                      "the logs count no writes, so bandwidth here is reads alone");
@@ -217,6 +210,12 @@ Sweep *sweep_new(const Results *results, const char *factor, const char *speed, 
         !add_points(sweep, along, error))
         return NULL;
     choose_metrics(sweep, speed);
+    PivotPlan plan = {.keys = &(GPtrArray){.pdata = (void **)&along, .len = 1},
+                      .reference = sweep_point(sweep, 0)->cell,
+                      .also = sweep->speed ? sweep->speed->name : NULL};
+    if (!(sweep->pivot = pivot_new(results, &plan, error)))
+        return NULL;
+    warnings_copy(sweep->warnings, sweep->pivot->warnings);
     for (size_t i = 0; i < sweep->points->len; i++)
         measure_point(sweep, sweep_point(sweep, i));
     check_missing(sweep);
@@ -227,6 +226,7 @@ Sweep *sweep_new(const Results *results, const char *factor, const char *speed, 
 }
 
 void sweep_free(Sweep *sweep) {
+    g_clear_pointer(&sweep->pivot, pivot_free);
     g_array_unref(sweep->points);
     g_ptr_array_unref(sweep->warnings);
     g_free(sweep);

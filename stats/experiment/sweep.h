@@ -1,28 +1,29 @@
 // The view along one numeric factor, such as threads: how speed and bandwidth grow, and where they stop.
 #pragma once
 
-#include "stats/experiment/change.h"
-#include "stats/experiment/results.h"
+#include "stats/experiment/pivot.h"
 
 typedef struct {
     double x;
     const char *level;
     Cell *cell;
+    size_t index;   // of that cell in the pivot
     Estimate value; // of the metric that is judged
     Estimate bandwidth;
     double seconds, utilisation, bus;
-    Contrast speedup; // against the least x
-    double efficiency;
+    Contrast speedup;    // against the least x
+    Contrast efficiency; // only its ratio and interval
 } SweepPoint;
 
 typedef struct {
     const Results *results;
+    Pivot *pivot; // against the least x
     const Factor *along;
     const char *factor;      // its name; "threads" for {N} and for labels
     bool counts_workers;     // so that growth in proportion is the ideal
     GArray *points;          // by ascending x
     const Aggregate *judged; // stands for the metric chosen, or else the traffic; NULL if the logs have none
-    bool judges_traffic;
+    bool follows_traffic;
     const Aggregate *speed;         // gives the speed-up; NULL if that is the duration
     bool reads_only;                // the logs count no writes, so reads stand for bandwidth
     const SweepPoint *knee;         // where it saturates, or NULL
@@ -50,13 +51,15 @@ static inline bool sweep_has_speedup(const Sweep *sweep) {
     return (sweep->speed || !sweep->fixed_time) && !isnan(sweep_point(sweep, 0)->speedup.ratio);
 }
 
+// Whether the fall rests on a point of one run, which may be noise.
+static inline bool sweep_fall_is_untested(const Sweep *sweep) {
+    return sweep->top && isnan(sweep->top->value.low + sweep->trough->value.low);
+}
+
 // A time is better when it is lower, and anything else when it is higher.
 static inline bool sweep_only_worsens(const Sweep *sweep) {
     return sweep->top && sweep->top == sweep->knee && sweep->top == sweep_point(sweep, 0);
 }
-
-// A time, or one per something, as in ns/op.
-bool is_time(const Aggregate *aggregate);
 
 // The judged metric, turned so that more is better.
 double sweep_merit(const Sweep *sweep, const SweepPoint *point);

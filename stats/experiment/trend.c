@@ -29,19 +29,34 @@ static void note_drift(Trend *trend, const History *history) {
                      quantity_change(step).text, steepest->title);
 }
 
+double *builds_values(const GPtrArray *builds, const char *metric) {
+    double *values = g_new0(double, builds->len);
+    for (size_t i = 0; i < builds->len; i++)
+        values[i] = cell_estimate(builds->pdata[i], metric).mean;
+    return values;
+}
+
+size_t history_unsettled(const History *history) {
+    size_t first = history->cells->len;
+    while (first > 0 && history->blips[first - 1])
+        first--;
+    return first;
+}
+
 static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
-    History history = {metric, g_ptr_array_ref(cells), g_new0(double, cells->len), g_new(bool, cells->len)};
+    History history = {.metric = metric,
+                       .cells = g_ptr_array_ref(cells),
+                       .values = builds_values(cells, pivot_metric(trend->pivot, metric)->name),
+                       .blips = g_new(bool, cells->len)};
     size_t usable = 0;
-    for (size_t i = 0; i < cells->len; i++) {
-        history.values[i] = cell_estimate(cells->pdata[i], pivot_metric(trend->pivot, metric)->name).mean;
-        usable += history.values[i] > 0;
-    }
+    for (size_t i = 0; i < cells->len; i++)
+        usable += history.values[i] >= 0;
     history.plateaus = find_plateaus(history.values, cells->len, history.blips);
     note_drift(trend, &history);
     if (usable < (size_t)2 * HISTORY_LASTING)
         warnings_add(
             trend->pivot->warnings, WARN_TOO_FEW_RUNS,
-            "%s is above 0 at only %zu level%s of %s, and it takes %d to show a lasting change; use compare",
+            "%s is measured at only %zu level%s of %s, and it takes %d to show a lasting change; use compare",
             pivot_metric(trend->pivot, metric)->name, usable, plural(usable), trend->along->name,
             2 * HISTORY_LASTING);
     g_ptr_array_add(trend->histories, g_memdup2(&history, sizeof history));
@@ -49,7 +64,10 @@ static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
 
 static void add_histories(Trend *trend, const Results *results) {
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    FOR_EACH (Factor, factor, results->factors)
+        if (!g_ptr_array_find(trend->twins, factor, NULL))
+            g_ptr_array_add(others, factor);
     FOR_EACH (Cell, cell, results->cells) {
         if (!levels_get(cell->levels, trend->along->name)) {
             warnings_add(trend->pivot->warnings, WARN_MISSING_CELL,
@@ -57,45 +75,78 @@ static void add_histories(Trend *trend, const Results *results) {
                          trend->along->name);
             continue;
         }
-        char *key = cell_key(cell, results->factors, trend->along);
+        char *key = cell_key(cell, others, trend->along);
         GPtrArray *cells = g_hash_table_lookup(by_key, key);
         if (!cells)
-            g_ptr_array_add(series, cells = g_ptr_array_new());
+            g_ptr_array_add(trend->series, cells = g_ptr_array_new());
         g_hash_table_insert(by_key, key, cells);
         g_ptr_array_add(cells, cell);
     }
     for (size_t metric = 0; metric < trend->pivot->featured; metric++)
-        FOR_EACH (GPtrArray, cells, series)
+        FOR_EACH (GPtrArray, cells, trend->series)
             add_history(trend, cells, metric);
+}
+
+static bool has_own_order(const Factor *factor) {
+    return factor->listed || (factor->numeric && !factor_may_be_versions(factor));
+}
+
+// A job that is run again gets a later start, so the clocks come last. Returns whether anything gave an
+// order.
+static bool order_builds(Results *results, Factor *along, const GPtrArray *twins) {
+    if (has_own_order(along))
+        return true;
+    FOR_EACH (Factor, twin, twins) {
+        if (!has_own_order(twin))
+            continue;
+        factor_sort_like(along, twin, results->cells);
+        return true;
+    }
+    return factor_sort_by_start(along, results->rows);
+}
+
+static int compare_builds(const void *a, const void *b, void *along) {
+    size_t left = cell_rank(*(Cell *const *)a, along), right = cell_rank(*(Cell *const *)b, along);
+    return (left > right) - (left < right);
 }
 
 Trend *trend_new(Results *results, const char *factor, GError **error) {
     Factor *along =
         factor ? results_factor(results, "--x", factor, error) : results_next_varying(results, NULL);
-    if (!along)
-        return factor
-                   ? NULL
-                   : FAIL_NULL(
-                         error,
+    if (!along && !factor)
+        return FAIL_NULL(error,
                          "no factor tells the builds apart; name one in a pattern, as in 'ci/{build}.csv'");
-    bool ordered =
-        (along->numeric && !factor_may_be_versions(along)) || results_order_by_start(results, along);
-    Pivot *pivot = pivot_new(results, &(PivotPlan){results->factors}, error);
-    if (!pivot)
+    if (!along)
+        return NULL;
+    g_autoptr(Trend) trend = g_new(Trend, 1);
+    *trend = (Trend){.along = along,
+                     .twins = g_ptr_array_new(),
+                     .series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                     .histories = g_ptr_array_new_with_free_func(history_free)};
+    FOR_EACH (Factor, other, results->factors)
+        if (other->varies && factors_are_twins(along, other, results->cells))
+            g_ptr_array_add(trend->twins, other);
+    bool ordered = order_builds(results, along, trend->twins);
+    results_sort_cells(results);
+    // The sort is stable, so each history keeps its place among the others.
+    if (trend->twins->len)
+        g_ptr_array_sort_with_data(results->cells, compare_builds, along);
+    if (!(trend->pivot = pivot_of_cells(results, error)))
         return NULL;
     if (!ordered)
         warnings_add(
-            pivot->warnings, WARN_ASSUMED_ORDER,
+            trend->pivot->warnings, WARN_ASSUMED_ORDER,
             "the levels of %s are names or versions, and not all runs have a start, so they are taken in "
-            "the order of their names or of --where",
+            "the order of their names; list them in order with --where, or add a factor that numbers them",
             along->name);
-    Trend trend = {along, pivot, g_ptr_array_new_with_free_func(history_free)};
-    add_histories(&trend, results);
-    return g_memdup2(&trend, sizeof trend);
+    add_histories(trend, results);
+    return g_steal_pointer(&trend);
 }
 
 void trend_free(Trend *trend) {
     g_ptr_array_unref(trend->histories);
-    pivot_free(trend->pivot);
+    g_ptr_array_unref(trend->series);
+    g_ptr_array_unref(trend->twins);
+    g_clear_pointer(&trend->pivot, pivot_free);
     g_free(trend);
 }

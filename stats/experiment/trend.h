@@ -16,11 +16,18 @@ typedef struct {
 typedef struct {
     const Factor *along;
     Pivot *pivot;
+    GPtrArray *twins;  // Factor: those that only name the builds in another way, as commits do numbers
+    GPtrArray *series; // an array of Cell for each set of builds, in order
     GPtrArray *histories;
 } Trend;
 
-// `factor` may be NULL, for the first that varies. Levels that are no numbers are put in the order of their
-// runs' starts, in `results` too. The warnings are the pivot's.
+// `factor` may be NULL, for the first that varies. Its levels are put in the order of the builds, in
+// `results` too. The warnings are the pivot's.
 Trend *trend_new(Results *results, const char *factor, GError **error);
 void trend_free(Trend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trend, trend_free)
+// A new array of each build's mean, or NAN.
+double *builds_values(const GPtrArray *builds, const char *metric);
+// The first of the newest builds that stand apart, but are too few to be a lasting change; the count if none
+// does.
+size_t history_unsettled(const History *history);

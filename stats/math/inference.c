@@ -45,8 +45,7 @@ double contrast_detectable(const Contrast *contrast, size_t tests) {
                                   gsl_cdf_ugaussian_Qinv(0.2) * sqrt(1 + critical * critical / (2 * df))));
 }
 
-// `error` and `df` may be NAN.
-static Contrast test_difference(double difference, double error, double df) {
+Contrast contrast_of_logs(double difference, double error, double df) {
     Contrast contrast = {exp(difference), NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     if (!(error > 0 && df > 0))
         return contrast;
@@ -61,23 +60,32 @@ static Contrast test_difference(double difference, double error, double df) {
     return contrast;
 }
 
+Contrast contrast_inverted(Contrast contrast) {
+    Contrast inverse = contrast;
+    inverse.ratio = 1 / contrast.ratio;
+    inverse.low = 1 / contrast.high;
+    inverse.high = 1 / contrast.low;
+    inverse.t = -contrast.t;
+    return inverse;
+}
+
 Contrast paired_contrast_of(const double *a, const double *b, size_t count) {
     g_autofree double *ratios = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         ratios[i] = a[i] <= 0 ? 0 : b[i] / a[i];
     Estimate logs = estimate_of_logs(ratios, count);
-    return test_difference(logs.mean, logs.sd < NO_SPREAD ? NAN : logs.sd / sqrt((double)logs.n),
-                           (double)logs.n - 1);
+    return contrast_of_logs(logs.mean, logs.sd < NO_SPREAD ? NAN : logs.sd / sqrt((double)logs.n),
+                            (double)logs.n - 1);
 }
 
 Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count) {
     Estimate first = estimate_of_logs(a, a_count), second = estimate_of_logs(b, b_count);
     if (first.n < 2 || second.n < 2 || fmax(first.sd, second.sd) < NO_SPREAD)
-        return test_difference(second.mean - first.mean, NAN, NAN);
+        return contrast_of_logs(second.mean - first.mean, NAN, NAN);
     double u = first.sd * first.sd / (double)first.n, v = second.sd * second.sd / (double)second.n;
-    return test_difference(second.mean - first.mean, sqrt(u + v),
-                           (u + v) * (u + v) /
-                               (u * u / (double)(first.n - 1) + v * v / (double)(second.n - 1)));
+    return contrast_of_logs(second.mean - first.mean, sqrt(u + v),
+                            (u + v) * (u + v) /
+                                (u * u / (double)(first.n - 1) + v * v / (double)(second.n - 1)));
 }
 
 Contrast geometric_mean_of(const Contrast *contrasts, size_t count) {
@@ -87,8 +95,8 @@ Contrast geometric_mean_of(const Contrast *contrasts, size_t count) {
         variance += pow(contrasts[i].error, 2);
         weights += pow(contrasts[i].error, 4) / contrasts[i].df;
     }
-    return test_difference(sum / (double)count, sqrt(variance) / (double)count,
-                           variance * variance / weights);
+    return contrast_of_logs(sum / (double)count, sqrt(variance) / (double)count,
+                            variance * variance / weights);
 }
 
 void holm_adjust(const double *p, size_t count, double *adjusted) {
@@ -131,6 +139,19 @@ bool runs_may_stop(const double *values, size_t count, double precision) {
             return true;
     }
     return false;
+}
+
+bool limit_may_stop(double distance, double error, double df) {
+    enum { FEWEST_DF = 3 };
+    // Each look is one more chance of a false pass, so the bar rises with their number.
+    double alpha = 0.002 / sqrt(fmax(1, df / 10));
+    return df >= FEWEST_DF && fabs(distance) > gsl_cdf_tdist_Qinv(alpha, df) * error;
+}
+
+size_t runs_to_clear(double distance, double error, size_t runs) {
+    // 1.96 standard errors for the interval, and 0.84 more to get there four times in five.
+    double needed = (double)runs * pow(2.8 * error / distance, 2) + 2;
+    return needed < 1e6 ? MAX((size_t)ceil(needed), runs + 1) : 0;
 }
 
 void runs_for_one_percent(const double *values, size_t count, size_t *likely, size_t *sure) {

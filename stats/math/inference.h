@@ -29,6 +29,10 @@ typedef struct {
 Contrast contrast_of(const double *a, size_t a_count, const double *b, size_t b_count);
 // A t test on the logarithms of b[i] / a[i].
 Contrast paired_contrast_of(const double *a, const double *b, size_t count);
+// From the logarithm of a ratio, and its standard error. `error` and `df` may be NAN.
+Contrast contrast_of_logs(double difference, double error, double df);
+// The ratio of a to b.
+Contrast contrast_inverted(Contrast contrast);
 // `detectable`, where it may be the only change among so many tests under Holm's correction.
 double contrast_detectable(const Contrast *contrast, size_t tests);
 void holm_adjust(const double *p, size_t count, double *adjusted);
@@ -40,6 +44,11 @@ double estimate_precision(const Estimate *estimate);
 // Whether runs, in the order in which they were taken, may stop for an interval of this precision. Stopping
 // as soon as it is reached would favour runs that agree by luck, so some more must follow, and keep it.
 bool runs_may_stop(const double *values, size_t count, double precision);
+// Whether runs may stop early, with an estimate this far from a gate's limit. It asks for more than the 95%
+// interval does, since it is asked after every round.
+bool limit_may_stop(double distance, double error, double df);
+// How many runs would clear that limit, if the estimate holds. 0 if no practical number would.
+size_t runs_to_clear(double distance, double error, size_t runs);
 // Groups of runs follow each other, each at its own level. Gives the ratio from the first run to the last
 // along one slope through their logarithms, and its p-value.
 double drift_of(const double *const *groups, const size_t *counts, size_t group_count, double *p);

@@ -9,6 +9,8 @@
 // Of the usual length: a run that may hold a slowdown, and a stretch that scaling the run would distort.
 #define LONGER 1.03
 #define WIDE 0.2
+// How much farther past its limits a shape must lie, for each factor of e in the number of sets.
+#define SHAPE_MARGIN 0.35
 
 static void judge_numbers(Oddness *runs, size_t count, bool by_duration, double alpha) {
     g_autofree double *values = g_new(double, count);
@@ -83,9 +85,13 @@ static void judge_stretch(Oddness *runs, size_t index, const size_t *panel, size
         (!is_odd(run) && length <= LONGER))
         return;
     Stretch stretch = find_stretch(&run->curve, peers, count, run->warp.span);
-    if (is_telling(&stretch, run, length))
-        run->shape =
-            (Departure){true, warp_to_grid(&run->warp, stretch.from), warp_to_grid(&run->warp, stretch.to)};
+    if (!is_telling(&stretch, run, length))
+        return;
+    double margin = fmin(stretch.size / 0.2, stretch.size / (4 * stretch.peers));
+    run->shape = (Departure){.found = true,
+                             .from = warp_to_grid(&run->warp, stretch.from),
+                             .to = warp_to_grid(&run->warp, stretch.to),
+                             .margin = fmax(run->shape.margin, margin)};
 }
 
 static void judge_stretches(Oddness *runs, size_t count) {
@@ -107,4 +113,17 @@ void judge_oddness(Oddness *runs, size_t count, bool value_is_duration) {
         judge_numbers(runs, count, false, ALPHA_LEVEL);
     judge_shapes(runs, count);
     judge_stretches(runs, count);
+}
+
+void retest_oddness(const Oddness *runs, size_t count, bool value_is_duration, size_t sets, bool *odd) {
+    g_autofree Oddness *again = g_memdup2(runs, count * sizeof *runs);
+    // Far values are tested on one side only, and in pairs too, which can take twice a set's share.
+    double share = sets > 1 ? 0.4 / (double)sets : 1;
+    judge_numbers(again, count, true, share * (value_is_duration ? ALPHA_LEVEL : ALPHA_DURATION));
+    if (!value_is_duration)
+        judge_numbers(again, count, false, share * ALPHA_LEVEL);
+    for (size_t i = 0; i < count; i++) {
+        again[i].shape.found &= sets == 1 || runs[i].shape.margin > 1 + SHAPE_MARGIN * log((double)sets);
+        odd[i] = is_odd(&runs[i]) && is_odd(&again[i]);
+    }
 }

@@ -18,6 +18,10 @@ typedef struct {
 
 // With `value_is_duration`, the length is tested once, as a level is.
 void judge_oddness(Oddness *runs, size_t count, bool value_is_duration);
+// Which of the judged runs are still odd if theirs is one of so many sets, and the rate of false alarms is to
+// hold for all of them together. It needs no curves.
+void retest_oddness(const Oddness *runs, size_t count, bool value_is_duration, size_t sets, bool *odd);
+
 static inline bool is_odd(const Oddness *run) {
     return run->level == OUTLIER_YES || run->duration == OUTLIER_YES || run->shape.found;
 }

@@ -143,7 +143,10 @@ static Departure judge(const Peers *peers, double over_peers) {
         if (ratio <= strongest)
             continue;
         strongest = ratio;
+        double margin = fmin(ratio / over_peers, gap.size / (w ? LEAST_DEPARTURE : LEAST_BRIEF_DEPARTURE));
+        margin = fmax(margin, departure.margin);
         departure = extent_of(peers, gap.at, widths[w]);
+        departure.margin = margin;
     }
     return departure;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     bool found;
     double from, to; // on the common grid
+    double margin;   // how many times its limits it departs by, at the least
 } Departure;
 
 // Needs at least three runs.

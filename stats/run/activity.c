@@ -25,7 +25,7 @@ static bool is_per_cpu(const Metric *cycles) {
     for (size_t i = 0; i < counter->parts->len; i++)
         if (g_array_index(counter->parts, Part, i).series->event != first->event)
             return false;
-    return cycles->counters->len == 1 && counter->parts->len > 1 && first->scope.level == LEVEL_CORE;
+    return cycles->counters->len == 1 && counter->parts->len > 1 && first->scope.kind == SCOPE_CORE;
 }
 
 static void take_busiest(const Metric *cycles, double *values) {

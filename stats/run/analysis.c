@@ -30,8 +30,8 @@ Metric *analysis_builtin(Analysis *analysis, const char *name) {
     return metric && metric_is_builtin(metric) ? metric : NULL;
 }
 
-GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level) {
-    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, level, false);
+GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, ScopeKind kind) {
+    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, kind, false);
     GPtrArray *metrics = g_ptr_array_new();
     FOR_EACH (char, scope, scopes) {
         g_autofree char *scoped = g_strconcat(name, "@", scope, NULL);
@@ -80,7 +80,7 @@ static void choose_shown(Analysis *analysis) {
         if (!strchr(name, '@') && metric->counters->len)
             g_ptr_array_add(found, name);
     }
-    if (query->by == LEVEL_SYSTEM)
+    if (query->by == SCOPE_SYSTEM)
         return;
     size_t whole = analysis->shown->len;
     FOR_EACH (char, name, found)
@@ -107,10 +107,11 @@ static void choose_used(Analysis *analysis) {
 }
 
 static Metric *choose_shape(Analysis *analysis) {
-    if (analysis->lead && !analysis->lead->per_run)
-        return analysis->lead;
+    if (analysis->primary && !analysis->primary->per_run)
+        return analysis->primary;
     // A value has no curve, but the traffic behind it has.
-    Metric *metric = analysis->lead && analysis->lead->term->per_run ? analysis_traffic(analysis) : NULL;
+    Metric *metric =
+        analysis->primary && analysis->primary->term->per_run ? analysis_traffic(analysis) : NULL;
     if (!metric)
         metric = analysis_metric(analysis, "ipc");
     if (!metric)
@@ -139,10 +140,10 @@ Analysis *analysis_new(Run *run, const Query *query) {
         warnings_copy(analysis->warnings, analysis->peak.warnings);
     choose_shown(analysis);
     choose_used(analysis);
-    analysis->lead =
+    analysis->primary =
         query->names->len ? analysis_metric(analysis, query->names->pdata[0]) : analysis_traffic(analysis);
-    if (!analysis->lead && !query->names->len)
-        analysis->lead = analysis_metric(analysis, "duration");
+    if (!analysis->primary && !query->names->len)
+        analysis->primary = analysis_metric(analysis, "duration");
     analysis->shape = choose_shape(analysis);
     return analysis;
 }

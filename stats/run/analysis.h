@@ -11,7 +11,7 @@ typedef enum { VERDICTS_NONE, VERDICTS_NAMED, VERDICTS_IN_FULL } Verdicts;
 typedef struct {
     const Catalog *catalog;
     GPtrArray *names;   // the metrics chosen; empty for all that a log gives
-    Level by;           // LEVEL_SYSTEM for none
+    ScopeKind by;       // SCOPE_SYSTEM for none
     Peak peak;          // overrides a log's own
     GPtrArray *extra;   // metrics that are needed but not shown, such as a gate's; may be NULL
     const char *along;  // a factor or a metric along an axis, which is taken if it is a metric; may be NULL
@@ -37,7 +37,7 @@ typedef struct {
     GHashTable *metrics;
     GPtrArray *shown;   // Metric: those chosen, then each per scope
     GPtrArray *used;    // those, and what a verdict rests on
-    Metric *lead;       // decides odd runs; NULL if the run lacks it
+    Metric *primary;    // decides odd runs; NULL if the run lacks it
     Metric *shape;      // gives curves and phases; may be NULL
     Activity *activity; // see activity.h
     Warnings *warnings;
@@ -54,8 +54,8 @@ Metric *analysis_metric(Analysis *analysis, const char *name);
 Metric *analysis_builtin(Analysis *analysis, const char *name);
 // Adds the metric, which may be NULL, to those used, and warns of its counters.
 void analysis_use(Analysis *analysis, Metric *metric);
-// The metric per scope of this level, where there is one. The array is new.
-GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, Level level);
+// The metric per scope of this kind, where there is one. The array is new.
+GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, ScopeKind kind);
 // `bandwidth`, or else `bandwidth.read`; or NULL.
 Metric *analysis_traffic(Analysis *analysis);
 // The utilisation from which the memory counts as saturated.

@@ -56,7 +56,7 @@ static void note_uncounted_parts(Warnings *warnings, const Term *counter) {
     FOR_EACH (Event, event, used->event->track->events)
         FOR_EACH (Series, series, event->series)
             uncounted += event->meaning.rule == used->event->meaning.rule &&
-                         series->scope.level == used->scope.level &&
+                         series->scope.kind == used->scope.kind &&
                          (event->meaning.channel < 0) == (used->event->meaning.channel < 0) &&
                          !series_has_data(series);
     if (uncounted)

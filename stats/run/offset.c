@@ -124,7 +124,7 @@ static void check_other_source(Analysis *analysis, const Metric *metric, const T
 void check_two_sources(Analysis *analysis) {
     FOR_EACH (Metric, metric, analysis->used) {
         bool part_of_another = strchr(metric->name, '@') || g_str_equal(metric->name, "utilisation") ||
-                               (g_str_has_prefix(metric->name, "bandwidth.") && metric != analysis->lead);
+                               (g_str_has_prefix(metric->name, "bandwidth.") && metric != analysis->primary);
         if (metric->per_run || part_of_another)
             continue;
         FOR_EACH (Track, track, analysis->run->tracks)

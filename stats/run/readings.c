@@ -7,10 +7,10 @@
 // One full socket limits a program even though the machine as a whole has room.
 static void take_busiest_socket(Analysis *analysis, const Metric *traffic, Nanos from, Nanos to,
                                 Readings *readings) {
-    g_autoptr(GPtrArray) named = resolver_scopes(analysis->resolver, LEVEL_SOCKET, true);
+    g_autoptr(GPtrArray) named = resolver_scopes(analysis->resolver, SCOPE_SOCKET, true);
     if (named->len < 2 || isnan(analysis->peak.rate))
         return;
-    g_autoptr(GPtrArray) sockets = analysis_per_scope(analysis, traffic->name, LEVEL_SOCKET);
+    g_autoptr(GPtrArray) sockets = analysis_per_scope(analysis, traffic->name, SCOPE_SOCKET);
     FOR_EACH (Metric, socket, sockets) {
         double bandwidth = metric_mean(socket, from, to),
                utilisation = bandwidth / (analysis->peak.rate / named->len);

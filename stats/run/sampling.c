@@ -90,7 +90,7 @@ void check_measurement(Analysis *analysis) {
                     least = event;
             }
         }
-        if (metric == analysis->lead || text_is_one_of(metric->name, "bandwidth.read|bandwidth.write"))
+        if (metric == analysis->primary || text_is_one_of(metric->name, "bandwidth.read|bandwidth.write"))
             note_rounding(analysis, metric);
     }
     if (least && least->running < threshold("multiplex.heavy"))

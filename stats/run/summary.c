@@ -9,8 +9,8 @@
 // Under this share of the busiest, a channel is taken to be empty.
 #define INACTIVE 0.001
 
-static Balance balance_of(Analysis *analysis, const Metric *traffic, Level level) {
-    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, level, true);
+static Balance balance_of(Analysis *analysis, const Metric *traffic, ScopeKind kind) {
+    g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, kind, true);
     g_autofree double *means = g_new0(double, scopes->len);
     Balance balance = {.count = scopes->len};
     double sum = 0, most = 0;
@@ -25,8 +25,8 @@ static Balance balance_of(Analysis *analysis, const Metric *traffic, Level level
         most = fmax(most, means[i]);
     }
     for (size_t i = 0; i < scopes->len; i++)
-        balance.active += level == LEVEL_SOCKET ? means[i] >= 0 : means[i] > INACTIVE * most;
-    if (balance.active < 2 && level == LEVEL_SOCKET)
+        balance.active += kind == SCOPE_SOCKET ? means[i] >= 0 : means[i] > INACTIVE * most;
+    if (balance.active < 2 && kind == SCOPE_SOCKET)
         balance.busiest = NULL;
     balance.share = most / sum;
     balance.over_mean = balance.share * (double)balance.active;
@@ -39,8 +39,8 @@ static void describe_traffic(Summary *summary) {
     const Metric *traffic = analysis_traffic(analysis), *read = analysis_metric(analysis, "bandwidth.read");
     if (!traffic)
         return;
-    summary->sockets = balance_of(analysis, traffic, LEVEL_SOCKET);
-    summary->channels = balance_of(analysis, traffic, LEVEL_CHANNEL);
+    summary->sockets = balance_of(analysis, traffic, SCOPE_SOCKET);
+    summary->channels = balance_of(analysis, traffic, SCOPE_CHANNEL);
     if (traffic == read)
         return;
     if (read)
@@ -55,20 +55,21 @@ static void describe_traffic(Summary *summary) {
 }
 
 static void urge_steady(Analysis *analysis) {
-    const Metric *lead = analysis->lead;
+    const Metric *primary = analysis->primary;
     Steady part;
-    if (!lead || lead->per_run || lead->amount || lead->curve.count < 5 || !find_steady(lead, &part))
+    if (!primary || primary->per_run || primary->amount || primary->curve.count < 5 ||
+        !find_steady(primary, &part))
         return;
     Nanos from = part.from, to = part.to;
-    double steady = metric_mean(lead, from, to);
+    double steady = metric_mean(primary, from, to);
     // A burst is no steady state.
-    bool lasting = curve_index(&lead->curve, to - 1) - curve_index(&lead->curve, from) >= 3 &&
-                   to_seconds(to - from) > 0.25 * lead->measured;
-    if (lasting && fabs(steady - lead->mean) > threshold("steady.difference") * fabs(lead->mean))
+    bool lasting = curve_index(&primary->curve, to - 1) - curve_index(&primary->curve, from) >= 3 &&
+                   to_seconds(to - from) > 0.25 * primary->measured;
+    if (lasting && fabs(steady - primary->mean) > threshold("steady.difference") * fabs(primary->mean))
         warnings_add(
             analysis->warnings, WARN_NOT_STEADY,
             "%s averages %s over the whole run, but %s over its main part, %s; --steady crops to that",
-            lead->name, quantity(lead->mean, lead->unit).text, quantity(steady, lead->unit).text,
+            primary->name, quantity(primary->mean, primary->unit).text, quantity(steady, primary->unit).text,
             quantity_span(from, to, run_end(analysis->run)).text);
 }
 

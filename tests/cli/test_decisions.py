@@ -136,7 +136,7 @@ class Gates(Case):
 
     def test_a_benchmark_without_new_runs_does_not_pass(self):
         for name in "old/a", "old/b", "new/a":
-            self.write(timed(OLD), name)
+            self.write(timed(OLD if "old" in name else OLD[::-1]), name)
         table = "table", "{build}/{bench}", "--baseline", "build=old"
         self.assertEqual(self.json(*table, "--pass-if", "duration<5%", status=1)["gates"][0]["result"], "inconclusive")
         self.warned(self.json(*table, "--fail-if", "duration>5%"), "inconclusive", "no such runs")

@@ -1,6 +1,7 @@
 """The manual's examples are run as written, and what it shows of their output must be what they print."""
 import os
 import re
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -60,6 +61,10 @@ class Manual(Case):
         listed = re.findall(r"^\| `([a-z-]+)` \| (✗?)", (ROOT / "docs" / "warnings.md").read_text(), re.M)
         self.assertEqual(dict(table), {code: "true" if mark else "false" for code, mark in listed})
 
+    def test_the_man_pages_options_are_current(self):
+        generator = runpy.run_path(str(ROOT / "docs" / "man_options.py"))
+        self.assertEqual(generator["page"](BWLENS), (ROOT / "docs" / "bwlens.1").read_text())
+
     def test_bash_completion(self):
         script = (
             f"PATH={Path(BWLENS).parent}:$PATH; . {ROOT}/data/completion/bwlens.bash; COMP_WORDS=(bwlens {{}}); "
@@ -68,7 +73,7 @@ class Manual(Case):
         for words, offer in (
             ("sc", "scaling"),
             ("plot h", "histogram heatmap"),
-            ("runs --fail", "--fail-on-odd --fail-if"),
+            ("runs --fail", "--fail-if --fail-on-odd"),
             ("summary --by c", "channel core"),
         ):
             done = subprocess.run(

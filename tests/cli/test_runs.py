@@ -118,7 +118,7 @@ class Compare(Case):
 
     def test_no_change_is_not_shown_and_never_the_same(self):
         text = " ".join(self.call("compare", *self.groups(self.BEFORE, [12.3, 11.9, 12.1])).stdout.split())
-        self.assertRegex(text, r"not shown.*could have seen is about \d")
+        self.assertRegex(text, r"no clear change.*could show a change of about \d")
         self.assertNotIn("same", text)
 
     def test_gates(self):
@@ -208,7 +208,7 @@ class Scaling(Case):
             for i in range(5):
                 samples = 40 if (threads, i) == (2, 3) else 300 // threads + i
                 self.write(native(curve(i, samples), 0.1), f"t{threads}-{i}.csv")
-        self.warned(self.json("scaling", "t{N}-*.csv"), "odd-runs", "at 2 has 1 odd")
+        self.warned(self.json("scaling", "t{N}-*.csv"), "odd-runs", "1 odd run stays in .t2-3")
         self.assertEqual([point["n"] for point in self.json("scaling", "t{N}-*.csv", "--drop-odd")["points"]], [5, 4])
         self.assertIn("n = 4 to 5", self.json("plot", "scaling", "t{N}-*.csv", "--drop-odd", "-o", "f.svg")["caption"])
 

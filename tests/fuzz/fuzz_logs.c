@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyse(Run *run, const Catalog *catalog) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Query query = {catalog, names, LEVEL_SOCKET, {1e10, false, "stated", "", NULL}};
+    Query query = {catalog, names, SCOPE_SOCKET, {1e10, false, "stated", "", NULL}};
     run->name = g_strdup("fuzz");
     FOR_EACH (Track, track, run->tracks)
         for (size_t i = 0; i < track_length(track); i++)

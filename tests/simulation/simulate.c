@@ -52,7 +52,7 @@ static bool is_hit(const Scenario *scenario, gsl_rng *random) {
 static bool report(const char *name, long hits, long sets, double least, double most) {
     double rate = 100.0 * (double)hits / (double)sets;
     bool within = rate >= least && rate <= most;
-    printf("%-40s %5.1f%% of %ld%s\n", name, rate, sets, within ? "" : "  OUT OF BOUNDS");
+    printf("%-40s %6.2f%% of %ld%s\n", name, rate, sets, within ? "" : "  OUT OF BOUNDS");
     return within;
 }
 
@@ -140,6 +140,108 @@ static bool check_stopping(gsl_rng *random, long sets) {
     return passed;
 }
 
+// A blip must not make the rest seem steady: three builds in ten come from a slower runner, or times are
+// rounded.
+static bool check_awkward_histories(gsl_rng *random, long sets) {
+    enum { BUILDS = 100 };
+    long alarms[2] = {0}, suspected = 0, found = 0;
+    for (long set = 0; set < sets; set++) {
+        double runners[BUILDS], rounded[BUILDS], stepped[BUILDS];
+        bool blips[BUILDS];
+        for (size_t i = 0; i < BUILDS; i++) {
+            runners[i] = (1 + gsl_ran_gaussian(random, 0.01)) * (gsl_rng_uniform(random) < 0.3 ? 1.15 : 1);
+            rounded[i] = round(50 + gsl_ran_gaussian(random, 0.5)) / 100;
+            stepped[i] = exp(gsl_ran_gaussian(random, 0.01) + (i >= BUILDS / 2 ? 0.015 : 0));
+        }
+        for (int kind = 0; kind < 2; kind++) {
+            g_autoptr(GArray) plateaus = find_plateaus(kind ? rounded : runners, BUILDS, blips);
+            alarms[kind] += plateaus->len > 1;
+        }
+        g_autoptr(GArray) plateaus = find_plateaus(stepped, BUILDS, blips);
+        const Plateau *step = plateaus->len == 2 ? &g_array_index(plateaus, Plateau, 1) : NULL;
+        found += step != NULL;
+        suspected += step && step->earliest <= BUILDS / 2 && step->latest >= BUILDS / 2;
+    }
+    bool passed = report("history of two runners shows a change", alarms[0], sets, 0, 5);
+    passed &= report("rounded history shows a change", alarms[1], sets, 0, 5);
+    return report("suspects hold a step of 1.5 sd", suspected, found, 93, 100) && passed;
+}
+
+// As `record --pass-if 'duration<5%'` goes, in pairs of log-normal runs with a CV of 5%.
+static bool passes_gate(gsl_rng *random, double ratio, size_t most, long *rounds) {
+    g_autofree double *a = g_new(double, most);
+    g_autofree double *b = g_new(double, most);
+    Contrast contrast = {0};
+    for (size_t count = 1; count <= most; count++) {
+        a[count - 1] = exp(gsl_ran_gaussian(random, 0.05));
+        b[count - 1] = ratio * exp(gsl_ran_gaussian(random, 0.05));
+        contrast = paired_contrast_of(a, b, count);
+        ++*rounds;
+        if (limit_may_stop(log(contrast.ratio / 1.05), contrast.error, contrast.df))
+            break;
+    }
+    return contrast.high < 1.05;
+}
+
+static bool check_gates_of_record(gsl_rng *random, long sets) {
+    static const struct {
+        double ratio;
+        size_t most;
+        double least_passes, most_passes;
+    } cases[] = {{1.05, 10, 0, 5}, {1.05, 30, 0, 5}, {1.05, 100, 0, 5}, {1, 100, 99, 100}};
+    bool passed = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        long passes = 0, rounds = 0;
+        for (long set = 0; set < sets; set++)
+            passes += passes_gate(random, cases[i].ratio, cases[i].most, &rounds);
+        g_autofree char *name = g_strdup_printf("%+.0f%% passes, in %ld of %zu rounds",
+                                                100 * (cases[i].ratio - 1), rounds / sets, cases[i].most);
+        passed &= report(name, passes, sets, cases[i].least_passes, cases[i].most_passes);
+    }
+    return passed;
+}
+
+// One cell of a table of 100 trips --fail-on-odd. Without a scenario, its runs are log-normal totals.
+static bool cell_trips(gsl_rng *random, const Scenario *scenario, double cv) {
+    enum { CELLS = 100, RUNS = 5 };
+    Oddness totals[RUNS];
+    bool odd[RUNS], trips = false;
+    for (size_t i = 0; i < RUNS; i++) {
+        double seconds = exp(gsl_ran_gaussian(random, cv));
+        totals[i] = (Oddness){.value = seconds, .seconds = seconds};
+    }
+    TestSet set = scenario ? testbed_draw(scenario, random) : (TestSet){0};
+    Oddness *runs = scenario ? set.runs : totals;
+    judge_oddness(runs, RUNS, !scenario);
+    retest_oddness(runs, RUNS, !scenario, CELLS, odd);
+    for (size_t i = 0; i < RUNS; i++)
+        trips |= odd[i];
+    if (scenario)
+        testbed_clear(&set);
+    return trips;
+}
+
+static bool check_healthy_tables(gsl_rng *random, long sets) {
+    static const double spreads[] = {0.04, 0.15};
+    bool passed = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(spreads); i++) {
+        long tables = 0;
+        for (long set = 0; set < sets; set++) {
+            bool trips = false;
+            for (int cell = 0; cell < 100; cell++)
+                trips |= cell_trips(random, NULL, spreads[i]);
+            tables += trips;
+        }
+        g_autofree char *name = g_strdup_printf("table of 100 cells trips, CV %.0f%%", 100 * spreads[i]);
+        passed &= report(name, tables, sets, 0, 5);
+    }
+    // Whole tables of curves would take too long to draw.
+    long cells = 0;
+    for (long set = 0; set < 2 * sets; set++)
+        cells += cell_trips(random, &trials[0].scenario, 0);
+    return report("one of those cells trips, with curves", cells, 2 * sets, 0, 0.15) && passed;
+}
+
 int main(int argc, char **argv) {
     long sets = argc > 1 ? strtol(argv[1], NULL, 10) : 2000;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
@@ -155,6 +257,9 @@ int main(int argc, char **argv) {
     passed &= check_histories(random, sets);
     passed &= check_detectable(random, sets);
     passed &= check_stopping(random, 10 * sets);
+    passed &= check_awkward_histories(random, sets);
+    passed &= check_gates_of_record(random, 2 * sets);
+    passed &= check_healthy_tables(random, sets);
     gsl_rng_free(random);
     return passed ? 0 : 1;
 }

@@ -171,15 +171,15 @@ static void test_input(const void *data) {
     g_autoptr(Catalog) catalog = catalog_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     Query query = {
-        catalog, names, LEVEL_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
+        catalog, names, SCOPE_SYSTEM, {1.4 * input->level, true, "a test's", "DDR4-3200 × 8", NULL}};
     g_autoptr(Study) run = sample_study(input, &query, 1, 1, pooled);
     g_autoptr(Study) repeats = sample_study(input, &query, 1, input->runs, pooled);
     g_autoptr(Study) singles = sample_study(input, &query, input->groups, 1, pooled);
     g_autoptr(Study) groups = sample_study(input, &query, input->groups, input->runs, pooled);
     g_autoptr(Study) crossed = sample_study(input, &query, input->groups, input->runs, NULL);
     for (size_t variant = 0; variant < 2 * G_N_ELEMENTS(presets); variant++) {
-        Style style;
-        g_assert_true(style_init(&style, presets[variant / 2], variant % 2, NULL, NULL));
+        Style style = {.dpi = 300};
+        g_assert_true(style_set_size(&style, presets[variant / 2], variant % 2, NULL, NULL));
         style.grey = style.clock = variant % 3 == 1;
         style.title = variant % 4 == 2 ? input->label : NULL;
         check_charts(input, &(Studies){run, repeats, singles, groups, crossed}, style);

@@ -1,7 +1,7 @@
 // Numbers, stamps and cells, against libc and GLib.
 #include "ingest/base/stamp.h"
 #include "ingest/base/units.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 #include <stdlib.h>
 
@@ -81,16 +81,16 @@ static void test_picked_cells_equal_a_plain_split(void) {
         for (int i = 0; i < length; i++)
             line[i] = ";;1234.x"[g_rand_int_range(random, 0, 8)];
         g_auto(GStrv) expected = g_strsplit(line, ";", -1);
-        g_auto(Cells) cells;
-        cells_init(&cells, ';');
+        g_auto(Fields) cells;
+        fields_init(&cells, ';');
         for (guint pick = (guint)g_rand_int_range(random, 0, 3); pick < 150;
              pick += (guint)g_rand_int_range(random, 1, 20))
             g_array_append_val(cells.picks, pick);
-        cells_split(&cells, line, (size_t)length);
+        fields_split(&cells, line, (size_t)length);
         g_assert_cmpuint(cells.width, ==, g_strv_length(expected));
         for (size_t i = 0; i < cells.picks->len; i++) {
             guint pick = g_array_index(cells.picks, guint, i);
-            g_assert_cmpstr(cells_text(&cells, pick), ==, pick < cells.width ? expected[pick] : "");
+            g_assert_cmpstr(fields_text(&cells, pick), ==, pick < cells.width ? expected[pick] : "");
         }
     }
 }

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/commands/gates.h"
 #include "cli/commands/record/diagnosis.h"
 #include "cli/commands/record/note.h"
 #include "cli/commands/record/outcome.h"
@@ -7,22 +8,29 @@
 #include "collect/interrupts.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/pattern.h"
+#include "ingest/load/pattern.h"
 
-#define MOST_ROUNDS 10000
-
-static bool read_count(const char *flag, const char *text, guint64 least, guint64 most, long *count,
-                       GError **error) {
-    guint64 number = (guint64)*count;
-    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
-        return FAIL(error, "%s %s cannot be used; give a whole number from %ld to %ld", flag, text,
-                    (long)least, (long)most);
-    *count = (long)number;
+// They are read here too, so that a slip shows before anything runs.
+static bool read_gates(Options *options, Rounds *rounds, GError **error) {
+    g_auto(Gating) gating = {0};
+    if (!gating_read(&gating, options, options->arguments[1] || options->mapping.baseline, error))
+        return false;
+    rounds->until_decided = gating.gates->len > 0;
+    // The counts of a simulation come after all rounds, and more rounds add nothing to them.
+    for (size_t i = 0; i < gating.gates->len; i++)
+        rounds->until_decided &= !g_str_has_prefix(g_array_index(gating.gates, Gate, i).metric, "simulated.");
+    g_ptr_array_set_size(options->plan.query.extra, 0);
     return true;
 }
 
-static bool read_plan(const Flags *flags, Rounds *rounds, Recording *recording, GError **error) {
-    *rounds = (Rounds){.count = flags->until ? 100 : 5, .warmups = 1, .seed = 1};
+static bool read_plan(Options *options, Rounds *rounds, Recording *recording, GError **error) {
+    const Flags *flags = &options->flags;
+    *rounds = (Rounds){.warmups = (long)flags->warmup, .seed = (long)flags->seed};
+    if (!read_gates(options, rounds, error))
+        return false;
+    rounds->count = flags->until || rounds->until_decided ? 100 : 5;
+    if (flags->runs)
+        rounds->count = (long)flags->runs;
     const char *rest = flags->until ? number_scan(flags->until, &rounds->precision) : NULL;
     rounds->precision /= 100;
     if (flags->until && !(rest && g_str_equal(text_skip_blanks(rest), "%") && rounds->precision > 0))
@@ -40,9 +48,7 @@ static bool read_plan(const Flags *flags, Rounds *rounds, Recording *recording, 
                     flags->period);
     if (!flags->output && !flags->dry_run)
         return FAIL(error, "record needs a folder to write; give -o DIR");
-    return read_count("-n", flags->runs, 1, MOST_ROUNDS, &rounds->count, error) &&
-           read_count("--warmup", flags->warmup, 0, MOST_ROUNDS, &rounds->warmups, error) &&
-           read_count("--seed", flags->seed, 0, G_MAXINT32, &rounds->seed, error);
+    return true;
 }
 
 // So that a log that is copied out of the folder still knows of them.
@@ -109,12 +115,13 @@ static bool check_baseline(const char *baseline, const GPtrArray *configurations
                 baseline);
 }
 
-static void share_facts(Recording *recording, const Flags *flags, const Machine *machine,
+static void share_facts(Recording *recording, const Options *options, const Machine *machine,
                         const Warnings *missing) {
+    const Flags *flags = &options->flags;
     g_autofree char *name = g_strdup_printf("%08x%04x", g_random_int(), g_random_int() & 0xffff);
     if (!flags->dry_run && !flags->append)
         facts_add(recording->facts, FACT_RECORDING, name);
-    if (!flags->unpaired)
+    if (!options->plan.query.unpaired)
         facts_add(recording->facts, FACT_PAIRED, "yes");
     facts_add(recording->facts, FACT_CPU, machine->cpu);
     facts_add_number(recording->facts, FACT_SLOTS, machine->slots);
@@ -144,7 +151,7 @@ static GPtrArray *read_configurations(const Options *options, GError **error) {
                      .cleanup = flags->cleanup};
     g_autoptr(Warnings) slips = warnings_new();
     g_autoptr(GPtrArray) configurations = configurations_of(&orders, slips, error);
-    if (!configurations || !check_baseline(flags->baseline, configurations, error))
+    if (!configurations || !check_baseline(options->mapping.baseline, configurations, error))
         return NULL;
     if (options->arguments[1] && strstr(options->command_line, " -- ") &&
         !strpbrk(options->arguments[0], " ="))
@@ -162,7 +169,7 @@ static int run_record(Options *options, GError **error) {
     recording_init(&recording, flags->output);
     recording.extractors = options->plan.load.read.extractors;
     g_autoptr(GPtrArray) configurations =
-        read_plan(flags, &rounds, &recording, error) ? read_configurations(options, error) : NULL;
+        read_plan(options, &rounds, &recording, error) ? read_configurations(options, error) : NULL;
     g_autofree char *version = configurations ? perf_version(error) : NULL;
     if (!version)
         return EXIT_FAULT;
@@ -170,7 +177,7 @@ static int run_record(Options *options, GError **error) {
     g_auto(Machine) machine = machine_read();
     g_autoptr(Warnings) missing = warnings_new();
     recording.counting = events_choose(&machine, missing);
-    share_facts(&recording, flags, &machine, missing);
+    share_facts(&recording, options, &machine, missing);
     json_auto_t *description = note_describe(&machine, version, &recording, &rounds);
     g_autofree char *note = note_spell(description, &recording, configurations, options->command_line);
     if (!flags->dry_run)
@@ -191,7 +198,8 @@ const Command record_command = {
     "Each COMMAND is one string for the shell, in which {NAME} takes each level of --set.",
     "  bwlens record --diagnose -o runs './app input'\n"
     "  bwlens record -o out --set threads=1,2,4 'old=./old -t {threads}' 'new=./new -t {threads}'\n"
+    "  bwlens record -o out --pass-if 'cpu_time<5%' 'main=./old input' 'branch=./new input'\n"
     "  bwlens record -o out --until 1% -n 50 --value 'score=score (\\d+)' --metric score ./app\n",
-    TAKES_RECORDING | TAKES_FORMAT | TAKES_BASELINE | TAKES_PAIRS,
+    TAKES_RECORDING | TAKES_FORMAT | TAKES_BASELINE | TAKES_PAIRS | TAKES_GATES,
     run_record,
     "metric|define|value|peak|steady|trim|label|binary"};

@@ -1,11 +1,14 @@
 #include "cli/commands/record/rounds.h"
 
 #include "cli/commands/present.h"
+#include "cli/commands/record/outcome.h"
 #include "cli/present/progress.h"
 #include "collect/interrupts.h"
 #include "ingest/base/text.h"
 
 #include <gsl/gsl_randist.h>
+
+#define FEWEST_ROUNDS 5
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_rng, gsl_rng_free)
 
@@ -13,7 +16,7 @@ static void show_progress(const Rounds *rounds, long round, size_t done, gint64 
     size_t all = (size_t)(rounds->count + rounds->warmups) * rounds->configurations->len;
     double left =
         (double)(g_get_monotonic_time() - began) / 1e6 / (double)MAX(done, 1) * (double)(all - done);
-    const char *bound = rounds->precision > 0 ? "at most " : "";
+    const char *bound = rounds->precision > 0 || rounds->until_decided ? "at most " : "";
     Phrase time = progress_time(left);
     g_autofree char *text =
         g_strdup_printf("run %zu of %s%zu%s%s", done + 1, bound, all, round > 0 ? "" : " (warm-up)",
@@ -30,16 +33,16 @@ static bool check_precision(const Rounds *rounds, const Recording *recording, Op
         return false;
     *met = true;
     FOR_EACH (Cell, cell, study->results->cells) {
-        const Aggregate *lead = cell_aggregate(cell, cell->lead);
-        bool may_stop = lead && runs_may_stop(lead->values, lead->count, rounds->precision);
+        const Aggregate *primary = cell_aggregate(cell, cell->primary);
+        bool may_stop = primary && runs_may_stop(primary->values, primary->count, rounds->precision);
         *met &= may_stop;
-        double reached = lead ? estimate_precision(&lead->estimate) : NAN;
+        double reached = primary ? estimate_precision(&primary->estimate) : NAN;
         if (last && !(reached <= rounds->precision))
             warnings_add(options->warnings, WARN_NOT_NARROW,
                          "%s%safter %ld round%s, the interval of %s is %s, not ±%g%%; raise -n, or quieten "
                          "the machine",
                          cell->title, *cell->title ? ": " : "", rounds->count, plural((size_t)rounds->count),
-                         cell->lead,
+                         cell->primary,
                          isnan(reached) ? "unknown" : phrase("±%s", quantity(reached, "%").text).text,
                          100 * rounds->precision);
     }
@@ -77,6 +80,25 @@ static bool run_one(Recording *recording, const Configuration *configuration, lo
     return done;
 }
 
+// Sets `met` if no more rounds are needed.
+static bool review_round(const Rounds *rounds, const Recording *recording, Options *options, long round,
+                         bool *met, GError **error) {
+    bool narrow = true, settled = true;
+    if (round == 1 && recording->kept == rounds->configurations->len &&
+        !check_first_round(recording, options, error))
+        return false;
+    if (rounds->precision > 0 &&
+        !check_precision(rounds, recording, options, round == rounds->count, &narrow, error))
+        return false;
+    // After a failed run no gate can pass, so a few rounds are enough to show what fails.
+    if (rounds->until_decided && recording->failed)
+        settled = round >= FEWEST_ROUNDS;
+    else if (rounds->until_decided && !outcome_is_settled(options, &settled, error))
+        return false;
+    *met = (rounds->precision > 0 || rounds->until_decided) && narrow && settled;
+    return true;
+}
+
 bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GError **error) {
     g_autoptr(gsl_rng) random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(random, (unsigned long)(rounds->seed + rounds->before));
@@ -95,11 +117,7 @@ bool rounds_run(const Rounds *rounds, Recording *recording, Options *options, GE
             if (recording->interrupt)
                 return true;
         }
-        if (round == 1 && recording->kept == rounds->configurations->len &&
-            !check_first_round(recording, options, error))
-            return false;
-        if (rounds->precision > 0 && recording->kept &&
-            !check_precision(rounds, recording, options, round == rounds->count, &met, error))
+        if (round > 0 && recording->kept && !review_round(rounds, recording, options, round, &met, error))
             return false;
     }
     return true;

@@ -7,8 +7,9 @@
 typedef struct {
     GPtrArray *configurations; // borrowed
     long count, warmups, seed;
-    long before;      // the rounds that the recording had already
-    double precision; // of --until, or 0
+    long before;        // the rounds that the recording had already
+    double precision;   // of --until, or 0
+    bool until_decided; // by the gates
 } Rounds;
 
 // Goes on until they are done, precise enough or interrupted. Tells of each run that fails.

@@ -1,7 +1,7 @@
 #include "cli/commands/report/cells.h"
 
 #include "cli/commands/report/figures.h"
-#include "cli/commands/rows.h"
+#include "cli/commands/tabulation.h"
 #include "cli/present/anomalies.h"
 #include "cli/present/comparison.h"
 #include "cli/present/gates.h"
@@ -41,8 +41,9 @@ static const Factor *best_free(const Results *results, const Mapping *mapping, b
 static Mapping choose_mapping(const Page *page, const char *baseline) {
     const Flags *flags = &page->options->flags;
     const Results *results = page->study->results;
-    Mapping mapping = {flags->x, flags->series, flags->panel, baseline};
-    Factor *wanted = flags->columns ? results_factor(results, "", flags->columns, NULL) : NULL;
+    Mapping mapping = page->options->mapping;
+    mapping.baseline = baseline;
+    Factor *wanted = flags->columns ? results_find_factor(results, flags->columns) : NULL;
     const char *level = NULL;
     if (!wanted && baseline)
         results_baseline(results, baseline, &wanted, &level, NULL);
@@ -51,7 +52,7 @@ static Mapping choose_mapping(const Page *page, const char *baseline) {
     const Factor *next = mapping.x ? NULL : best_free(results, &mapping, true);
     mapping.x = next ? next->name : mapping.x ? mapping.x : mapping.series;
     next = mapping.series ? NULL : best_free(results, &mapping, false);
-    const Factor *x = results_factor(results, "", mapping.x ? mapping.x : "", NULL);
+    const Factor *x = results_find_factor(results, mapping.x ? mapping.x : "");
     if (next && next->levels->len <= (x && makes_a_line(x) ? MOST_SERIES : MOST_BAR_SERIES))
         mapping.series = next->name;
     next = mapping.panel ? NULL : best_free(results, &mapping, false);
@@ -60,7 +61,7 @@ static Mapping choose_mapping(const Page *page, const char *baseline) {
 }
 
 static void add_figures(Page *page, const Pivot *pivot, Mapping mapping) {
-    const Factor *x = results_factor(pivot->results, "", mapping.x ? mapping.x : "", NULL),
+    const Factor *x = results_find_factor(pivot->results, mapping.x ? mapping.x : ""),
                  *left = best_free(pivot->results, &mapping, false);
     if (left) {
         document_add(page->document, ELEMENT_NOTE, TONE_PLAIN,
@@ -98,13 +99,6 @@ static void lay_out_range(Document *document, const Pivot *pivot, size_t metric,
                      ((Cell *)cells->pdata[high])->title);
 }
 
-static void add_gates(Page *page) {
-    if (!page->checks || page->checks->len == 0)
-        return;
-    page_add_heading(page, "Gates");
-    lay_out_gates(page->document, page->checks);
-}
-
 // NULL if the logs fit no table. `keys` and `across` as choose_table_factors() gives them.
 static Pivot *make_pivot(Page *page, const Mapping *mapping, GPtrArray *keys, Factor **across) {
     const Flags *flags = &page->options->flags;
@@ -119,21 +113,23 @@ static Pivot *make_pivot(Page *page, const Mapping *mapping, GPtrArray *keys, Fa
     g_ptr_array_add(rest, NULL);
     return choose_table_factors(results, flags->rows ? flags->rows : (char **)rest->pdata, columns, keys,
                                 across, &page->error)
-               ? pivot_new(results, &(PivotPlan){keys, *across, NULL, mapping->baseline}, &page->error)
+               ? pivot_new(results,
+                           &(PivotPlan){.keys = keys, .across = *across, .baseline = mapping->baseline},
+                           &page->error)
                : NULL;
 }
 
 static bool has_relative_gate(const Page *page) {
-    for (size_t i = 0; i < page->gates->len; i++)
-        if (g_array_index(page->gates, Gate, i).relative)
+    for (size_t i = 0; i < page->gating->gates->len; i++)
+        if (g_array_index(page->gating->gates, Gate, i).relative)
             return true;
     return false;
 }
 
 // As in compare, the first of the arguments' groups is what a gate holds the others against.
 static char *choose_baseline(const Page *page) {
-    const char *given = page->options->flags.baseline;
-    const Factor *group = results_factor(page->study->results, "", FACTOR_GROUP, NULL);
+    const char *given = page->options->mapping.baseline;
+    const Factor *group = results_find_factor(page->study->results, FACTOR_GROUP);
     return given || !group || !has_relative_gate(page)
                ? g_strdup(given)
                : g_strconcat(FACTOR_GROUP "=", group->levels->pdata[0], NULL);
@@ -173,14 +169,13 @@ static void report_experiment(Page *page) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     Factor *across = NULL;
     g_autoptr(Pivot) pivot = make_pivot(page, &mapping, keys, &across);
-    if (!pivot || !(page->checks = gates_on_cells(page->gates, study->results, pivot, &page->error)))
+    if (!page_add_gates(page, pivot))
         return;
     FOR_EACH (Factor, factor, keys)
         g_ptr_array_add(names, (char *)query_label(&study->plan.query, factor->name));
     g_autofree char *list = text_join_briefly(names);
     page->title = g_strdup_printf("Results by %s", list);
     lay_out_answer(page->document, pivot);
-    add_gates(page);
     add_figures(page, pivot, mapping);
     page_add_heading(page, "Results");
     lay_out_pivot(page->document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
@@ -188,23 +183,21 @@ static void report_experiment(Page *page) {
 }
 
 static void report_groups(Page *page) {
-    const Flags *flags = &page->options->flags;
-    g_autoptr(Comparison) comparison = comparison_new(page->study->results, flags->baseline, &page->error);
-    if (!comparison || !(page->checks = gates_on_comparison(page->gates, comparison, &page->error)))
+    g_autoptr(Pivot) pivot =
+        pivot_of_groups(page->study->results, page->options->mapping.baseline, &page->error);
+    if (!page_add_gates(page, pivot))
         return;
-    const GPtrArray *groups = comparison->groups;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (size_t i = 1; i < groups->len; i++)
-        g_ptr_array_add(others, ((Cell *)groups->pdata[i])->title);
+    for (size_t place = 1; place < pivot_cell_count(pivot); place++)
+        g_ptr_array_add(others, pivot_cell(pivot, pivot_group(pivot, place))->title);
     g_autofree char *names =
-        groups->len <= 4 ? text_join_briefly(others) : g_strdup_printf("%u groups", others->len);
-    page->title = g_strdup_printf("%s against %s", names, ((Cell *)groups->pdata[0])->title);
-    lay_out_comparison_answer(page->document, comparison);
-    add_gates(page);
-    page_add_figure(page, &compare_chart, (Mapping){.baseline = flags->baseline});
+        others->len < 4 ? text_join_briefly(others) : g_strdup_printf("%u groups", others->len);
+    page->title = g_strdup_printf("%s against %s", names, pivot_cell(pivot, pivot->reference)->title);
+    lay_out_comparison_answer(page->document, pivot);
+    page_add_figure(page, &compare_chart, (Mapping){.baseline = page->options->mapping.baseline});
     page_add_heading(page, "Changes");
-    lay_out_comparison(page->document, comparison);
-    page->warnings = study_warnings(page->study, comparison->warnings);
+    lay_out_comparison(page->document, pivot);
+    page->warnings = study_warnings(page->study, pivot->warnings);
 }
 
 static bool report_sweep(Page *page) {
@@ -212,9 +205,10 @@ static bool report_sweep(Page *page) {
     if (!sweep)
         return false;
     page->title = g_strdup_printf("A sweep of %s", sweep->factor);
-    page->checks = gates_on_cells(page->gates, page->study->results, NULL, &page->error);
+    // A limit holds for the first point too.
+    g_autoptr(Pivot) every_point = pivot_of_cells(page->study->results, NULL);
+    page_add_gates(page, every_point);
     lay_out_sweep_answer(page->document, sweep);
-    add_gates(page);
     page_add_figure(page, &scaling_chart, (Mapping){0});
     page_add_heading(page, "Points");
     lay_out_sweep(page->document, sweep);
@@ -271,16 +265,16 @@ static void add_each_cell(Page *page) {
 }
 
 void report_cells(Page *page) {
-    const Flags *flags = &page->options->flags;
     const Results *results = page->study->results;
-    bool laid_out = flags->rows || flags->columns || flags->x || flags->series || flags->panel;
+    bool laid_out = options_lay_out_factors(page->options);
     Factor *along = NULL;
     // Named factors get the table; groups, and "{N}", keep the pages that answer their one question.
     bool simple =
         !laid_out && results_along(results, "", NULL, &along, NULL) &&
         (!along || g_str_equal(along->name, FACTOR_GROUP) || strstr(page->options->arguments[0], "{N}"));
-    bool is_sweep = simple && !flags->baseline && !has_relative_gate(page) && report_sweep(page);
-    if (!is_sweep && simple && results->cells->len <= MOST_GROUPS_TOLD)
+    bool is_sweep =
+        simple && !page->options->mapping.baseline && !has_relative_gate(page) && report_sweep(page);
+    if (!is_sweep && simple)
         report_groups(page);
     else if (!is_sweep)
         report_experiment(page);

@@ -1,5 +1,6 @@
 #include "cli/commands/report/figures.h"
 
+#include "cli/commands/flags.h"
 #include "cli/present/explorer.h"
 #include "cli/present/json.h"
 #include "ingest/base/text.h"
@@ -22,7 +23,7 @@ static void note_missing(Page *page, GError *reason) {
     if (reason->code != FAULT_LAYOUT)
         return;
     warnings_add(page->figure_warnings, WARN_FIGURE_ROOM, "a chart is left out: %s", reason->message);
-    if ((flags->size || flags->ylim) && !page->error)
+    if ((flags->size || page->options->style.ylim) && !page->error)
         page->error = g_error_copy(reason);
 }
 
@@ -41,7 +42,7 @@ static char *draw_narrow(const Page *page, const Chart *chart, const Mapping *ma
 static char *draw_still(Page *page, const Chart *chart, Mapping mapping) {
     g_auto(Drawing) drawing = {0};
     g_autoptr(GError) reason = NULL;
-    mapping.band = page->options->band;
+    mapping.band = page->options->mapping.band;
     if (!chart_draw(chart, page->study, &mapping, &page->style, &drawing, &reason)) {
         note_missing(page, reason);
         return NULL;
@@ -63,9 +64,10 @@ static GPtrArray *new_words(void) {
 }
 
 // A formula is defined, but not chosen, since the figure chooses its own metrics.
-static void spell_flags(const Flags *flags, unsigned takes, const char *except, GPtrArray *words) {
-    flags_spell(flags, takes | TAKES_FIGURE, except, words);
-    for (char **metric = flags->metrics; text_is_one_of("metric", except) && metric && *metric; metric++) {
+static void spell_flags(const Options *options, unsigned takes, const char *except, GPtrArray *words) {
+    flags_spell(options, takes | TAKES_FIGURE, except, words);
+    for (char **metric = options->flags.metrics; text_is_one_of("metric", except) && metric && *metric;
+         metric++) {
         if ((*metric)[strcspn(*metric, "=/")] != '=')
             continue;
         SAY(words, "--define");
@@ -75,7 +77,7 @@ static void spell_flags(const Flags *flags, unsigned takes, const char *except, 
 
 static json_t *json_of_flags(const Page *page, const char *except) {
     g_autoptr(GPtrArray) words = new_words();
-    spell_flags(&page->options->flags, 0, except, words);
+    spell_flags(page->options, 0, except, words);
     return json_of_sentences(words);
 }
 
@@ -95,29 +97,34 @@ static void spell_size(const Page *page, const Chart *chart, const Mapping *mapp
     SAY(words, "%.0fptx%.0fpt", ceil(on_page.figure->scene->width), ceil(on_page.figure->scene->height));
 }
 
+// `value` may be NULL.
+static void spell_choice(const char *flag, const char *value, GPtrArray *words) {
+    if (!value)
+        return;
+    SAY(words, "--%s", flag);
+    SAY(words, "%s", value);
+}
+
 bool page_add_figure(Page *page, const Chart *chart, Mapping mapping) {
     g_autofree char *still = draw_still(page, chart, mapping);
     if (!still)
         return false;
-    const Flags *flags = &page->options->flags;
     g_autoptr(GPtrArray) words = new_words();
     SAY(words, "plot");
     SAY(words, "%s", chart->name);
     for (char **argument = page->options->arguments; *argument; argument++)
         SAY(words, "%s", *argument);
-    Flags own = *flags;
-    own.x = (char *)mapping.x;
-    own.series = (char *)mapping.series;
-    own.panel = (char *)mapping.panel;
-    own.baseline = (char *)mapping.baseline;
-    own.paired &= chart == &compare_chart || mapping.baseline;
-    own.drop_odd &= chart->view != VIEW_EACH;
-    spell_flags(&own, TAKES_X | TAKES_SERIES | TAKES_BASELINE | TAKES_PAIRS | TAKES_ODD,
-                mapping.metric ? PAGE_FLAGS "|metric" : PAGE_FLAGS, words);
-    if (mapping.metric) {
-        SAY(words, "--metric");
-        SAY(words, "%s", mapping.metric);
-    }
+    unsigned takes = chart->view == VIEW_EACH ? 0 : TAKES_ODD;
+    if (chart == &compare_chart || chart == &scaling_chart || mapping.baseline)
+        takes |= TAKES_PAIRS;
+    const char *chosen[][2] = {{"x", mapping.x},
+                               {"series", mapping.series},
+                               {"panel", mapping.panel},
+                               {"baseline", mapping.baseline}};
+    for (size_t i = 0; i < G_N_ELEMENTS(chosen); i++)
+        spell_choice(chosen[i][0], chosen[i][1], words);
+    spell_flags(page->options, takes, mapping.metric ? PAGE_FLAGS "|metric" : PAGE_FLAGS, words);
+    spell_choice("metric", mapping.metric, words);
     spell_size(page, chart, &mapping, words);
     json_array_append_new(page->charts, json_pack("{so}", "plot", json_of_sentences(words)));
     document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "<figure>%s</figure>", still);

@@ -9,6 +9,17 @@ void page_add_heading(Page *page, const char *text) {
     document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "%s", text);
 }
 
+bool page_add_gates(Page *page, const Pivot *pivot) {
+    if (!pivot || page->error || !gating_check_cells(page->gating, page->options, pivot, &page->error))
+        return false;
+    if (!has_gates(&page->gating->results))
+        return true;
+    Document *gates = document_new();
+    lay_out_gates(gates, &page->gating->results, true);
+    document_insert(page->document, 0, gates);
+    return true;
+}
+
 void page_add_provenance(Page *page) {
     static const Column columns[] = {{"group"},
                                      {"run", false, FOR_ALL},
@@ -64,7 +75,7 @@ static void write_scripts(FILE *out, const Page *page) {
 
 void page_write(FILE *out, void *data) {
     const Page *page = data;
-    const char *own_title = page->options->flags.title;
+    const char *own_title = page->options->style.title;
     g_autofree char *printable = text_printable(own_title ? own_title : page->title);
     g_autofree char *title = g_markup_escape_text(printable, -1);
     fprintf(out,

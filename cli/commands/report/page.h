@@ -1,7 +1,7 @@
 // The report as it is put together.
 #pragma once
 
-#include "cli/commands/options.h"
+#include "cli/commands/gates.h"
 #include "cli/present/render/document.h"
 #include "plot/charts/registry.h"
 
@@ -15,12 +15,14 @@ typedef struct {
     char *title;
     Warnings *warnings, *figure_warnings;
     json_t *charts; // the data of each interactive figure
-    const GArray *gates;
-    GArray *checks; // GateCheck
+    Gating *gating;
     GError *error;
 } Page;
 
 void page_add_heading(Page *page, const char *text);
+// Holds the gates against the pivot, and puts their results at the top. False if that fails, or `pivot` is
+// NULL.
+bool page_add_gates(Page *page, const Pivot *pivot);
 // Adds the warnings, the inputs and the command.
 void page_add_provenance(Page *page);
 // A Writer, of a Page.

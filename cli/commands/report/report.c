@@ -45,11 +45,8 @@ static void report_repeats(Page *page) {
 
 static void report_cell(Page *page) {
     (page->study->analyses->len == 1 ? report_run : report_repeats)(page);
-    page->checks = page->error ? NULL : gates_on_cells(page->gates, page->study->results, NULL, &page->error);
-    if (!page->checks || page->checks->len == 0)
-        return;
-    page_add_heading(page, "Gates");
-    lay_out_gates(page->document, page->checks);
+    g_autoptr(Pivot) pivot = pivot_of_cells(page->study->results, NULL);
+    page_add_gates(page, pivot);
 }
 
 // Plain files are repeats of each other. Labels, folders and globs make groups.
@@ -65,7 +62,6 @@ static bool names_groups(char **arguments) {
 
 static void page_clear(Page *page) {
     g_clear_pointer(&page->warnings, g_ptr_array_unref);
-    g_clear_pointer(&page->checks, g_array_unref);
     g_ptr_array_unref(page->figure_warnings);
     g_ptr_array_unref(page->document);
     json_decref(page->charts);
@@ -81,11 +77,14 @@ static int run_report(Options *options, GError **error) {
         return EXIT_FAULT;
     }
     options->plan.query.verdicts = VERDICTS_IN_FULL;
-    View view = flags->rows || flags->columns || flags->x || flags->series || flags->panel ? VIEW_EXPERIMENT
-                : names_groups(options->arguments)                                         ? VIEW_GROUPS
-                                                                                           : VIEW_REPEATS;
-    g_autoptr(GArray) gates = gates_read(options, view == VIEW_GROUPS && options->arguments[1], error);
-    g_autoptr(Study) study = gates ? options_open_study(options, options->arguments, view, error) : NULL;
+    View view = options_lay_out_factors(options)   ? VIEW_EXPERIMENT
+                : names_groups(options->arguments) ? VIEW_GROUPS
+                                                   : VIEW_REPEATS;
+    g_auto(Gating) gating = {0};
+    if (!gating_read(&gating, options,
+                     options->mapping.baseline || (view == VIEW_GROUPS && options->arguments[1]), error))
+        return EXIT_FAULT;
+    g_autoptr(Study) study = options_open_study(options, options->arguments, view, error);
     if (!study)
         return EXIT_FAULT;
     g_auto(Page) page = {options,
@@ -94,7 +93,7 @@ static int run_report(Options *options, GError **error) {
                          options->style,
                          .figure_warnings = warnings_new(),
                          .charts = json_array(),
-                         .gates = gates};
+                         .gating = &gating};
     page.style.title = NULL;
     if (!flags->size) {
         page.style.width = fmax(page.style.width, PAGE_FIGURE_WIDTH);
@@ -106,12 +105,13 @@ static int run_report(Options *options, GError **error) {
         return EXIT_FAULT;
     }
     warnings_copy(page.warnings, page.figure_warnings);
-    gates_warn(page.checks, page.warnings);
+    gating_warn(&gating, page.warnings);
+    add_grave_warnings(page.document, page.warnings);
     page_add_provenance(&page);
     if (!output_write(options, study, page_write, &page, error))
         return EXIT_FAULT;
     warnings_print(page.warnings);
-    return gates_status(options, page.checks, study->results->cells, error);
+    return gating_status(&gating, error);
 }
 
 const Command report_command = {

@@ -1,12 +1,12 @@
 #include "cli/present/render/document.h"
 
 #include "ingest/base/number.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 void csv_write_text(FILE *out, const char *text) {
     char first = text[strspn(text, " ")];
     g_autofree char *guarded = first && strchr("=+-@", first) ? g_strconcat("'", text, NULL) : NULL;
-    cells_write(out, guarded ? guarded : text);
+    fields_write(out, guarded ? guarded : text);
 }
 
 // Row -1 is the heading.
@@ -15,7 +15,7 @@ static void write_row(FILE *out, const Table *table, long row) {
     for (size_t column = 0; column < table->width; column++) {
         if (table->columns[column].audience != FOR_ALL && table->columns[column].audience != FOR_PROGRAMS)
             continue;
-        const TableCell *cell = row < 0 ? NULL : table_cell(table, (size_t)row, column);
+        const TableEntry *cell = row < 0 ? NULL : table_entry(table, (size_t)row, column);
         fputs(separator, out);
         if (cell && cell->is_number)
             fputs(number_exact(cell->number).text, out);

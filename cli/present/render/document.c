@@ -3,7 +3,7 @@
 #include "ingest/base/text.h"
 
 static void cell_clear(void *data) {
-    g_free(((TableCell *)data)->text);
+    g_free(((TableEntry *)data)->text);
 }
 
 static void element_free(void *data) {
@@ -32,6 +32,12 @@ void document_add(Document *document, ElementKind kind, Tone tone, const char *f
     g_ptr_array_add(document, g_memdup2(&element, sizeof element));
 }
 
+void document_insert(Document *document, size_t place, Document *part) {
+    while (part->len)
+        g_ptr_array_insert(document, (int)place, g_ptr_array_steal_index(part, part->len - 1));
+    g_ptr_array_unref(part);
+}
+
 void document_items(Document *document, const GPtrArray *sentences) {
     FOR_EACH (char, sentence, sentences)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
@@ -49,7 +55,7 @@ void table_set_key(Table *table, const char *key) {
 Table *document_table(Document *document, const char *name, const Column *columns) {
     Element *element = g_new(Element, 1);
     *element = (Element){.kind = ELEMENT_TABLE,
-                         .table = {name, NULL, 0, g_array_new(false, false, sizeof(TableCell))}};
+                         .table = {name, NULL, 0, g_array_new(false, false, sizeof(TableEntry))}};
     while (columns[element->table.width].name)
         element->table.width++;
     element->table.columns = g_memdup2(columns, element->table.width * sizeof *columns);
@@ -63,13 +69,30 @@ Table *document_table(Document *document, const char *name, const Column *column
     return &element->table;
 }
 
+void table_add_constant(Table *table, const char *name, const char *text) {
+    for (size_t row = table_rows(table); row > 0; row--) {
+        TableEntry entry = {.text = text_printable(text), .number = NAN};
+        g_array_insert_val(table->cells, (guint)(row * table->width), entry);
+    }
+    table->columns = g_renew(Column, table->columns, table->width + 1);
+    table->columns[table->width++] = (Column){.name = keep(table, name), .audience = FOR_PROGRAMS};
+}
+
+Table *document_first_for_programs(const Document *document) {
+    FOR_EACH (Element, element, document)
+        if (element->kind == ELEMENT_TABLE &&
+            (element->table.audience == FOR_ALL || element->table.audience == FOR_PROGRAMS))
+            return &element->table;
+    return NULL;
+}
+
 void table_text(Table *table, const char *text) {
-    g_array_append_val(table->cells, ((TableCell){text_printable(text ? text : ""), NAN, false}));
+    g_array_append_val(table->cells, ((TableEntry){text_printable(text ? text : ""), NAN, false}));
 }
 
 void table_number(Table *table, double number, Phrase text) {
     g_array_append_val(table->cells,
-                       ((TableCell){text_printable(isfinite(number) ? text.text : "–"), number, true}));
+                       ((TableEntry){text_printable(isfinite(number) ? text.text : "–"), number, true}));
 }
 
 void table_quantity(Table *table, double value, const char *unit) {
@@ -91,7 +114,7 @@ bool table_shows(const Table *table, size_t column, bool on_screen) {
     if (audience == FOR_PROGRAMS || (audience == FOR_SCREENS && !on_screen))
         return false;
     for (size_t row = 0; row < table_rows(table); row++) {
-        const TableCell *cell = table_cell(table, row, column);
+        const TableEntry *cell = table_entry(table, row, column);
         if (cell->is_number ? isfinite(cell->number) : *cell->text != '\0')
             return true;
     }
@@ -119,7 +142,7 @@ bool table_has_spans(const Table *table) {
     return false;
 }
 
-char *cell_text(const TableCell *cell, const char *blank) {
+char *entry_text(const TableEntry *cell, const char *blank) {
     GString *text = g_string_new(cell->text);
     if (cell->is_number) {
         g_string_replace(text, DIGIT_BLANK, blank, 0);
@@ -142,7 +165,7 @@ Document *document_of_joined_tables(const Document *document, const char *name) 
             joined = document_table(result, table->name, columns);
         }
         for (size_t i = 0; i < table->cells->len; i++) {
-            TableCell cell = g_array_index(table->cells, TableCell, i);
+            TableEntry cell = g_array_index(table->cells, TableEntry, i);
             cell.text = g_strdup(cell.text);
             g_array_append_val(joined->cells, cell);
         }
@@ -160,7 +183,7 @@ void document_relabel(Document *document, GHashTable *labels) {
             if (g_hash_table_contains(labels, table->columns[i].name))
                 table->columns[i].name = keep(table, g_hash_table_lookup(labels, table->columns[i].name));
         for (size_t i = 0; i < table->cells->len; i++) {
-            TableCell *cell = &g_array_index(table->cells, TableCell, i);
+            TableEntry *cell = &g_array_index(table->cells, TableEntry, i);
             const char *label = cell->is_number ? NULL : g_hash_table_lookup(labels, cell->text);
             if (!label)
                 continue;

@@ -23,7 +23,7 @@ typedef struct {
     char *text;
     double number; // in base units, for CSV; NAN for text, or where it is unknown
     bool is_number;
-} TableCell;
+} TableEntry;
 
 typedef struct {
     const char *name; // for --table
@@ -61,11 +61,17 @@ Document *document_new(void);
 // ELEMENT_MARKUP is finished HTML, which only a page shows; all other text is plain.
 void document_add(Document *document, ElementKind kind, Tone tone, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+// Moves the elements of `part`, which it takes, to this place.
+void document_insert(Document *document, size_t place, Document *part);
 void document_items(Document *document, const GPtrArray *sentences);
 // `columns` ends with one that has no name.
 Table *document_table(Document *document, const char *name, const Column *columns);
 
 void table_set_key(Table *table, const char *key);
+// Adds a last column, for programs, that has this text in every row.
+void table_add_constant(Table *table, const char *name, const char *text);
+// The one that CSV gives, or NULL.
+Table *document_first_for_programs(const Document *document);
 // Joins the tables of one name, each of one run, and shows whose each row is. Drops all else.
 Document *document_of_joined_tables(const Document *document, const char *name);
 // Renames each heading and cell that is exactly a key of `labels`, which may be NULL.
@@ -75,7 +81,7 @@ void document_relabel(Document *document, GHashTable *labels);
 #define DIGIT_BLANK "\u2007"
 #define POINT_BLANK "\u2008"
 // A copy with those blanks replaced by `blank`.
-char *cell_text(const TableCell *cell, const char *blank);
+char *entry_text(const TableEntry *cell, const char *blank);
 
 // Each adds the next cell.
 void table_text(Table *table, const char *text);
@@ -87,8 +93,8 @@ void table_range(Table *table, double low, double high, Phrase text);
 static inline size_t table_rows(const Table *table) {
     return table->cells->len / table->width;
 }
-static inline const TableCell *table_cell(const Table *table, size_t row, size_t column) {
-    return &g_array_index(table->cells, TableCell, row * table->width + column);
+static inline const TableEntry *table_entry(const Table *table, size_t row, size_t column) {
+    return &g_array_index(table->cells, TableEntry, row * table->width + column);
 }
 // Whether people are shown the column: it is meant for them, and some row has a value in it.
 bool table_shows(const Table *table, size_t column, bool on_screen);

@@ -57,8 +57,8 @@ static void write_row(FILE *out, const Table *table, const bool *shown, size_t r
     bool closing = row + table->closing_rows >= table_rows(table), leading = !closing;
     fputs(closing ? "<tr class=\"closing\">" : "<tr>", out);
     for (size_t column = 0; column < table->width; column++) {
-        const TableCell *cell = table_cell(table, row, column);
-        g_autofree char *text = shown[column] ? cell_text(cell, "") : NULL;
+        const TableEntry *cell = table_entry(table, row, column);
+        g_autofree char *text = shown[column] ? entry_text(cell, "") : NULL;
         if (!text)
             continue;
         leading &= !*text && above[column];

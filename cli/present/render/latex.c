@@ -37,7 +37,7 @@ static void write_escaped(FILE *out, const char *text) {
 }
 
 // After a number, a star is a mark of significance, and is raised.
-static void write_cell(FILE *out, const TableCell *cell) {
+static void write_cell(FILE *out, const TableEntry *cell) {
     g_autoptr(GString) text = g_string_new(cell->text);
     if (cell->is_number)
         g_string_replace(text, "*", "∗", 0);
@@ -76,7 +76,7 @@ static void write_table(FILE *out, const Table *table) {
                 continue;
             fputs(separator, out);
             if (line)
-                write_cell(out, table_cell(table, line - 1, column));
+                write_cell(out, table_entry(table, line - 1, column));
             else
                 write_escaped(out, table->columns[column].name);
             separator = " & ";

@@ -28,7 +28,7 @@ static void write_table(FILE *out, const Table *table) {
             fputs("| ", out);
             const Column *heading = &table->columns[column];
             g_autofree char *text =
-                line > 1        ? cell_text(table_cell(table, line - 2, column), "")
+                line > 1        ? entry_text(table_entry(table, line - 2, column), "")
                 : heading->over ? g_strconcat(heading->over, *heading->name ? ": " : "", heading->name, NULL)
                                 : g_strdup(heading->name);
             if (line == 1)

@@ -36,9 +36,9 @@ static void write_wrapped(FILE *out, const char *text, const char *first, const 
     }
 }
 
-static char *with_plain_blanks(const TableCell *cell) {
-    TableCell padded = {.text = cell->text, .is_number = true};
-    return cell_text(&padded, " ");
+static char *with_plain_blanks(const TableEntry *cell) {
+    TableEntry padded = {.text = cell->text, .is_number = true};
+    return entry_text(&padded, " ");
 }
 
 // Row -1 is the heading.
@@ -48,7 +48,7 @@ static void write_row(FILE *out, const Table *table, const size_t *widths, long 
         if (widths[column] == 0)
             continue;
         g_autofree char *text = row < 0 ? g_strdup(table->columns[column].name)
-                                        : with_plain_blanks(table_cell(table, (size_t)row, column));
+                                        : with_plain_blanks(table_entry(table, (size_t)row, column));
         int padding = (int)(widths[column] - display_width(text, NULL));
         bool numeric = table->columns[column].numeric;
         g_string_append_printf(line, "  %*s%s%*s", numeric ? padding : 0, "", text, numeric ? 0 : padding,
@@ -84,7 +84,7 @@ static void write_table(FILE *out, const Table *table, bool colour) {
             continue;
         widths[column] = display_width(table->columns[column].name, NULL);
         for (size_t row = 0; row < table_rows(table); row++)
-            widths[column] = MAX(widths[column], display_width(table_cell(table, row, column)->text, NULL));
+            widths[column] = MAX(widths[column], display_width(table_entry(table, row, column)->text, NULL));
     }
     fputs(colour ? "\033[2m" : "", out);
     if (table_has_spans(table))

@@ -59,7 +59,7 @@ static double sum_over_cpus(const Import *import, const char *name, size_t sampl
     double sum = event ? 0 : NAN;
     for (size_t i = 0; event && i < event->series->len; i++) {
         const Series *series = event->series->pdata[i];
-        if (series->scope.level != LEVEL_SOCKET)
+        if (series->scope.kind != SCOPE_SOCKET)
             sum += series_at(series, sample) * event->unit.scale;
     }
     return sum;

@@ -3,7 +3,7 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/likwid/figures.h"
 #include "ingest/formats/registry.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 typedef struct {
     Import *import;
@@ -139,7 +139,7 @@ static void read_likwid_tables(Import *import) {
         if (take_text_title(&reader, line) || !*line)
             continue;
         g_auto(GStrv) cells =
-            boxed ? cells_copy(line + 1, '|') : cells_copy(line, cells_guess_separator(line));
+            boxed ? fields_copy(line + 1, '|') : fields_copy(line, fields_guess_separator(line));
         if (!cells[0] || !cells[1])
             continue;
         if (text_is_one_of(cells[0], "TABLE|STRUCT")) {

@@ -30,7 +30,7 @@ typedef struct {
 static Evidence weigh_heading(const char *line, bool format_is_stated) {
     if (!text_has(line, "time") || *line == '#')
         return EVIDENCE_NONE;
-    g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
+    g_auto(GStrv) cells = fields_copy(line, fields_guess_separator(line));
     bool has_time = false, has_unit = format_is_stated, has_counter = false;
     for (char **cell = cells; *cell; cell++) {
         g_auto(Label) label = label_parse(*cell);
@@ -64,8 +64,8 @@ static void bind_column(Reader *reader, size_t index, const Label *label) {
 }
 
 static void begin_table(Reader *reader) {
-    char separator = cells_guess_separator(reader->heading);
-    g_auto(GStrv) cells = cells_copy(reader->heading, separator);
+    char separator = fields_guess_separator(reader->heading);
+    g_auto(GStrv) cells = fields_copy(reader->heading, separator);
     if (!g_utf8_validate(reader->heading, -1, NULL))
         import_fail(reader->import, "the heading is not UTF-8; name the log's encoding with --encoding");
     sheet_begin(&reader->sheet, reader->import, separator);
@@ -205,7 +205,7 @@ static void take_comment(Reader *reader, const char *line) {
 // Whole nanoseconds, which a double holds only for some months.
 static bool read_time(Reader *reader, int column, double scale, Nanos *time) {
     double value = NAN;
-    if (column < 0 || !cells_number(&reader->sheet.cells, (size_t)column, &value))
+    if (column < 0 || !fields_number(&reader->sheet.cells, (size_t)column, &value))
         return false;
     value *= scale > 0 ? scale : 1;
     *time = value >= 0 && value < 7e9 ? to_nanos(value) : -1;
@@ -256,14 +256,14 @@ static ClockStep place_stamped_row(Reader *reader, Stamp stamp) {
 
 // A cut number still parses, so a last line without its newline is suspect.
 static const char *row_fault(Reader *reader) {
-    Cells *cells = &reader->sheet.cells;
+    Fields *cells = &reader->sheet.cells;
     bool has_mark_last = reader->mark == (int)reader->width - 1;
     if (cells->width + (has_mark_last && !reader->import->line.unended) < reader->width)
         return "it is short of cells";
-    if (*cells_text(cells, reader->width))
+    if (*fields_text(cells, reader->width))
         return "it has more cells than the heading, as a decimal comma would cause";
     size_t before = reader->last_cell_length;
-    reader->last_cell_length = strlen(cells_text(cells, reader->width - 1));
+    reader->last_cell_length = strlen(fields_text(cells, reader->width - 1));
     if (!reader->import->line.unended || has_mark_last || cells->width > reader->width)
         return NULL;
     if (reader->last_cell_length < before)
@@ -275,8 +275,8 @@ static const char *row_fault(Reader *reader) {
 
 // A table with a row per core for each time would pass for samples that follow each other.
 static void refuse_long_table(Reader *reader) {
-    const char *time = cells_text(&reader->sheet.cells, (size_t)reader->time),
-               *part = cells_text(&reader->sheet.cells, (size_t)reader->part);
+    const char *time = fields_text(&reader->sheet.cells, (size_t)reader->time),
+               *part = fields_text(&reader->sheet.cells, (size_t)reader->part);
     if (g_strcmp0(time, reader->last_time) == 0 && !g_str_equal(part, reader->last_part))
         import_fail(reader->import,
                     "the table has several rows for one time, here for '%.40s' and '%.40s'; give each a "
@@ -296,7 +296,7 @@ static void take_row(Reader *reader) {
     bool numbered = reader->clock.rows->len == 0 && read_time(reader, reader->time, reader->time_scale, &end);
     if (!numbered &&
         (reader->ends->len ||
-         !stamp_parse(cells_text(&reader->sheet.cells, (size_t)reader->time), DATE_ORDER_UNKNOWN, &stamp))) {
+         !stamp_parse(fields_text(&reader->sheet.cells, (size_t)reader->time), DATE_ORDER_UNKNOWN, &stamp))) {
         sheet_reject(&reader->sheet, reader->width,
                      "its time is neither a plain number nor an ISO 8601 stamp");
         return;
@@ -311,17 +311,17 @@ static void take_row(Reader *reader) {
         refuse_long_table(reader);
     ClockStep step = numbered ? place_numbered_row(reader, end) : place_stamped_row(reader, stamp);
     if (step == CLOCK_RESTARTED) {
-        Cells cells = reader->sheet.cells;
-        reader->sheet.cells = (Cells){0};
+        Fields cells = reader->sheet.cells;
+        reader->sheet.cells = (Fields){0};
         end_run(reader);
         begin_table(reader);
-        cells_clear(&reader->sheet.cells);
+        fields_clear(&reader->sheet.cells);
         reader->sheet.cells = cells;
         step = numbered ? place_numbered_row(reader, end) : place_stamped_row(reader, stamp);
     }
     if (step != CLOCK_NEXT || reader->import->error)
         return;
-    const char *mark = reader->mark < 0 ? "" : cells_text(&reader->sheet.cells, (size_t)reader->mark);
+    const char *mark = reader->mark < 0 ? "" : fields_text(&reader->sheet.cells, (size_t)reader->mark);
     if (!g_utf8_validate(mark, -1, NULL))
         import_fail(reader->import, "a mark is not UTF-8; name the log's encoding with --encoding");
     if (*mark)
@@ -340,7 +340,7 @@ static void read_native(Import *import) {
         if (*line == '#' && !(g_ascii_isupper(line[1]) && sheet_is_open(&reader.sheet))) {
             take_comment(&reader, unpad(line + 1));
         } else if (g_str_has_prefix(line, "\"#")) {
-            g_auto(GStrv) cells = cells_copy(line, cells_guess_separator(line));
+            g_auto(GStrv) cells = fields_copy(line, fields_guess_separator(line));
             if (*cells)
                 take_comment(&reader, *cells + 1);
         } else if (!g_ascii_isdigit(*line) && weigh_heading(line, import->options->format != NULL)) {

@@ -5,7 +5,7 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/native/label.h"
 #include "ingest/model/splice.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 #define VALUES_PER_LINE 1000
 
@@ -13,7 +13,7 @@
 static void write_comment(FILE *out, const char *key, const char *value) {
     g_autofree char *printable = text_printable(value);
     g_autofree char *line = g_strdup_printf("# %s: %s", key, printable);
-    cells_write(out, line);
+    fields_write(out, line);
     fputc('\n', out);
 }
 
@@ -22,7 +22,7 @@ static void write_time(FILE *out, Nanos time) {
 }
 
 static bool has_column(const Series *series) {
-    return !series->event->track->sparse || series->scope.level != LEVEL_PROCESS || series->absent != 0;
+    return !series->event->track->sparse || series->scope.kind != SCOPE_PROCESS || series->absent != 0;
 }
 
 static char *label_of(const Series *series) {
@@ -53,7 +53,7 @@ static void write_heading(FILE *out, const Track *track, const GPtrArray *column
     FOR_EACH (Series, series, columns) {
         g_autofree char *label = label_of(series);
         fputc(',', out);
-        cells_write(out, label);
+        fields_write(out, label);
     }
     fputs(has_marks ? ",mark\n" : "\n", out);
     FOR_EACH (Event, event, track->events)
@@ -79,7 +79,7 @@ static void write_mark(FILE *out, const GArray *marks, size_t *next, Nanos end) 
     for (; *next < marks->len && g_array_index(marks, Mark, *next).time < end; (*next)++)
         native_escape(g_string_truncate(name, 0), g_array_index(marks, Mark, *next).name);
     fputc(',', out);
-    cells_write(out, name->str);
+    fields_write(out, name->str);
 }
 
 // `marks` may be NULL.

@@ -42,7 +42,7 @@ static const char *check(PcmTable *table, void *state, double *ticks) {
     if (sheet->cells.width < columns->width + (table->heading->closed && table->import->line.unended))
         return "it is short of cells, as when PCM is stopped in mid-row";
     if (columns->width == table->heading->count && sheet->cells.width > columns->width + 1 &&
-        cells_number(&sheet->cells, columns->width, &surplus))
+        fields_number(&sheet->cells, columns->width, &surplus))
         return "it has more cells than the heading";
     *ticks = sheet_number(sheet, columns->ticks);
     if (columns->ticks >= 0 && !(*ticks > 0 && *ticks < 1e12))
@@ -59,7 +59,7 @@ static void store(PcmTable *table, void *state) {
            frequency = sheet_number(sheet, columns->frequency);
     if (sheet->rows == 0) {
         const char *point =
-            columns->ticks < 0 ? NULL : strpbrk(cells_text(&sheet->cells, (size_t)columns->ticks), ".,");
+            columns->ticks < 0 ? NULL : strpbrk(fields_text(&sheet->cells, (size_t)columns->ticks), ".,");
         columns->fixed_decimals = columns->active_ghz >= 0 || (point && strlen(point) == 3 && ticks >= 10);
         columns->nominal_rate =
             1e9 * sheet_number(sheet, columns->active_ghz) / sheet_number(sheet, columns->active_frequency);
@@ -112,8 +112,8 @@ static void set_cpu_counts(const PcmTable *table, const Columns *columns) {
     double cores = 0, sockets = 0, estimate = round(columns->busy_cycles / columns->busy_ticks);
     FOR_EACH (Series, series, columns->cpu_counts) {
         void *socket = GINT_TO_POINTER(series->scope.socket);
-        sockets += series->scope.level == LEVEL_SOCKET;
-        if (series->scope.level != LEVEL_CORE)
+        sockets += series->scope.kind == SCOPE_SOCKET;
+        if (series->scope.kind != SCOPE_CORE)
             continue;
         cores++;
         g_hash_table_insert(per_socket, socket,
@@ -121,12 +121,12 @@ static void set_cpu_counts(const PcmTable *table, const Columns *columns) {
     }
     // The estimate is of the first block, which is a socket's where the system's is left out.
     const Series *first = columns->cpu_counts->len ? columns->cpu_counts->pdata[0] : NULL;
-    if (first && first->scope.level != LEVEL_SYSTEM)
-        estimate *= first->scope.level == LEVEL_SOCKET ? sockets : NAN;
+    if (first && first->scope.kind != SCOPE_SYSTEM)
+        estimate *= first->scope.kind == SCOPE_SOCKET ? sockets : NAN;
     double all = table->banner.cpus ? table->banner.cpus : estimate > 1.2 * cores ? estimate : cores;
     FOR_EACH (Series, series, columns->cpu_counts) {
-        double cpus = series->scope.level == LEVEL_SYSTEM ? all : series->scope.level == LEVEL_CORE;
-        if (series->scope.level == LEVEL_SOCKET)
+        double cpus = series->scope.kind == SCOPE_SYSTEM ? all : series->scope.kind == SCOPE_CORE;
+        if (series->scope.kind == SCOPE_SOCKET)
             cpus =
                 all == cores
                     ? GPOINTER_TO_INT(g_hash_table_lookup(per_socket, GINT_TO_POINTER(series->scope.socket)))

@@ -37,11 +37,11 @@ static void add_column(GPtrArray *names, GPtrArray *labels, const char *name, co
 
 Heading *heading_new(const char *above, const char *line) {
     Heading *heading = g_new0(Heading, 1);
-    heading->separator = cells_guess_separator(line);
-    g_auto(GStrv) cells = cells_copy(line, heading->separator);
+    heading->separator = fields_guess_separator(line);
+    g_auto(GStrv) cells = fields_copy(line, heading->separator);
     // A second instance's labels can be glued to the end of the first one's names.
     const char *glued = text_has(above, "date") && text_has(above, "exec") ? strstr(above, "System") : NULL;
-    g_auto(GStrv) groups = cells_copy(glued ? glued : above, heading->separator);
+    g_auto(GStrv) groups = fields_copy(glued ? glued : above, heading->separator);
     size_t count = g_strv_length(cells), labelled = text_has(above, "system") || text_has(above, "socket") ||
                                                             text_has(above, "skt") || text_has(above, "core")
                                                         ? g_strv_length(groups)
@@ -125,7 +125,7 @@ static bool place_column(const char *label, const char *column, Scope *scope, ch
     if ((rest = text_index(label, "SKT", &socket)) || (rest = text_index(label, "Socket", &socket)))
         *scope = scope_socket(socket);
     if (rest && text_index(rest, ".", &die))
-        *scope = scope_part(LEVEL_GROUP, socket, phrase("die%d", die).text);
+        *scope = scope_part(SCOPE_GROUP, socket, phrase("die%d", die).text);
     if (text_has(label, "Pack") && g_str_has_suffix(column, "%"))
         *name = g_strconcat("Package ", column, NULL);
     else if (rest && (text_has(rest, "dataIn") || text_has(rest, "trafficOut")))

@@ -51,23 +51,23 @@ static void begin(PcmTable *table, void *has_hbm) {
 
 // By how many cells the row is wider than the heading.
 static long surplus_cells(PcmTable *table) {
-    Cells *cells = &table->sheet.cells;
+    Fields *cells = &table->sheet.cells;
     size_t width = cells->width;
-    while (width > table->heading->count && *cells_text(cells, width - 1) == '\0')
+    while (width > table->heading->count && *fields_text(cells, width - 1) == '\0')
         width--;
     return (long)width - (long)table->heading->count;
 }
 
 // Before 202207 a channel without traffic is left out of the row, which shifts all but the closing totals.
 static const char *check(PcmTable *table, G_GNUC_UNUSED void *state, G_GNUC_UNUSED double *ticks) {
-    Cells *cells = &table->sheet.cells;
+    Fields *cells = &table->sheet.cells;
     long surplus = surplus_cells(table);
     if (surplus == 0 && !table->import->line.unended)
         return NULL;
     long read = heading_find(table->heading, "Read") + surplus;
     double totals[3] = {0};
     for (long i = 0; i < 3; i++)
-        if (read < 2 || !cells_number(cells, (size_t)(read + i), &totals[i]))
+        if (read < 2 || !fields_number(cells, (size_t)(read + i), &totals[i]))
             return surplus || read >= 2 ? "its cells do not match the heading" : NULL;
     bool adds_up =
         fabs(totals[0] + totals[1] - totals[2]) < 0.03 && !(surplus && table->import->line.unended);
@@ -75,10 +75,10 @@ static const char *check(PcmTable *table, G_GNUC_UNUSED void *state, G_GNUC_UNUS
 }
 
 // How many cells from `first` on are HBM channels: they add up to the totals that follow them. -1 if none do.
-static long count_hbm_cells(Cells *cells, size_t first) {
+static long count_hbm_cells(Fields *cells, size_t first) {
     double reads = 0, writes = 0, at[3];
-    for (size_t next = first; cells_number(cells, next, &at[0]) && cells_number(cells, next + 1, &at[1]) &&
-                              cells_number(cells, next + 2, &at[2]);
+    for (size_t next = first; fields_number(cells, next, &at[0]) && fields_number(cells, next + 1, &at[1]) &&
+                              fields_number(cells, next + 2, &at[2]);
          next += 2) {
         double rounding = 0.02 * (double)(next - first + 1);
         if (fabs(at[0] - reads) < rounding && fabs(at[1] - writes) < rounding &&
@@ -124,9 +124,9 @@ static void store(PcmTable *table, void *has_hbm) {
             "202207 and later keep them in place");
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
-        long place = placed                                       ? places[column.index]
-                     : column.series->scope.level == LEVEL_SYSTEM ? column.index + surplus
-                                                                  : -1;
+        long place = placed                                      ? places[column.index]
+                     : column.series->scope.kind == SCOPE_SYSTEM ? column.index + surplus
+                                                                 : -1;
         if (place < 0 && placed && surplus == 0)
             place = column.index;
         double value = sheet_number(sheet, (int)place);

@@ -56,7 +56,7 @@ static void set(Reader *reader, const char *name, const char *unit, Scope scope,
     }
     g_hash_table_add(reader->seen, series);
     // A channel without traffic is left out.
-    if (scope.level == LEVEL_CHANNEL)
+    if (scope.kind == SCOPE_CHANNEL)
         series->absent = 0;
     if (series->wanted)
         series_set(series, track_length(reader->import->track), value);

@@ -18,12 +18,12 @@ static void begin_run(PcmTable *table, const PcmDialect *dialect, void *state) {
 }
 
 static bool read_stamp(PcmTable *table, Stamp *stamp) {
-    Cells *cells = &table->sheet.cells;
-    const char *time = cells_text(cells, (size_t)table->heading->time);
+    Fields *cells = &table->sheet.cells;
+    const char *time = fields_text(cells, (size_t)table->heading->time);
     if (table->heading->date < 0)
         return stamp_parse(time, DATE_ORDER_UNKNOWN, stamp) ||
                row_clock_parse_undated(&table->clock, time, stamp);
-    return row_clock_parse(&table->clock, cells_text(cells, (size_t)table->heading->date), time, stamp);
+    return row_clock_parse(&table->clock, fields_text(cells, (size_t)table->heading->date), time, stamp);
 }
 
 static void take_row(PcmTable *table, const PcmDialect *dialect, void *state) {
@@ -52,11 +52,11 @@ static void take_row(PcmTable *table, const PcmDialect *dialect, void *state) {
     if (step != CLOCK_RESTARTED)
         return;
     // The row's cells stay valid for the new run, whose heading is the same.
-    Cells cells = table->sheet.cells;
-    table->sheet.cells = (Cells){0};
+    Fields cells = table->sheet.cells;
+    table->sheet.cells = (Fields){0};
     end_run(table, dialect, state);
     begin_run(table, dialect, state);
-    cells_clear(&table->sheet.cells);
+    fields_clear(&table->sheet.cells);
     table->sheet.cells = cells;
     if (!table->import->error && read_stamp(table, &stamp) &&
         row_clock_add(&table->clock, stamp, ticks) == CLOCK_NEXT)

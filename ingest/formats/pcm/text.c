@@ -4,7 +4,7 @@
 #include "ingest/base/number.h"
 #include "ingest/formats/pcm/columns.h"
 #include "ingest/formats/registry.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -82,19 +82,19 @@ static void take_table_row(Reader *reader, const char *line) {
         import_drop_row(reader->import, "the log ends within it");
         return;
     }
-    reader->cpus += scope.level == LEVEL_CORE && reader->ticks->len == 1;
+    reader->cpus += scope.kind == SCOPE_CORE && reader->ticks->len == 1;
     // A total row leaves out some of the later columns without saying which.
     size_t plain = plain_columns(reader->columns), usable = count;
     if (count != expected)
         usable = count >= plain && plain < expected ? plain : MIN(count, reader->in_cores ? 6U : 2U);
-    if (usable < plain && !reader->in_cores && scope.level == LEVEL_SOCKET)
+    if (usable < plain && !reader->in_cores && scope.kind == SCOPE_SOCKET)
         import_warn_here(reader->import, WARN_BAD_CELL,
                          "a row's cells do not match the heading, so only its first two are used");
     for (size_t i = 0; i < MIN(usable, expected); i++) {
         const char *name = reader->columns[i], *unit = pcm_unit(name);
         if (*name)
             set(reader, name, g_str_equal(unit, "M") ? "" : unit, scope, cells[i]);
-        if (scope.level == LEVEL_SYSTEM && g_str_equal(name, "IPC"))
+        if (scope.kind == SCOPE_SYSTEM && g_str_equal(name, "IPC"))
             reader->ipc = cells[i];
     }
 }
@@ -167,7 +167,7 @@ static void take_heading(Reader *reader, const char *line) {
         reader->binary |= strstr(line, "L3CLK") != NULL;
     }
     g_strfreev(reader->columns);
-    reader->columns = cells_copy(strchr(line, '|') + 1, '|');
+    reader->columns = fields_copy(strchr(line, '|') + 1, '|');
     size_t count = g_strv_length(reader->columns);
     if (count && !*reader->columns[count - 1])
         g_clear_pointer(&reader->columns[count - 1], g_free);

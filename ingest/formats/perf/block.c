@@ -72,7 +72,7 @@ static Scope scope_of_row(Block *block, const PerfRow *row, const Event *event) 
         return scope_process(name);
     }
     // A socket's counter stands under one of its CPUs or nodes.
-    if ((scope.level != LEVEL_CORE && !g_str_has_prefix(scope.name, "node")) ||
+    if ((scope.kind != SCOPE_CORE && !g_str_has_prefix(scope.name, "node")) ||
         !meaning_is_socket_wide(&event->meaning))
         return scope;
     if (scope.socket >= 0 && !g_hash_table_contains(event->series_by_scope, scope_socket(scope.socket).name))
@@ -110,9 +110,9 @@ Slot *block_slot(Block *block, const PerfRow *row, bool may_add) {
     slot = g_new0(Slot, 1);
     slot->series = import_series(block->import, row->event, row->unit, scope);
     if (*row->scope && !*row->cgroup)
-        track->coverage = scope.level == LEVEL_PROCESS ? COVERS_PROCESS : COVERS_SYSTEM;
+        track->coverage = scope.kind == SCOPE_PROCESS ? COVERS_PROCESS : COVERS_SYSTEM;
     // perf leaves out the rows of threads that did not run.
-    if (scope.level == LEVEL_PROCESS && !*row->cgroup && row->state != VALUE_NOT_SUPPORTED)
+    if (scope.kind == SCOPE_PROCESS && !*row->cgroup && row->state != VALUE_NOT_SUPPORTED)
         slot->series->absent = 0;
     hybrid_join(block, slot);
     if (!block->first)

@@ -3,16 +3,16 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/perf/row.h"
 #include "ingest/metrics/counters.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 typedef struct {
     char **at;
     size_t count;
     const char *separator;
     bool split_fractions; // a decimal comma under -x, makes two fields of one number
-} Fields;
+} RowParts;
 
-static const char *field(const Fields *fields, size_t index) {
+static const char *field(const RowParts *fields, size_t index) {
     return index < fields->count ? fields->at[index] : "";
 }
 
@@ -31,7 +31,7 @@ static bool is_value(const char *text) {
 
 static char **split(const char *line, const char *separator) {
     if (strchr(line, '"') && separator[1] == '\0') {
-        char **quoted = cells_copy(line, *separator);
+        char **quoted = fields_copy(line, *separator);
         if (*quoted)
             return quoted;
         g_strfreev(quoted);
@@ -47,7 +47,7 @@ static char **split(const char *line, const char *separator) {
 }
 
 // Reads from the event on. Returns whether the run time and the running share are there.
-static bool take_tail(Fields *fields, size_t at, PerfRow *row) {
+static bool take_tail(RowParts *fields, size_t at, PerfRow *row) {
     g_strlcpy(row->event, field(fields, at++), sizeof row->event);
     // Under -x/, pmu/event/ is three fields, and the third holds its modifiers.
     double number = 0;
@@ -91,7 +91,7 @@ static bool take_tail(Fields *fields, size_t at, PerfRow *row) {
 }
 
 // Reads the fields before the value. A spreadsheet may have trimmed the stamp's decimals.
-static bool take_head(const Fields *fields, size_t count, PerfRow *row) {
+static bool take_head(const RowParts *fields, size_t count, PerfRow *row) {
     size_t at = 0;
     double seconds = 0;
     row->summary = count > 0 && text_equal(field(fields, 0), "summary");
@@ -102,18 +102,18 @@ static bool take_head(const Fields *fields, size_t count, PerfRow *row) {
     if (at == count)
         return true;
     if (count == at + 2 && is_whole(field(fields, at + 1)) &&
-        perf_scope(field(fields, at)).level != LEVEL_PROCESS)
+        perf_scope(field(fields, at)).kind != SCOPE_PROCESS)
         count--;
     for (size_t first = at; at < count; at++) {
         g_strlcat(row->scope, at > first ? fields->separator : "", sizeof row->scope);
         g_strlcat(row->scope, field(fields, at), sizeof row->scope);
     }
     const char *dash = strrchr(row->scope, '-');
-    return *row->scope && (perf_scope(row->scope).level != LEVEL_PROCESS || (dash && is_whole(dash + 1)));
+    return *row->scope && (perf_scope(row->scope).kind != SCOPE_PROCESS || (dash && is_whole(dash + 1)));
 }
 
 // `last` is the field before the unit.
-static bool take_value_and_head(const Fields *fields, size_t last, PerfRow *row) {
+static bool take_value_and_head(const RowParts *fields, size_t last, PerfRow *row) {
     const char *value = field(fields, last);
     size_t digits = strlen(value);
     Nanos stamp;
@@ -122,7 +122,7 @@ static bool take_value_and_head(const Fields *fields, size_t last, PerfRow *row)
         // After a scope, the first whole number is the count of counters, not half of the value.
         bool after_scope = last > 1 && !perf_scan_stamp(field(fields, last - 2), &stamp) &&
                            !is_whole(field(fields, last - 2)) &&
-                           perf_scope(field(fields, last - 2)).level < LEVEL_PROCESS &&
+                           perf_scope(field(fields, last - 2)).kind < SCOPE_PROCESS &&
                            !g_str_has_prefix(field(fields, last - 2), "CPU");
         g_autofree char *joined = g_strconcat(field(fields, last - 1), ".", value, NULL);
         if (!after_scope)
@@ -133,7 +133,7 @@ static bool take_value_and_head(const Fields *fields, size_t last, PerfRow *row)
 }
 
 // The first metric of a default group has a run time and a running share, but no count or event.
-static bool opens_default_group(const Fields *fields, size_t at) {
+static bool opens_default_group(const RowParts *fields, size_t at) {
     double share = NAN;
     at += g_str_has_suffix(field(fields, at), "%") ? 1 : 0;
     if (!is_whole(field(fields, at)) || !read_number(field(fields, at + 1), &share) || share > 100)
@@ -142,7 +142,7 @@ static bool opens_default_group(const Fields *fields, size_t at) {
     return at + 1 < fields->count && !*field(fields, at);
 }
 
-static RowKind parse_metric_row(const Fields *fields, PerfRow *row) {
+static RowKind parse_metric_row(const RowParts *fields, PerfRow *row) {
     size_t first_empty = 0, last = fields->count;
     while (first_empty < fields->count && *field(fields, first_empty))
         first_empty++;
@@ -163,7 +163,7 @@ static RowKind parse_metric_row(const Fields *fields, PerfRow *row) {
     return ROW_METRIC;
 }
 
-static RowKind parse_fields(Fields *fields, PerfRow *row) {
+static RowKind parse_fields(RowParts *fields, PerfRow *row) {
     if (parse_metric_row(fields, row) == ROW_METRIC)
         return ROW_METRIC;
     Nanos stamp;
@@ -202,7 +202,7 @@ RowKind perf_parse_csv(const char *line, const char *separator, PerfRow *row) {
     if (strnlen(line, 2048) == 2048 || !strstr(line, separator))
         return ROW_FOREIGN;
     g_auto(GStrv) parts = split(line, separator);
-    Fields fields = {parts, g_strv_length(parts), separator, false};
+    RowParts fields = {parts, g_strv_length(parts), separator, false};
     return parse_fields(&fields, row);
 }
 

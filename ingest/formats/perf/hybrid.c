@@ -50,7 +50,7 @@ static void add_core_types(Block *block, Hybrid *hybrid) {
     }
     Coverage coverage = block->import->track->coverage;
     bool one_task =
-        (coverage != COVERS_SYSTEM || hybrid->sum->scope.level >= LEVEL_CORE) && shares > 0 && shares <= 1.02;
+        (coverage != COVERS_SYSTEM || hybrid->sum->scope.kind >= SCOPE_CORE) && shares > 0 && shares <= 1.02;
     if (hybrid->sum->wanted)
         series_set(hybrid->sum, block_sample(block), one_task ? weighted / shares : plain);
     if (one_task && active > 1 && coverage == COVERS_UNSTATED && block_sample(block) < 2)

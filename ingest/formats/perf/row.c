@@ -123,7 +123,7 @@ Scope perf_scope(const char *text) {
     if ((rest = text_index(text, "CPU", &index)) && *rest == '\0')
         return scope_core(-1, index);
     if ((rest = text_index(text, "N", &index)) && *rest == '\0')
-        return scope_part(LEVEL_GROUP, -1, phrase("node%d", index).text);
+        return scope_part(SCOPE_GROUP, -1, phrase("node%d", index).text);
     if (*text != 'S' || !(rest = text_index(text, "S", &socket)))
         return scope_process(text);
     if (*rest == '\0')
@@ -132,12 +132,12 @@ Scope perf_scope(const char *text) {
         rest = last;
     Phrase within = die ? phrase("die%d.", die) : (Phrase){""};
     if (*rest == '\0')
-        return scope_part(LEVEL_GROUP, socket, phrase("die%d", die).text);
+        return scope_part(SCOPE_GROUP, socket, phrase("die%d", die).text);
     if (text_index(rest, "-CLS", &index))
-        return scope_part(LEVEL_GROUP, socket, phrase("%scluster%d", within.text, index).text);
+        return scope_part(SCOPE_GROUP, socket, phrase("%scluster%d", within.text, index).text);
     if (text_index(rest, "-C", &index))
-        return scope_part(LEVEL_CORE, socket, phrase("%score%d", within.text, index).text);
+        return scope_part(SCOPE_CORE, socket, phrase("%score%d", within.text, index).text);
     if ((last = text_index(rest, "-L", &cache_level)) && text_index(last, "-ID", &index))
-        return scope_part(LEVEL_GROUP, socket, phrase("%scache%d", within.text, index).text);
+        return scope_part(SCOPE_GROUP, socket, phrase("%scache%d", within.text, index).text);
     return scope_process(text);
 }

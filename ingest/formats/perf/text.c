@@ -62,7 +62,7 @@ static bool ends_like_thread(const char *word) {
 // Returns the index of the word after the scope.
 static size_t take_scope(char **words, size_t count, PerfRow *row) {
     Scope scope = g_ascii_isupper(*words[0]) ? perf_scope(words[0]) : scope_system();
-    if (scope.level != LEVEL_PROCESS && scope.level != LEVEL_SYSTEM) {
+    if (scope.kind != SCOPE_PROCESS && scope.kind != SCOPE_SYSTEM) {
         g_strlcpy(row->scope, words[0], sizeof row->scope);
         // Then comes the number of counters that were added, except for a single CPU or core.
         return count > 2 && g_ascii_isdigit(*words[1]) && perf_read_value(words[2], true, row) ? 2 : 1;

@@ -142,7 +142,7 @@ void perf_infer_coverage(Block *block) {
     }
     const Series *series = clock ? clock->series->pdata[0] : NULL;
     double cpus =
-        series && track->timed && series->scope.level == LEVEL_SYSTEM ? constant_cpu_count(track, series) : 0;
+        series && track->timed && series->scope.kind == SCOPE_SYSTEM ? constant_cpu_count(track, series) : 0;
     if (cpus == 0)
         return;
     track->coverage = COVERS_SYSTEM;

@@ -3,7 +3,7 @@
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/base/units.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 #define LABEL_WIDTH 20
 #define PREFIX_LABELS "#|time|cpu|cpus|ctrs|socket|die|core|node|cache|cluster|comm-pid|"
@@ -65,7 +65,7 @@ bool wide_take_heading(WideTable *table, const char *line) {
     if (has_number(line) || !has_metric_label(line) || strstr(line, "perf ") || strchr(line, '{') ||
         strlen(line) > 16384)
         return false;
-    char separator = cells_guess_separator(line);
+    char separator = fields_guess_separator(line);
     if (!strchr(line, separator))
         separator = '\0';
     // Some releases part the leading labels by commas, whatever the separator.
@@ -73,7 +73,7 @@ bool wide_take_heading(WideTable *table, const char *line) {
     for (const char *other = ";\t|"; *other; other++)
         if (strchr(line, *other))
             separator = *other;
-    g_auto(GStrv) cells = separator ? cells_copy(uniform, ',') : text_labels(line);
+    g_auto(GStrv) cells = separator ? fields_copy(uniform, ',') : text_labels(line);
     char **first = cells;
 
     while (*first && text_is_one_of(*first, PREFIX_LABELS))
@@ -146,8 +146,8 @@ static void parse_cells(const WideTable *table, char **cells, size_t count, GArr
     at += head.stamped;
     if (at + labels < count && g_ascii_isalpha(*cells[at])) {
         g_strlcpy(head.scope, cells[at++], sizeof head.scope);
-        Level level = perf_scope(head.scope).level;
-        at += level != LEVEL_PROCESS && !g_str_has_prefix(head.scope, "CPU");
+        ScopeKind kind = perf_scope(head.scope).kind;
+        at += kind != SCOPE_PROCESS && !g_str_has_prefix(head.scope, "CPU");
     }
     while (count > at + labels && *cells[count - 1] == '\0')
         count--;
@@ -166,7 +166,7 @@ GArray *wide_parse_row(const WideTable *table, const char *line) {
     if (is_object) {
         parse_object(line, rows);
     } else if (table->separator) {
-        g_auto(GStrv) cells = cells_copy(line, table->separator);
+        g_auto(GStrv) cells = fields_copy(line, table->separator);
         parse_cells(table, cells, g_strv_length(cells), rows);
     } else {
         g_autofree char *scratch = g_strdup(line);

@@ -12,10 +12,10 @@ typedef struct {
 } Reader;
 
 static void take_heading(Reader *reader, Import *import) {
-    char separator = cells_guess_separator(import->line.text);
+    char separator = fields_guess_separator(import->line.text);
     sheet_begin(&reader->sheet, import, separator);
     g_strfreev(reader->events);
-    reader->events = cells_copy(import->line.text, separator);
+    reader->events = fields_copy(import->line.text, separator);
     reader->process = -1;
     for (int i = 0; reader->events[i]; i++) {
         char *cell = reader->events[i];
@@ -45,12 +45,12 @@ static void take_row(Reader *reader, Import *import) {
     size_t width = g_strv_length(reader->events);
     if (!sheet_split(sheet))
         return;
-    if (sheet->cells.width < width || *cells_text(&sheet->cells, width)) {
+    if (sheet->cells.width < width || *fields_text(&sheet->cells, width)) {
         sheet_reject(sheet, width, "its cells do not match the heading");
         return;
     }
     import_note_cut_number(import);
-    const char *process = reader->process < 0 ? NULL : cells_text(&sheet->cells, (size_t)reader->process);
+    const char *process = reader->process < 0 ? NULL : fields_text(&sheet->cells, (size_t)reader->process);
     if (process && text_equal(process, "Total"))
         return;
     for (size_t i = 0; i < width && !import->error; i++) {

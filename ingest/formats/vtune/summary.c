@@ -3,7 +3,7 @@
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
-#include "ingest/read/cells.h"
+#include "ingest/read/fields.h"
 
 #define DRAM_ROW "DRAM, GB/sec"
 // The last words of the progress line, which has no line end.
@@ -134,13 +134,13 @@ static void read_vtune_summary(Import *import) {
         if (import->line.cut_number && !reader.in_platform_info) {
             import_drop_row(import, "the log ends within a number, or right after it");
         } else if (text_has(line, "Hierarchy Level")) {
-            reader.separator = cells_guess_separator(line);
+            reader.separator = fields_guess_separator(line);
         } else if (text_has(line, DRAM_ROW)) {
             take_dram_row(&reader, text_past(line, DRAM_ROW));
         } else if (text_has(line, PACKAGE_ROW)) {
             take_package_row(&reader, text_past(line, PACKAGE_ROW));
         } else if (reader.separator) {
-            g_auto(GStrv) cells = cells_copy(line, reader.separator);
+            g_auto(GStrv) cells = fields_copy(line, reader.separator);
             size_t count = g_strv_length(cells);
             // Wider rows belong to tables within the report.
             if (count >= 2 && (count <= 3 || !*cells[3]))

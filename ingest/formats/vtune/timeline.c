@@ -41,8 +41,8 @@ static void bind_column(Reader *reader, Import *import, size_t index, const char
 }
 
 static void take_heading(Reader *reader, Import *import) {
-    char separator = cells_guess_separator(import->line.text);
-    g_auto(GStrv) names = cells_copy(import->line.text, separator);
+    char separator = fields_guess_separator(import->line.text);
+    g_auto(GStrv) names = fields_copy(import->line.text, separator);
     sheet_begin(&reader->sheet, import, separator);
     reader->start = reader->end = -1;
     for (size_t i = 0; names[i]; i++) {
@@ -66,8 +66,8 @@ static void take_row(Reader *reader) {
     if (!sheet_split(sheet))
         return;
     Nanos last = reader->ends->len ? g_array_index(reader->ends, Nanos, reader->ends->len - 1) : 0;
-    if (sheet->cells.width < reader->width || !cells_number(&sheet->cells, (size_t)reader->start, &start) ||
-        !cells_number(&sheet->cells, (size_t)reader->end, &end) || start < 0 || end <= start ||
+    if (sheet->cells.width < reader->width || !fields_number(&sheet->cells, (size_t)reader->start, &start) ||
+        !fields_number(&sheet->cells, (size_t)reader->end, &end) || start < 0 || end <= start ||
         end > MAX_RUN_SECONDS || to_nanos(end) <= last) {
         sheet_reject(sheet, reader->width, "it is short of cells, or its times do not follow the row before");
         return;

@@ -1,0 +1,159 @@
+#include "cli/commands/command_line.h"
+
+#include "cli/commands/flags.h"
+#include "cli/commands/memory.h"
+#include "cli/commands/pack.h"
+#include "collect/shell.h"
+#include "ingest/base/number.h"
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
+#include "ingest/formats/registry.h"
+#include "plot/canvas/fonts.h"
+
+#include <unistd.h>
+
+static bool read_tick_rate(const char *text, double *rate, GError **error) {
+    if (!text || ((number_parse(text, '.', rate) || rate_parse(text, (Dimension){0}, rate)) && *rate >= 1e6 &&
+                  *rate <= 1e12))
+        return true;
+    return FAIL(error, "--tick-rate %s is not a CPU's clock rate; write it like 2.6GHz or 2.6e9", text);
+}
+
+// How many values may be held. Working on a value takes a few more, and under a ulimit it is better to refuse
+// than to be killed.
+static gssize room_for_values(void) {
+    double bytes = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), memory_limit());
+    return (gssize)(bytes / 6 / sizeof(double));
+}
+
+static bool read_extractors(Options *options, ExtractKind kind, char **texts, GError **error) {
+    for (; texts && *texts; texts++) {
+        Extractor *extractor = extractor_parse(kind, *texts, error);
+        if (!extractor)
+            return false;
+        g_ptr_array_add(options->extractors, extractor);
+        options->plan.load.read.extractors = options->extractors;
+        if (kind != EXTRACT_VALUE)
+            continue;
+        if (catalog_reserves(options->catalog, extractor->name) || strchr(extractor->name, '@') ||
+            text_is_one_of(extractor->name, "time|peak"))
+            return FAIL(
+                error,
+                "--value %s: that name is a metric's, or cannot be one; choose another, such as reported_%s",
+                extractor->name, extractor->name);
+        g_ptr_array_add(options->plan.load.read.projection.value_names, extractor->name);
+    }
+    return true;
+}
+
+static bool read_experiment(Options *options, GError **error) {
+    const Flags *flags = &options->flags;
+    StudyPlan *plan = &options->plan;
+    if (plan->query.paired && plan->query.unpaired)
+        return FAIL(error, "--paired and --unpaired contradict each other; give one");
+    plan->window.by_marks = flags->marks != NULL;
+    plan->peak = flags->peaks ? flags->peaks[g_strv_length(flags->peaks) - 1] : NULL;
+    for (char **label = flags->labels; label && *label; label++) {
+        char *sign = strchr(*label, '=');
+        if (!sign || sign == *label)
+            return FAIL(error, "--label '%s' cannot be read; write it like 'old_name=New name'", *label);
+        g_autofree char *name = g_strndup(*label, (size_t)(sign - *label));
+        g_hash_table_insert(plan->query.labels, text_printable(name), text_printable(sign + 1));
+    }
+    return read_extractors(options, EXTRACT_FACTOR, flags->factors, error) &&
+           read_extractors(options, EXTRACT_VALUE, flags->values, error) &&
+           read_extractors(options, EXTRACT_MARK, flags->marks, error);
+}
+
+static bool read_zone(const char *text, GTimeZone **zone, GError **error) {
+    *zone = text ? g_time_zone_new_identifier(text) : g_time_zone_new_local();
+    // In POSIX's notation UTC+9 is nine hours behind UTC, which nobody means.
+    bool backwards = text && (text_after(text, "UTC") || text_after(text, "GMT")) && strpbrk(text, "+-");
+    if (!*zone || backwards)
+        return FAIL(error, "--tz %s is %s; write it like Europe/Berlin, UTC or +09:00", text,
+                    backwards ? "ambiguous in its sign" : "unknown");
+    return true;
+}
+
+static bool read_input(Options *options, GError **error) {
+    static const ScopeKind kinds[] = {SCOPE_SOCKET, SCOPE_CHANNEL, SCOPE_CORE, SCOPE_PROCESS};
+    const Flags *flags = &options->flags;
+    ReadOptions *read = &options->plan.load.read;
+    int by = options_pick("--by", flags->by, "socket|channel|core|process", error);
+    int binary = by < 0 ? -1 : options_pick("--pcm-units", flags->pcm_units, "decimal|binary", error);
+    g_autofree char *formats = format_names();
+    if (binary < 0 || options_pick("--input-format", read->format, formats, error) < 0)
+        return false;
+    if (flags->by)
+        read->projection.by = options->plan.query.by = kinds[by];
+    if (flags->pcm_units)
+        read->pcm_units = binary ? PCM_UNITS_BINARY : PCM_UNITS_DECIMAL;
+    read->projection.events = flags->events;
+    options->room = room_for_values();
+    return read_zone(flags->tz, &read->zone, error) &&
+           read_tick_rate(flags->tick_rate, &read->tick_rate, error);
+}
+
+static bool read_metrics(Options *options, GError **error) {
+    g_autofree char *own_rows = g_build_filename(g_get_user_config_dir(), "bwlens", "counters.tsv", NULL);
+    if (!counters_add_rows(own_rows, error))
+        return false;
+    for (char **text = options->flags.definitions; text && *text; text++) {
+        g_auto(GStrv) sides = g_strsplit(*text, "=", 2);
+        if (g_strv_length(sides) < 2 || !g_utf8_validate(*text, -1, NULL))
+            return FAIL(error, "--define '%s' cannot be read; write it like 'reads=my_event*64B/time'",
+                        *text);
+        if (!catalog_define(options->catalog, g_strstrip(sides[0]), sides[1], error))
+            return false;
+    }
+    for (char **metric = options->flags.metrics; metric && *metric; metric++)
+        if (!options_read_metric(options, *metric, error))
+            return false;
+    return true;
+}
+
+// Fontconfig tries for ever when memory runs out, so under a limit it goes before the logs.
+static void prepare_fonts(const char *family) {
+    fonts_preload(family);
+    if (isfinite(memory_limit()))
+        fonts_map();
+}
+
+// A later one may overrule a recipe's, but some expect them to add up, as --rows do.
+static void note_repeats(char **argv, Warnings *warnings) {
+    static const char *const singles[] = {"--baseline", "--cols", "--x", "--series", "--panel"};
+    for (size_t i = 0; i < G_N_ELEMENTS(singles); i++) {
+        size_t count = 0, length = strlen(singles[i]);
+        for (char **word = argv; *word; word++)
+            count += strncmp(*word, singles[i], length) == 0 && strchr("=", (*word)[length]);
+        if (count > 1)
+            warnings_add(warnings, WARN_UNUSED_FLAG, "%s is given %zu times, and only the last is used",
+                         singles[i], count);
+    }
+}
+
+Options *command_line_read(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
+    g_autoptr(Options) options = options_new();
+    const Flags *flags = &options->flags;
+    g_autofree char *line = shell_line(argv);
+    options->command_line = g_strconcat("bwlens ", line, NULL);
+    options->recipes = recipes;
+    if (!flags_parse(command, argv, options, error))
+        return NULL;
+    if (flags->help)
+        return g_steal_pointer(&options);
+    if (!read_input(options, error) || !read_metrics(options, error) || !read_experiment(options, error) ||
+        !style_set_size(&options->style, flags->style ? flags->style : "ieee", flags->wide, flags->size,
+                        error))
+        return NULL;
+    quantity_use_binary(flags->binary);
+    if (!*options->arguments && !(command->takes & TAKES_VECTORS))
+        return FAIL_NULL(error, "no %s is given; usage: bwlens %s %s",
+                         command->takes & TAKES_RECORDING ? "command" : "log", command->name,
+                         command->arguments);
+    if (command->takes & TAKES_FIGURE)
+        prepare_fonts(options->style.font);
+    note_repeats(argv, options->warnings);
+    pack_check_name(flags->output, options->warnings);
+    return g_steal_pointer(&options);
+}

@@ -1,0 +1,146 @@
+#include "ingest/load/inputs.h"
+
+#include "ingest/load/pattern.h"
+#include "ingest/model/names.h"
+
+static void argument_free(void *data) {
+    Argument *argument = data;
+    g_free(argument->text);
+    g_free(argument->label);
+    g_free(argument);
+}
+
+void inputs_free(Inputs *inputs) {
+    g_ptr_array_unref(inputs->inputs);
+    g_ptr_array_unref(inputs->arguments);
+    g_ptr_array_unref(inputs->files);
+    g_free(inputs);
+}
+
+bool selection_pools(const Selection *selection, const char *factor) {
+    return (selection->pooled && g_strv_contains((const char *const *)selection->pooled, factor)) ||
+           (selection->grouping == GROUPS_POOLED && g_str_equal(factor, FACTOR_GROUP));
+}
+
+// "out/threads={t}" names its factor twice, and the user's name wins.
+static void add_typed_folders(LogFile *file, const char *part) {
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    g_autoptr(Levels) levels = levels_new();
+    folder_levels(folder, levels);
+    for (guint i = levels->len; i-- > 0;) {
+        g_autofree char *field = g_strconcat(((FactorLevel *)levels->pdata[i])->factor, "={", NULL);
+        if (strstr(part, field))
+            g_ptr_array_remove_index(levels, i);
+    }
+    FOR_EACH (FactorLevel, entry, file->levels)
+        levels_set(levels, entry->factor, entry->level);
+    g_ptr_array_unref(file->levels);
+    file->levels = g_steal_pointer(&levels);
+}
+
+static bool add_argument(Inputs *inputs, const char *text, const Selection *selection, Filter *filter,
+                         Warnings *warnings, GError **error) {
+    Argument *argument = g_new0(Argument, 1);
+    argument->text = g_strdup(argument_split_label(text, &argument->label));
+    g_ptr_array_add(inputs->arguments, argument);
+    g_auto(GStrv) parts = argument_split_parts(argument->text);
+    g_autoptr(GPtrArray) sides = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (char **part = parts; *part; part++) {
+        GPtrArray *files = argument_files(*part, warnings, error), *kept = files ? g_ptr_array_new() : NULL;
+        if (!files)
+            return false;
+        FOR_EACH (LogFile, file, files) {
+            if (selection->typed_folders)
+                add_typed_folders(file, *part);
+            if (filter_admits(filter, file->levels, false))
+                g_ptr_array_add(kept, file);
+        }
+        g_ptr_array_add(sides, kept);
+        g_ptr_array_add(inputs->files, files);
+    }
+    GPtrArray *paired = pair_files(sides, selection->pairs_by_name, warnings);
+    FOR_EACH (Input, input, paired)
+        input->argument = inputs->arguments->len - 1;
+    bool unpaired = paired->len == 0 && ((GPtrArray *)sides->pdata[0])->len &&
+                    ((GPtrArray *)sides->pdata[sides->len - 1])->len;
+    g_ptr_array_extend_and_steal(inputs->inputs, paired);
+    return !unpaired ||
+           FAIL(error, "%s: no file has a partner with the same levels; give both sides the same {names}",
+                argument->text);
+}
+
+// Whether the arguments would be averaged if they were not made groups.
+static bool needs_groups(const Inputs *inputs) {
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool labelled = false, listed = false, alike = false;
+    FOR_EACH (Input, input, inputs->inputs) {
+        char *key = levels_key(input->levels);
+        const Input *owner = g_hash_table_lookup(owners, key);
+        alike |= owner && owner->argument != input->argument;
+        listed |= ((LogFile *)((GPtrArray *)input->parts->pdata[0])->pdata[0])->listed;
+        labelled |= ((Argument *)inputs->arguments->pdata[input->argument])->label != NULL;
+        g_hash_table_insert(owners, key, input);
+    }
+    return labelled || (listed && alike);
+}
+
+static void name_groups(Inputs *inputs, Grouping grouping) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH (Argument, argument, inputs->arguments)
+        if (!argument->label)
+            g_ptr_array_add(paths, argument->text);
+    g_autoptr(GHashTable) names = names_of_paths(paths);
+    bool all = inputs->arguments->len > 1 &&
+               (grouping == GROUPS_BY_ARGUMENT || (grouping == GROUPS_AS_NEEDED && needs_groups(inputs)));
+    FOR_EACH (Input, input, inputs->inputs) {
+        const Argument *argument = inputs->arguments->pdata[input->argument];
+        if (argument->label || all)
+            levels_set(input->levels, FACTOR_GROUP,
+                       argument->label ? argument->label : g_hash_table_lookup(names, argument->text));
+    }
+}
+
+// A factor that only some paths give may stand in the text of the others, so it cannot part batches.
+static void number_batches(Inputs *inputs, const Selection *selection) {
+    g_autoptr(Levels) common =
+        inputs->inputs->len ? levels_copy(((Input *)inputs->inputs->pdata[0])->levels) : levels_new();
+    FOR_EACH (Input, input, inputs->inputs) {
+        for (guint i = common->len; i-- > 0;) {
+            const char *factor = ((FactorLevel *)common->pdata[i])->factor;
+            if (!levels_get(input->levels, factor) || selection_pools(selection, factor))
+                g_ptr_array_remove_index(common, i);
+        }
+    }
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Input, input, inputs->inputs) {
+        GString *key = g_string_new("");
+        if (selection->grouping == GROUPS_BY_ARGUMENT && !selection_pools(selection, FACTOR_GROUP))
+            g_string_printf(key, "%zu", input->argument);
+        FOR_EACH (FactorLevel, entry, common)
+            g_string_append_printf(key, "\n%s", levels_get(input->levels, entry->factor));
+        const Input *first = g_hash_table_lookup(firsts, key->str);
+        input->batch = first ? first->batch : g_hash_table_size(firsts);
+        g_hash_table_insert(firsts, g_string_free(key, false), input);
+    }
+}
+
+Inputs *inputs_find(const Selection *selection, Filter *filter, Warnings *warnings, GError **error) {
+    g_autoptr(Inputs) inputs = g_new(Inputs, 1);
+    *inputs = (Inputs){g_ptr_array_new_with_free_func(argument_free), input_list_new(),
+                       g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    for (char **text = selection->arguments; *text; text++)
+        if (!add_argument(inputs, *text, selection, filter, warnings, error))
+            return NULL;
+    name_groups(inputs, selection->grouping);
+    g_autoptr(GPtrArray) all = inputs->inputs;
+    inputs->inputs = input_list_new();
+    for (size_t i = 0; i < all->len; i++) {
+        const Input *input = all->pdata[i];
+        if (!filter_admits(filter, input->levels, false))
+            continue;
+        ((Argument *)inputs->arguments->pdata[input->argument])->inputs++;
+        g_ptr_array_add(inputs->inputs, g_steal_pointer(&all->pdata[i]));
+    }
+    number_batches(inputs, selection);
+    return g_steal_pointer(&inputs);
+}

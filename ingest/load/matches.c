@@ -1,0 +1,256 @@
+#include "ingest/load/matches.h"
+
+#include "ingest/base/text.h"
+#include "ingest/read/match_number.h"
+
+// A last run this much shorter than all others was interrupted.
+#define CUT_SHARE 0.9
+
+static size_t first_line(const GPtrArray *runs, size_t index) {
+    size_t line = SIZE_MAX;
+    FOR_EACH (Track, track, ((Run *)runs->pdata[index])->tracks)
+        line = MIN(line, track->first_line);
+    return line;
+}
+
+static size_t last_line(const GPtrArray *runs, size_t index) {
+    size_t line = 0;
+    FOR_EACH (Track, track, ((Run *)runs->pdata[index])->tracks)
+        line = MAX(line, track->last_line);
+    return line;
+}
+
+// The run whose rows surround the line, or else the next; `runs->len` if there is none. Lines must ascend.
+static size_t run_at(const GPtrArray *runs, size_t line, size_t from) {
+    while (from < runs->len && last_line(runs, from) < line)
+        from++;
+    return from;
+}
+
+static void warn_of_disagreement(Run *run, const Match *match, const char *path, const char *outcome) {
+    const Extractor *extractor = match->extractor;
+    g_autofree char *text =
+        g_strdup_printf("%s %s finds texts that disagree within one run, so %s; narrow the expression",
+                        extractor_flag(extractor->kind), extractor->name, outcome);
+    warnings_add_at(run->warnings, WARN_AMBIGUOUS_MATCH, path, match->line, text);
+}
+
+static void give_level(Run *run, void *const *matches, size_t count, const char *path) {
+    const Match *first = matches[0];
+    const char *known = levels_get(run->levels, first->extractor->name);
+    for (size_t i = 0; i < count; i++) {
+        const Match *match = matches[i];
+        if (g_str_equal(match->text, known ? known : first->text))
+            continue;
+        warn_of_disagreement(run, match, path,
+                             known ? "the level that it already had is kept" : "the run has no level");
+        return;
+    }
+    levels_set(run->levels, first->extractor->name, first->text);
+}
+
+static void give_value(Run *run, const Match *match, const char *path) {
+    const char *unit = NULL;
+    double number = match_number(match, path, run->warnings, &unit);
+    Value *known = run_value(run, match->extractor->name);
+    if (!known) {
+        run_set_value(run, match->extractor->name, unit, number);
+    } else if (!isnan(known->number) && known->number * unit_parse_as_printed(known->unit).scale !=
+                                            number * unit_parse_as_printed(unit).scale) {
+        warn_of_disagreement(run, match, path, "the run has no value");
+        known->number = NAN;
+    }
+}
+
+static void give(Run *run, void *const *matches, size_t count, const char *path) {
+    if (count && ((const Match *)matches[0])->extractor->kind == EXTRACT_FACTOR)
+        give_level(run, matches, count, path);
+    else
+        for (size_t i = 0; i < count; i++)
+            give_value(run, matches[i], path);
+}
+
+static size_t line_of(const GPtrArray *matches, size_t index) {
+    return ((const Match *)matches->pdata[index])->line;
+}
+
+static void warn_of_guess(const GPtrArray *matches, const char *path, const GPtrArray *runs,
+                          const char *guess) {
+    const Extractor *extractor = ((const Match *)matches->pdata[0])->extractor;
+    FOR_EACH (Run, run, runs)
+        warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH, "%s %s matches %u time%s in %s for %u runs, %s",
+                     extractor_flag(extractor->kind), extractor->name, matches->len,
+                     matches->len == 1 ? "" : "s", path, runs->len, guess);
+}
+
+// One match for each run, unless some stand amid the rows of another.
+static bool give_in_order(const GPtrArray *matches, const char *path, const GPtrArray *runs) {
+    size_t last = runs->len - 1;
+    bool adjacent = true, in_one_place = line_of(matches, 0) > last_line(runs, last) ||
+                                         line_of(matches, last) < first_line(runs, 0);
+    for (size_t i = 0, owner = 0; i <= last; i++) {
+        owner = run_at(runs, line_of(matches, i), owner);
+        if (owner <= last && owner != i && line_of(matches, i) >= first_line(runs, owner))
+            return false;
+        adjacent &= owner == i || owner == i + 1;
+    }
+    if (!adjacent && !in_one_place)
+        warn_of_guess(
+            matches, path, runs,
+            "but not beside each; they are paired in order, so check that every run prints it once");
+    for (size_t i = 0; i <= last; i++)
+        give(runs->pdata[i], &matches->pdata[i], 1, path);
+    return true;
+}
+
+static bool ends_early(const GPtrArray *runs) {
+    const Run *last = runs->pdata[runs->len - 1];
+    bool shortest = true;
+    for (size_t i = 0; i + 1 < runs->len; i++)
+        shortest &= run_seconds(last) < CUT_SHARE * run_seconds(runs->pdata[i]);
+    return shortest || warnings_have(last->warnings, WARN_CUT_LOG) ||
+           warnings_have(last->warnings, WARN_DROPPED_ROW);
+}
+
+static bool all_between_runs(const GPtrArray *matches, const GPtrArray *runs) {
+    for (size_t i = 0, next = 0; i < matches->len; i++) {
+        next = run_at(runs, line_of(matches, i), next);
+        if (next == 0 || next == runs->len || line_of(matches, i) >= first_line(runs, next))
+            return false;
+    }
+    return true;
+}
+
+static void give_by_place(const GPtrArray *matches, const char *path, const GPtrArray *runs) {
+    size_t last = runs->len - 1;
+    // Given to the next run, lines that follow their rows would all be one run out.
+    bool follow = line_of(matches, matches->len - 1) > last_line(runs, last) &&
+                  line_of(matches, 0) >= first_line(runs, 0);
+    if (follow && last > 0)
+        warn_of_guess(matches, path, runs,
+                      "the last time after all rows, so each match is taken to follow its run");
+    if (all_between_runs(matches, runs)) {
+        follow = ends_early(runs);
+        warn_of_guess(matches, path, runs,
+                      follow
+                          ? "and the last run seems cut short, so each match is taken to follow its run"
+                          : "each time between two, and is taken to precede its run; if it follows instead, "
+                            "every one is a run out, so take the unfinished last run off the log");
+    }
+    g_autofree size_t *owners = g_new(size_t, matches->len);
+    for (size_t i = 0, next = 0; i < matches->len; i++) {
+        next = run_at(runs, line_of(matches, i), next);
+        owners[i] = next > last || (follow && line_of(matches, i) < first_line(runs, next)) ? next - 1 : next;
+    }
+    for (size_t from = 0, to = 0; from < matches->len; from = to) {
+        while (to < matches->len && owners[to] == owners[from])
+            to++;
+        give(runs->pdata[owners[from]], &matches->pdata[from], to - from, path);
+    }
+}
+
+// An array of Match for each factor and value. Several expressions may share a name.
+static GPtrArray *by_name(const GArray *matches) {
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < matches->len; i++) {
+        Match *match = &g_array_index(matches, Match, i);
+        GPtrArray *own = NULL;
+        FOR_EACH (GPtrArray, list, lists) {
+            const Extractor *other = ((Match *)list->pdata[0])->extractor;
+            if (other->kind == match->extractor->kind && g_str_equal(other->name, match->extractor->name))
+                own = list;
+        }
+        if (match->extractor->kind == EXTRACT_MARK)
+            continue;
+        if (!own)
+            g_ptr_array_add(lists, own = g_ptr_array_new());
+        g_ptr_array_add(own, match);
+    }
+    return lists;
+}
+
+// A row is printed when its sample ends, so a line falls in the first sample that begins after it.
+static size_t sample_after(const Track *track, size_t line) {
+    size_t low = 0, high = MIN(track->sample_lines->len, track_length(track));
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (g_array_index(track->sample_lines, size_t, middle) <= line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// The sample in which a line falls is of two phases, and so goes to neither.
+static void place_mark(Run *run, const Match *match) {
+    const Track *track = run_first_track(run);
+    size_t sample = sample_after(track, match->line);
+    if (sample >= track_length(track) || track->sample_lines->len == 0)
+        return;
+    Nanos start = track_edges(track)[sample], end = track_edges(track)[sample + 1];
+    const Mark *open = run->marks->len ? &g_array_index(run->marks, Mark, run->marks->len - 1) : NULL;
+    if (open && *open->name && open->time >= start) {
+        if (!g_str_equal(open->name, match->extractor->name))
+            warnings_add(run->warnings, WARN_SHORT_PHASE,
+                         "the phase %s holds no whole sample, and is left out; sample more often, and have "
+                         "the program flush its lines",
+                         open->name);
+        g_array_set_size(run->marks, run->marks->len - 1);
+    }
+    run_add_mark(run, start, "");
+    run_add_mark(run, end, match->extractor->name);
+}
+
+static void place_marks(const GArray *matches, const GPtrArray *runs) {
+    size_t cleared = SIZE_MAX;
+    for (size_t i = 0, owner = 0; i < matches->len; i++) {
+        const Match *match = &g_array_index(matches, Match, i);
+        if (match->extractor->kind != EXTRACT_MARK || (owner = run_at(runs, match->line, owner)) == runs->len)
+            continue;
+        Run *run = runs->pdata[owner];
+        // The user's marks take the place of the log's own.
+        if (owner != cleared)
+            g_array_set_size(run->marks, 0);
+        cleared = owner;
+        place_mark(run, match);
+    }
+}
+
+void matches_apply(const GArray *matches, const char *path, const GPtrArray *runs) {
+    g_autoptr(GPtrArray) lists = by_name(matches);
+    FOR_EACH (GPtrArray, list, lists)
+        if (list->len != runs->len || !give_in_order(list, path, runs))
+            give_by_place(list, path, runs);
+    place_marks(matches, runs);
+}
+
+void matches_apply_beside(const GArray *matches, const char *path, const GPtrArray *runs) {
+    g_autoptr(GPtrArray) lists = by_name(matches);
+    FOR_EACH (GPtrArray, list, lists) {
+        bool one_each = list->len == runs->len;
+        // A level can hold for all the runs, but one result given to each would pass for many.
+        if (!one_each && runs->len > 1 && ((Match *)list->pdata[0])->extractor->kind == EXTRACT_VALUE) {
+            warn_of_guess(list, path, runs, "so it cannot be told whose each is, and all are left out");
+            continue;
+        }
+        for (size_t i = 0; i < runs->len; i++)
+            give(runs->pdata[i], &list->pdata[one_each ? i : 0], one_each ? 1 : list->len, path);
+    }
+}
+
+void matches_check(const GPtrArray *extractors, Run *run) {
+    FOR_EACH (Extractor, extractor, extractors) {
+        bool found = extractor->kind == EXTRACT_FACTOR  ? levels_get(run->levels, extractor->name) != NULL
+                     : extractor->kind == EXTRACT_VALUE ? run_value(run, extractor->name) != NULL
+                                                        : !*extractor->name;
+        for (size_t i = 0; extractor->kind == EXTRACT_MARK && i < run->marks->len; i++)
+            found |= g_str_equal(g_array_index(run->marks, Mark, i).name, extractor->name);
+        if (!found)
+            warnings_add(
+                run->warnings, WARN_NO_MATCH, "%s %s: the expression '%s' gives nothing for this run%s",
+                extractor_flag(extractor->kind), extractor->name, g_regex_get_pattern(extractor->expression),
+                extractor->kind == EXTRACT_MARK ? "; a mark must stand between the rows of a log of samples"
+                                                : "");
+    }
+}
