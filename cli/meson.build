@@ -55,6 +55,7 @@ cli_sources = files(
   'present/render/latex.c',
   'present/render/markdown.c',
   'present/render/text.c',
+  'present/run_rows.c',
   'present/runs.c',
   'present/simulation.c',
   'present/speeds.c',

@@ -52,7 +52,6 @@ static bool read_experiment(Options *options, GError **error) {
     if (plan->query.paired && plan->query.unpaired)
         return FAIL(error, "--paired and --unpaired contradict each other; give one");
     plan->window.by_marks = flags->marks != NULL;
-    plan->peak = flags->peaks ? flags->peaks[g_strv_length(flags->peaks) - 1] : NULL;
     for (char **label = flags->labels; label && *label; label++) {
         char *sign = strchr(*label, '=');
         if (!sign || sign == *label)

@@ -18,8 +18,8 @@ typedef enum {
 // A row without a name begins a group in the help, and `help` is its heading.
 typedef struct {
     const char *name, *value;
+    size_t field; // its offset in Options
     Parser parser;
-    size_t field;       // its offset in Options
     unsigned commands;  // a TAKES_ bit, or 0 for all that read logs
     const char *help;   // NULL for another spelling of a flag
     const char *charts; // those that honour it, parted by '|'; NULL for all

@@ -128,7 +128,8 @@ void flags_spell(const Options *options, unsigned takes, const char *except, GPt
     for (size_t i = 0; i < flag_count; i++) {
         const Flag *flag = &flag_table[i];
         const Typed *typed = typed_at(options, i);
-        if (!is_given(typed) || (flag->commands & ~takes) || text_is_one_of(flag->name, except))
+        if (!is_given(typed) || (flag->commands && !(flag->commands & takes)) ||
+            text_is_one_of(flag->name, except))
             continue;
         if (typed->on)
             SAY(words, "--%s", flag->name);

@@ -98,10 +98,13 @@ bool options_lay_out_factors(const Options *options) {
 
 static bool lays_out(const Options *options, const char *factor) {
     const Mapping *mapping = &options->mapping;
-    const char *places[] = {options->flags.columns, mapping->x, mapping->series, mapping->panel};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        if (g_strcmp0(places[i], factor) == 0)
+    const char *places[] = {options->flags.columns, mapping->x,     mapping->y,
+                            mapping->series,        mapping->stack, mapping->panel};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_auto(GStrv) names = g_strsplit(places[i] ? places[i] : "", ",", -1);
+        if (g_strv_contains((const char *const *)names, factor))
             return true;
+    }
     return options->flags.rows && g_strv_contains((const char *const *)options->flags.rows, factor);
 }
 
@@ -126,6 +129,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     if (g_strcmp0(mapping->panel, FACTOR_GROUP) == 0 || g_strcmp0(mapping->series, FACTOR_GROUP) == 0)
         selection->grouping = GROUPS_AS_NEEDED;
     selection->pairs_by_name = options->extractors->len > 0;
+    plan->load.regions_apart = lays_out(options, FACTOR_REGION);
     plan->load.in_waves = view == VIEW_CELLS;
     plan->by_phase = names_phase(options) || (view != VIEW_EACH && flags->marks);
     plan->odd_runs = view == VIEW_EACH ? ODD_UNSOUGHT : flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
@@ -147,9 +151,5 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
             lost);
     if (study)
         warnings_copy(study->warnings, options->warnings);
-    if (study && flags->peaks && flags->peaks[1])
-        warnings_add(study->warnings, WARN_DOUBTFUL_PEAK,
-                     "--peak is given %u times, and only the last, %s, is used; --hline draws further lines",
-                     g_strv_length(flags->peaks), plan->peak);
     return g_steal_pointer(&study);
 }

@@ -1,7 +1,7 @@
 // The command line's options, checked and converted.
 #pragma once
 
-#include "plot/charts/chart.h"
+#include "plot/mapping/chart.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_LATEX, FORMAT_JSON } OutputFormat;
 
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     char *table, *by, *tz, *tick_rate, *pcm_units, *style, *size, *output, *form;
     char *columns, *period, *until, *vectors, *prepare, *cleanup, **sets;
-    char **factors, **values, **marks, **labels, **rows, **peaks;
+    char **factors, **values, **marks, **labels, **rows;
     char **metrics, **definitions, **fail_if, **pass_if;
     size_t runs, warmup, seed;
     bool help, events, drop_odd, fail_on_odd, binary, wide, force, dry_run, diagnose, append;

@@ -38,9 +38,9 @@ static bool deliver(const Options *options, Study *study, const Drawing *drawing
                                    json_of_text(caption), "width_pt", figure->scene->width, "height_pt",
                                    figure->scene->height);
         if (drawing->pivot || drawing->trend)
-            json_object_update_new(
-                result,
-                json_of_pivot(drawing->trend ? drawing->trend->pivot : drawing->pivot, drawing->panel));
+            json_object_update_new(result,
+                                   json_of_pivot(drawing->trend ? drawing->trend->pivot : drawing->pivot,
+                                                 drawing->panel, drawing->shares));
         if (drawing->trend)
             json_object_update_new(result, json_of_trend(drawing->trend));
         present_json(result, warnings);
@@ -58,7 +58,13 @@ static const Chart *choose_chart(const Options *options, GError **error) {
     int index = options_pick(
         "the chart", text_equal(options->arguments[0], "utilization") ? "utilisation" : options->arguments[0],
         names->str, error);
-    return index >= 0 && flags_check_chart(options, charts[index]->name, error) ? charts[index] : NULL;
+    if (index < 0)
+        return NULL;
+    const Chart *chart = charts[index];
+    bool of_cells = chart == &heatmap_chart && (options->mapping.x || options->mapping.y);
+    if (!flags_check_chart(options, of_cells ? "heatmap of cells" : chart->name, error))
+        return NULL;
+    return of_cells ? &cell_heatmap_chart : chart;
 }
 
 static int run_plot(Options *options, GError **error) {
@@ -86,6 +92,12 @@ static int run_plot(Options *options, GError **error) {
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
     if (chart == &heatmap_chart && options->plan.query.by == SCOPE_SYSTEM)
         options->plan.load.read.projection.by = SCOPE_CORE;
+    g_autoptr(GPtrArray) uses = options->plan.query.asides = g_ptr_array_new();
+    for (const char *const *name = chart->uses; name && *name; name++)
+        g_ptr_array_add(uses, (char *)*name);
+    for (const char *const *name = chart->needs; name && *name; name++)
+        if (!options_read_metric(options, *name, error))
+            return EXIT_FAULT;
     g_autoptr(Study) study = options_open_study(options, options->arguments + 1, chart->view, error);
     g_auto(Drawing) drawing = {0};
     return study && chart_draw(chart, study, &options->mapping, &options->style, &drawing, error) &&
@@ -99,11 +111,14 @@ const Command plot_command = {
     "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
     "KIND is one of these charts.\n"
-    "  Of an experiment: line, bar, scatter, trend\n"
+    "  Of an experiment: line, bar, box, scatter, roofline, topdown, trend\n"
     "  Of groups:        compare, scaling\n"
-    "  Of samples:       timeline, utilisation, histogram, heatmap, runs",
+    "  Of samples:       timeline, utilisation, histogram, heatmap, runs\n"
+    "With --x and --y, a heatmap is of an experiment too.",
     "  bwlens plot line '{system}/t{threads}-*.csv' --x threads --series system -o sweep.pdf\n"
     "  bwlens plot bar out/ --x bench --series build --baseline build=old --metric duration -o bars.pdf\n"
+    "  bwlens plot bar 't{threads}.txt' --metric duration --x threads --stack region --share -o stack.pdf\n"
+    "  bwlens plot roofline 'mem_dp/{bench}.txt' --peak peak.json --annotate -o roofline.pdf\n"
     "  bwlens plot timeline run.csv --peak DDR4-3200x8 -o run.pdf\n"
     "  bwlens plot timeline '{bench}.csv' --panel bench --wide -o page.pdf\n"
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"

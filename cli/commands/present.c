@@ -97,7 +97,7 @@ bool present_document(const Options *options, Document *document, const Warnings
     else if (options->format == FORMAT_CSV)
         render_csv(stdout, shown);
     else if (options->format == FORMAT_LATEX)
-        render_latex(stdout, shown);
+        render_latex(stdout, shown, options->style.width, options->flags.style || options->flags.wide);
     else
         render_text(stdout, shown, wants_colour());
     warnings_print(warnings);

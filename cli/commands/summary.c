@@ -1,5 +1,6 @@
 #include "cli/present/summary.h"
 #include "cli/commands/commands.h"
+#include "cli/present/run_rows.h"
 #include "cli/present/summary_json.h"
 #include "cli/present/verdict.h"
 #include "ingest/base/builtin.h"
@@ -95,6 +96,10 @@ static int run_summary(Options *options, GError **error) {
         return EXIT_DONE;
     }
     g_autoptr(Document) document = document_new();
+    if (options->flags.table && text_equal(options->flags.table, "runs")) {
+        lay_out_run_rows(document, study->results);
+        return present_document(options, document, warnings, error) ? EXIT_DONE : EXIT_FAULT;
+    }
     for (size_t first = 0, end = 0; first < summaries->len; first = end) {
         end = first + 1;
         // With --table, each run gives its own, the tree too.

@@ -3,6 +3,8 @@
 #include "cli/commands/tabulation.h"
 #include "cli/present/pivot_json.h"
 #include "cli/present/pivot_table.h"
+#include "cli/present/run_rows.h"
+#include "ingest/base/text.h"
 
 static int run_table(Options *options, GError **error) {
     options->plan.query.verdicts = VERDICTS_NAMED;
@@ -11,9 +13,11 @@ static int run_table(Options *options, GError **error) {
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(table.study, table.pivot->warnings);
     if (options->format == FORMAT_JSON)
-        return gating_present(&table.gating, options, json_of_pivot(table.pivot, NULL), NULL, warnings,
+        return gating_present(&table.gating, options, json_of_pivot(table.pivot, NULL, NULL), NULL, warnings,
                               error);
     g_autoptr(Document) document = document_new();
+    if (options->flags.table && text_equal(options->flags.table, "runs"))
+        lay_out_run_rows(document, table.study->results);
     GPtrArray rows = {.pdata = table.keys->pdata, .len = table.keys->len - (table.across != NULL)};
     lay_out_pivot(document, table.pivot, &rows, table.across);
     return gating_present(&table.gating, options, NULL, document, warnings, error);

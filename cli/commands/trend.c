@@ -13,7 +13,7 @@ static int run_trend(Options *options, GError **error) {
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, trend->pivot->warnings);
     if (options->format == FORMAT_JSON) {
-        json_t *result = json_of_pivot(trend->pivot, NULL);
+        json_t *result = json_of_pivot(trend->pivot, NULL, NULL);
         json_object_update_new(result, json_of_trend(trend));
         return gating_present(&gating, options, result, NULL, warnings, error);
     }

@@ -28,6 +28,8 @@ int fitting_decimals(double value, double error) {
 }
 
 static Phrase rounded(double value, int decimals) {
+    if (decimals >= MOST_DECIMALS && value != 0 && fabs(value) < 1e-6)
+        return phrase("%s%.2e", value < 0 ? "−" : "", fabs(value));
     double step = pow(10, -decimals), shown = round(value / step) * step;
     return phrase("%s%.*f", shown < 0 ? "−" : "", MAX(decimals, 0), fabs(shown));
 }
@@ -46,6 +48,16 @@ Phrase mean_with_interval(const Estimate *estimate, const Prefix *prefix, int mo
     for (int place = MAX(decimals, 0); place < most; place++)
         g_strlcat(text.text, place == 0 ? POINT_BLANK DIGIT_BLANK : DIGIT_BLANK, sizeof text.text);
     return text;
+}
+
+Phrase median_with_quartiles(const Estimate *estimate, const Prefix *prefix) {
+    double median = estimate->median / prefix->divisor;
+    double low = estimate->quartiles[0] / prefix->divisor, high = estimate->quartiles[1] / prefix->divisor;
+    int decimals = MAX(fitting_decimals(median, (high - low) / 2), 0);
+    if (estimate->n < 2)
+        return rounded(median, decimals);
+    return phrase("%s [%s, %s]", rounded(median, decimals).text, rounded(low, decimals).text,
+                  rounded(high, decimals).text);
 }
 
 Phrase ratio_with_interval(const Contrast *contrast, bool significant) {

@@ -12,5 +12,7 @@ char *column_heading(const char *label, const Prefix *prefix);
 int fitting_decimals(double value, double error);
 // "3.19 ± 0.23", padded to line up with one of `most` decimals.
 Phrase mean_with_interval(const Estimate *estimate, const Prefix *prefix, int most);
+// "8.84 [8.63, 8.86]".
+Phrase median_with_quartiles(const Estimate *estimate, const Prefix *prefix);
 // "1.14* [1.02, 1.27]"; the star marks a significant one.
 Phrase ratio_with_interval(const Contrast *contrast, bool significant);

@@ -172,6 +172,8 @@ static void cite_cores(const Verdict *verdict, const Readings *readings, GPtrArr
 
 static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
     const Metric *cpu = analysis_metric(analysis, "cpu");
+    if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))
+        SAY(evidence, "The region is so short that its counts are mostly the marker's own.");
     FOR_EACH (Track, track, analysis->run->tracks)
         if (track->blind_spot)
             SAY(evidence, "%c%s.", g_ascii_toupper(*track->blind_spot), track->blind_spot + 1);

@@ -46,10 +46,11 @@ json_t *json_of_levels(const Levels *levels) {
 
 json_t *json_of_aggregate(const Aggregate *aggregate) {
     const Estimate *estimate = &aggregate->estimate;
-    return json_pack("{ss so sI so so so so}", "unit", base_unit(aggregate->unit), "scope",
+    return json_pack("{ss so sI so so so so so}", "unit", base_unit(aggregate->unit), "scope",
                      json_of_text(aggregate->scope), "n", (json_int_t)estimate->n, "mean",
                      json_of_number(estimate->mean), "sd", json_of_number(estimate->sd), "median",
-                     json_of_number(estimate->median), "ci95", json_of_range(estimate->low, estimate->high));
+                     json_of_number(estimate->median), "ci95", json_of_range(estimate->low, estimate->high),
+                     "quartiles", json_of_range(estimate->quartiles[0], estimate->quartiles[1]));
 }
 
 json_t *json_of_aggregates(const Cell *cell) {

@@ -24,15 +24,20 @@ static json_t *json_of_figure(const Change *change) {
     return figure;
 }
 
-static json_t *json_of_cells(const Pivot *pivot) {
+static json_t *json_of_cells(const Pivot *pivot, const double *shares) {
     json_t *cells = json_array();
     for (size_t c = 0; c < pivot->results->cells->len; c++) {
         const Cell *cell = pivot->results->cells->pdata[c];
         json_t *metrics = json_object(), *odd = json_array();
-        for (size_t m = 0; m < pivot->listed; m++)
-            if (pivot_change(pivot, c, m)->other)
-                json_object_set_new(metrics, pivot_metric(pivot, m)->name,
-                                    json_of_figure(pivot_change(pivot, c, m)));
+        for (size_t m = 0; m < pivot->listed; m++) {
+            const Change *change = pivot_change(pivot, c, m);
+            if (!change->other)
+                continue;
+            json_t *figure = json_of_figure(change);
+            if (shares && !isnan(shares[change - pivot->changes]))
+                json_object_set_new(figure, "share", json_real(shares[change - pivot->changes]));
+            json_object_set_new(metrics, pivot_metric(pivot, m)->name, figure);
+        }
         for (size_t i = 0; i < cell->rows->len; i++)
             if (is_odd(&cell->oddness[i]))
                 json_array_append_new(odd, json_of_text(cell_row(cell, i)->name));
@@ -66,7 +71,7 @@ static json_t *json_of_means(const Pivot *pivot, const Factor *panel) {
     return means;
 }
 
-json_t *json_of_pivot(const Pivot *pivot, const Factor *panel) {
-    return json_pack("{so so so}", "factors", json_of_factors(pivot->results), "cells", json_of_cells(pivot),
-                     "geomeans", json_of_means(pivot, panel));
+json_t *json_of_pivot(const Pivot *pivot, const Factor *panel, const double *shares) {
+    return json_pack("{so so so}", "factors", json_of_factors(pivot->results), "cells",
+                     json_of_cells(pivot, shares), "geomeans", json_of_means(pivot, panel));
 }

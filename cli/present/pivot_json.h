@@ -4,4 +4,5 @@
 #include "cli/present/json.h"
 #include "stats/experiment/pivot.h"
 
-json_t *json_of_pivot(const Pivot *pivot, const Factor *panel);
+// `shares` is as in Drawing.
+json_t *json_of_pivot(const Pivot *pivot, const Factor *panel, const double *shares);

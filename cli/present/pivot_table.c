@@ -140,10 +140,12 @@ static void add_figure(Layout *layout, Table *table, size_t row, const Slot *slo
         const Cell *cell = cell_at(layout, index);
         bool odd = cell->odd_count && !cell->drops_odd && slot->metric == 0;
         layout->odd |= odd;
-        table_number(
-            table, change->other->estimate.mean,
-            phrase("%s%s", odd ? "†" : "",
-                   mean_with_interval(&change->other->estimate, &slot->prefix, slot->decimals).text));
+        const Estimate *estimate = &change->other->estimate;
+        bool median = layout->pivot->results->query->median;
+        Phrase text = median ? median_with_quartiles(estimate, &slot->prefix)
+                             : mean_with_interval(estimate, &slot->prefix, slot->decimals);
+        table_number(table, median ? estimate->median : estimate->mean,
+                     phrase("%s%s", odd ? "†" : "", text.text));
     }
 }
 
@@ -189,7 +191,9 @@ static void write_key(const Layout *layout, Table *table, size_t fewest, size_t 
     if (most < 2)
         g_string_append(key, "Each figure is of one run, so there are no intervals.");
     else
-        g_string_printf(key, "Means ± their 95%% t intervals, of n = %s runs.",
+        g_string_printf(key, "%s, of n = %s runs.",
+                        layout->pivot->results->query->median ? "Medians with their quartiles"
+                                                              : "Means ± their 95% t intervals",
                         fewest == most ? phrase("%zu", most).text : phrase("%zu to %zu", fewest, most).text);
     if (layout->pivot->baseline && most >= 2)
         g_string_append_printf(key,
@@ -255,10 +259,10 @@ static void add_numbers(Table *table, const double *numbers, size_t count) {
 
 static void lay_out_for_programs(Document *document, const Pivot *pivot) {
     const Results *results = pivot->results;
-    Table *table =
-        tidy_table(document, "cells", results->factors,
-                   (const char *[]){"metric", "unit", "n", "mean", "sd", "median", "ci95_low", "ci95_high",
-                                    "ratio", "ratio_low", "ratio_high", "p", "p_adjusted", NULL});
+    Table *table = tidy_table(document, "cells", results->factors,
+                              (const char *[]){"metric", "unit", "n", "mean", "sd", "median", "ci95_low",
+                                               "ci95_high", "ratio", "ratio_low", "ratio_high", "p",
+                                               "p_adjusted", "quartile_low", "quartile_high", NULL});
     for (size_t i = 0; i < (size_t)results->cells->len * pivot->metrics->len; i++) {
         const Change *change = &pivot->changes[i];
         if (!change->other || i % pivot->metrics->len >= pivot->listed)
@@ -272,7 +276,8 @@ static void lay_out_for_programs(Document *document, const Pivot *pivot) {
         double numbers[] = {(double)estimate->n,    estimate->mean,       estimate->sd,
                             estimate->median,       estimate->low,        estimate->high,
                             change->contrast.ratio, change->contrast.low, change->contrast.high,
-                            change->contrast.p,     change->p_adjusted};
+                            change->contrast.p,     change->p_adjusted,   estimate->quartiles[0],
+                            estimate->quartiles[1]};
         add_numbers(table, numbers, G_N_ELEMENTS(numbers));
     }
     if (pivot->means->len == 0)

@@ -134,6 +134,26 @@ def top_down() -> str:
     return LABEL + "\n".join(lines) + "\n\n       4.000000000 seconds time elapsed\n"
 
 
+def regions() -> str:
+    """LIKWID's marker regions. Each kernel has its GB, its FLOP/B, and the GB/s that one thread moves."""
+    kernels = {"triad": (90, 0.083, 11), "spmv": (70, 0.17, 7), "stencil": (60, 0.55, 6), "dgemm": (6, 14, 2.1)}
+    text = LABEL
+    for threads in (1, 2, 4, 8):
+        text += f"threads: {threads}\n"
+        cpus = ",".join(f"HWThread {cpu}" for cpu in range(threads))
+        for name, (gigabytes, intensity, alone) in kernels.items():
+            rate = alone * threads / (1 + (alone * threads / 63) ** 4) ** 0.25
+            text += (
+                f"TABLE,Region {name},Group 1 Raw,MEM_DP,1\nEvent,Counter,{cpus}\n"
+                f"INSTR_RETIRED_ANY,FIXC0{f',{gigabytes * 10**8 // threads}' * threads}\n"
+                f"TABLE,Region {name},Group 1 Metric,MEM_DP,3\nMetric,{cpus}\n"
+                f"Runtime (RDTSC) [s]{f',{gigabytes / rate:.4f}' * threads}\n"
+                f"DP [MFLOP/s]{f',{1000 * rate * intensity / threads:.1f}' * threads}\n"
+                f"Memory bandwidth [MBytes/s],{1000 * rate:.1f}{',0' * (threads - 1)}\n"
+            )
+    return text
+
+
 def main() -> None:
     random.seed(7)
     files = {
@@ -165,6 +185,7 @@ def main() -> None:
     files["suite-tiled.txt"] = suite((0.97, 0.72, 0.88, 0.55, 1.06))
     random.seed(1)
     files["builds.csv"] = history()
+    files["regions.csv"] = regions()
     for name, text in files.items():
         (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
         (FOLDER / name).write_text(text)

@@ -5,30 +5,30 @@
 
 static const struct {
     const char *names;
-    Kind kind;
     double scale;
+    Kind kind;
     Dimension dimension;
     bool takes_prefix;
 } units[] = {
-    {"|1|count|counts|events", KIND_AMOUNT, 1, {0}, true},
-    {"B|byte|bytes", KIND_AMOUNT, 1, {.bytes = 1}, true},
-    {"J|joule|joules", KIND_AMOUNT, 1, {.joules = 1}, false},
-    {"mJ", KIND_AMOUNT, 1e-3, {.joules = 1}, false},
-    {"uJ|µJ", KIND_AMOUNT, 1e-6, {.joules = 1}, false},
-    {"W|watt|watts", KIND_RATE, 1, {.joules = 1}, false},
-    {"FLOP", KIND_AMOUNT, 1, {.flops = 1}, true},
-    {"FLOPS", KIND_RATE, 1, {.flops = 1}, true},
-    {"FLOP/B|FLOP/Byte|FLOPs/Byte", KIND_RATIO, 1, {.bytes = -1, .flops = 1}, false},
-    {"Hz", KIND_RATE, 1, {0}, true},
-    {"s|sec|second|seconds", KIND_AMOUNT, 1, {.seconds = 1}, false},
-    {"ms|msec", KIND_AMOUNT, 1e-3, {.seconds = 1}, false},
-    {"us|usec|µs|μs", KIND_AMOUNT, 1e-6, {.seconds = 1}, false},
-    {"ns|nsec", KIND_AMOUNT, 1e-9, {.seconds = 1}, false},
-    {"min", KIND_AMOUNT, 60, {.seconds = 1}, false},
-    {"h", KIND_AMOUNT, 3600, {.seconds = 1}, false},
-    {"%", KIND_RATIO, 0.01, {0}, false},
-    {"ratio|pti|ptc", KIND_RATIO, 1, {0}, false},
-    {"C|°C|V|A|rpm", KIND_LEVEL, 1, {0}, false},
+    {"|1|count|counts|events", 1, KIND_AMOUNT, {0}, true},
+    {"B|byte|bytes", 1, KIND_AMOUNT, {.bytes = 1}, true},
+    {"J|joule|joules", 1, KIND_AMOUNT, {.joules = 1}, false},
+    {"mJ", 1e-3, KIND_AMOUNT, {.joules = 1}, false},
+    {"uJ|µJ", 1e-6, KIND_AMOUNT, {.joules = 1}, false},
+    {"W|watt|watts", 1, KIND_RATE, {.joules = 1}, false},
+    {"FLOP", 1, KIND_AMOUNT, {.flops = 1}, true},
+    {"FLOPS", 1, KIND_RATE, {.flops = 1}, true},
+    {"FLOP/B|FLOP/Byte|FLOPs/Byte", 1, KIND_RATIO, {.bytes = -1, .flops = 1}, false},
+    {"Hz", 1, KIND_RATE, {0}, true},
+    {"s|sec|second|seconds", 1, KIND_AMOUNT, {.seconds = 1}, false},
+    {"ms|msec", 1e-3, KIND_AMOUNT, {.seconds = 1}, false},
+    {"us|usec|µs|μs", 1e-6, KIND_AMOUNT, {.seconds = 1}, false},
+    {"ns|nsec", 1e-9, KIND_AMOUNT, {.seconds = 1}, false},
+    {"min", 60, KIND_AMOUNT, {.seconds = 1}, false},
+    {"h", 3600, KIND_AMOUNT, {.seconds = 1}, false},
+    {"%", 0.01, KIND_RATIO, {0}, false},
+    {"ratio|pti|ptc", 1, KIND_RATIO, {0}, false},
+    {"C|°C|V|A|rpm", 1, KIND_LEVEL, {0}, false},
 };
 
 static const struct {

@@ -49,6 +49,7 @@
     ROW(WARN_DOUBTFUL_PEAK, "doubtful-peak", false) \
     ROW(WARN_OVERLAPPING_LOGS, "overlapping-logs", false) \
     ROW(WARN_NOT_MERGED, "not-merged", false) \
+    ROW(WARN_SEPARATE_PASSES, "separate-passes", false) \
     ROW(WARN_ASSUMED_START, "assumed-start", false) \
     ROW(WARN_START_OFFSET, "start-offset", false) \
     ROW(WARN_TWO_SOURCES, "two-sources", false) \

@@ -7,6 +7,7 @@ typedef struct {
     char **levels;    // `text`, parted at commas
     double limit;     // for < and >
     GHashTable *seen; // every level that was offered
+    bool waived;
 } Condition;
 
 struct Filter {
@@ -95,7 +96,8 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
         const char *level = levels_get(levels, condition->factor);
         if (level)
             g_hash_table_add(condition->seen, g_strdup(level));
-        admitted &= level ? holds(condition, level) : !complete || *condition->sign == '!';
+        admitted &=
+            level ? holds(condition, level) : !complete || condition->waived || *condition->sign == '!';
     }
     FOR_EACH (FactorLevel, entry, levels) {
         g_hash_table_add(filter->levels, g_strdup(entry->level));
@@ -103,6 +105,11 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
             g_ptr_array_add(filter->factors, g_strdup(entry->factor));
     }
     return admitted;
+}
+
+void filter_waive(Filter *filter, const char *factor) {
+    FOR_EACH (Condition, condition, filter->conditions)
+        condition->waived |= g_str_equal(condition->factor, factor);
 }
 
 bool refuse_factor(const char *flag, const char *name, const GPtrArray *factors, GError **error) {

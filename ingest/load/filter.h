@@ -11,6 +11,8 @@ void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 // Unless the levels are `complete`, a factor that they lack may yet come, and excludes nothing.
 bool filter_admits(Filter *filter, const Levels *levels, bool complete);
+// From now on, runs that lack this factor are admitted, since they have been chosen by it already.
+void filter_waive(Filter *filter, const char *factor);
 // Fails, listing what there is, if a condition names a factor or level that was never offered.
 bool filter_check(const Filter *filter, GError **error);
 // Whether any run that was offered had this level.

@@ -213,12 +213,29 @@ static bool merge_batches(Loader *loader, GPtrArray *runs, GError **error) {
     return true;
 }
 
+// By its label, which an export keeps. Any other factor of that name is the user's own.
+static bool is_region(const Run *run) {
+    return run->label && g_str_has_prefix(run->label, FACTOR_REGION " ") &&
+           levels_get(run->levels, FACTOR_REGION);
+}
+
+static void forget_region(Run *run, Filter *filter) {
+    for (guint i = run->levels->len; i-- > 0;)
+        if (g_str_equal(((FactorLevel *)run->levels->pdata[i])->factor, FACTOR_REGION))
+            g_ptr_array_remove_index(run->levels, i);
+    g_clear_pointer(&run->label, g_free);
+    g_clear_pointer(&run->command, g_free);
+    filter_waive(filter, FACTOR_REGION);
+}
+
 // Lays the runs that have the same levels end to end, in the place of the first.
-static GPtrArray *join_runs(GPtrArray *runs, GError **error) {
+static GPtrArray *join_runs(const Loader *loader, GPtrArray *runs, GError **error) {
     g_autoptr(GHashTable) wholes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) joined = run_list_new();
     for (size_t i = 0; i < runs->len; i++) {
         Run *part = runs->pdata[i];
+        if (!loader->options->regions_apart && is_region(part))
+            forget_region(part, loader->filter);
         g_autofree char *levels = levels_key(part->levels);
         g_autofree char *key = g_strdup_printf("%zu\n%s", part->batch, levels);
         Run *whole = g_hash_table_lookup(wholes, key);
@@ -255,7 +272,7 @@ GPtrArray *loader_next(Loader *loader, GError **error) {
         overlaps_tell(loader->overlaps, loader->warnings);
     names_assign(runs, loader->names);
     g_autoptr(GPtrArray) kept = keep_wanted(loader, runs);
-    GPtrArray *result = options->join ? join_runs(kept, error) : g_steal_pointer(&kept);
+    GPtrArray *result = options->join ? join_runs(loader, kept, error) : g_steal_pointer(&kept);
     for (size_t i = 0; result && options->read.extractors && i < result->len; i++)
         matches_check(options->read.extractors, result->pdata[i]);
     return result;

@@ -105,6 +105,8 @@ static bool give_in_order(const GPtrArray *matches, const char *path, const GPtr
 
 static bool ends_early(const GPtrArray *runs) {
     const Run *last = runs->pdata[runs->len - 1];
+    if (track_length(run_first_track(last)) == 0)
+        return false;
     bool shortest = true;
     for (size_t i = 0; i + 1 < runs->len; i++)
         shortest &= run_seconds(last) < CUT_SHARE * run_seconds(runs->pdata[i]);
@@ -217,26 +219,74 @@ static void place_marks(const GArray *matches, const GPtrArray *runs) {
     }
 }
 
+static void give_all(const GPtrArray *matches, const char *path, const GPtrArray *runs) {
+    if (matches->len != runs->len || !give_in_order(matches, path, runs))
+        give_by_place(matches, path, runs);
+}
+
+static bool continues_invocation(const GPtrArray *runs, size_t index) {
+    const Run *run = runs->pdata[index];
+    return index > 0 && run->invocation && run->invocation == ((Run *)runs->pdata[index - 1])->invocation;
+}
+
+// An empty run for each invocation, which spans the lines of all its regions. NULL if each has only one.
+static GPtrArray *invocations_of(const GPtrArray *runs) {
+    g_autoptr(GPtrArray) wholes = run_list_new();
+    for (size_t i = 0; i < runs->len; i++) {
+        const Track *own = run_first_track(runs->pdata[i]);
+        if (!continues_invocation(runs, i)) {
+            g_ptr_array_add(wholes, run_new());
+            run_add_track(wholes->pdata[wholes->len - 1], own->path, own->format)->first_line =
+                first_line(runs, i);
+        }
+        run_first_track(wholes->pdata[wholes->len - 1])->last_line = last_line(runs, i);
+    }
+    return wholes->len < runs->len ? g_steal_pointer(&wholes) : NULL;
+}
+
+static void hand_down(const GPtrArray *invocations, const GPtrArray *runs) {
+    for (size_t i = 0, next = 0; invocations && i < runs->len; i++) {
+        next += !continues_invocation(runs, i);
+        const Run *whole = invocations->pdata[next - 1];
+        run_inherit(runs->pdata[i], whole);
+        warnings_copy(((Run *)runs->pdata[i])->warnings, whole->warnings);
+    }
+}
+
+static bool all_outside(const GPtrArray *matches, const GPtrArray *runs) {
+    for (size_t i = 0, next = 0; i < matches->len; i++) {
+        next = run_at(runs, line_of(matches, i), next);
+        if (next < runs->len && line_of(matches, i) >= first_line(runs, next))
+            return false;
+    }
+    return true;
+}
+
 void matches_apply(const GArray *matches, const char *path, const GPtrArray *runs) {
     g_autoptr(GPtrArray) lists = by_name(matches);
+    g_autoptr(GPtrArray) invocations = invocations_of(runs);
+    // What the program printed holds for all its regions. What stands among their tables is each one's own.
     FOR_EACH (GPtrArray, list, lists)
-        if (list->len != runs->len || !give_in_order(list, path, runs))
-            give_by_place(list, path, runs);
+        give_all(list, path, invocations && all_outside(list, invocations) ? invocations : runs);
+    hand_down(invocations, runs);
     place_marks(matches, runs);
 }
 
 void matches_apply_beside(const GArray *matches, const char *path, const GPtrArray *runs) {
     g_autoptr(GPtrArray) lists = by_name(matches);
+    g_autoptr(GPtrArray) invocations = invocations_of(runs);
     FOR_EACH (GPtrArray, list, lists) {
-        bool one_each = list->len == runs->len;
+        const GPtrArray *owners = invocations && list->len != runs->len ? invocations : runs;
+        bool one_each = list->len == owners->len;
         // A level can hold for all the runs, but one result given to each would pass for many.
-        if (!one_each && runs->len > 1 && ((Match *)list->pdata[0])->extractor->kind == EXTRACT_VALUE) {
-            warn_of_guess(list, path, runs, "so it cannot be told whose each is, and all are left out");
+        if (!one_each && owners->len > 1 && ((Match *)list->pdata[0])->extractor->kind == EXTRACT_VALUE) {
+            warn_of_guess(list, path, owners, "so it cannot be told whose each is, and all are left out");
             continue;
         }
-        for (size_t i = 0; i < runs->len; i++)
-            give(runs->pdata[i], &list->pdata[one_each ? i : 0], one_each ? 1 : list->len, path);
+        for (size_t i = 0; i < owners->len; i++)
+            give(owners->pdata[i], &list->pdata[one_each ? i : 0], one_each ? 1 : list->len, path);
     }
+    hand_down(invocations, runs);
 }
 
 void matches_check(const GPtrArray *extractors, Run *run) {

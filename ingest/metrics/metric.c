@@ -207,14 +207,18 @@ static bool keep_to_life(Metric *metric, const Track *track) {
     return true;
 }
 
-static void add_columns(Metric *metric, const Track *grid) {
+static void add_columns(Metric *metric, const Track *grid, bool of_passes) {
     metric->curve = (Curve){track_edges(grid), NULL, track_length(grid)};
     FOR_EACH (Term, counter, metric->counters) {
         const Track *track = first_event(counter)->track;
         g_autofree double *column = counter_column(counter);
         counter->slot = metric->columns->len;
-        g_ptr_array_add(metric->columns,
-                        track == grid ? g_steal_pointer(&column) : resample(track, column, &metric->curve));
+        // Each pass did the same work, however long it took, so its amounts are kept whole.
+        bool whole = of_passes && track_length(track) == 1 && track_length(grid) == 1;
+        if (whole && first_event(counter)->unit.kind < KIND_RATIO)
+            column[0] *= (double)track_step(track) / (double)track_step(grid);
+        g_ptr_array_add(metric->columns, track == grid || whole ? g_steal_pointer(&column)
+                                                                : resample(track, column, &metric->curve));
     }
 }
 
@@ -222,7 +226,7 @@ static void compute(Metric *metric, const Run *run) {
     const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
     metric->timed = grid->timed;
     if (!keep_to_life(metric, grid))
-        add_columns(metric, grid);
+        add_columns(metric, grid, facts_text(run->facts, FACT_PASSES) != NULL);
     share_gaps(metric);
     add_extremes(metric, metric->term);
     metric->curve.values = new_column(metric, metric->term);

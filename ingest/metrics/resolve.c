@@ -142,13 +142,15 @@ static bool bind_counter(const Binding *binding, Term *term, Lookup lookup) {
     FOR_EACH (Sources, sources, binding->resolver->sources) {
         if (binding->only && binding->only != sources_track(sources))
             continue;
-        Event *event =
-            lookup == AS_ROLE ? NULL : sources_event(sources, term->name, lookup == AS_EXACT_EVENT);
-        GArray *parts = event ? sources_of_event(sources, event, binding->scope) : NULL;
-        if (lookup == AS_ROLE)
+        GArray *parts = NULL;
+        if (lookup == AS_ROLE) {
             parts = sources_of_role(sources, term->name, binding->scope, binding->privilege);
+        } else {
+            Event *event = sources_event(sources, term->name, lookup == AS_EXACT_EVENT);
+            parts = event ? sources_of_event(sources, event, binding->scope) : NULL;
+        }
         if (parts) {
-            make_counter(binding, term, parts, event ? NULL : term->name);
+            make_counter(binding, term, parts, lookup == AS_ROLE ? term->name : NULL);
             return true;
         }
     }
@@ -222,6 +224,14 @@ static bool bind_fact(const Binding *binding, Term *term, GError **error) {
                                                     : "a log of bwlens record");
 }
 
+static bool bind_factor(const Binding *binding, Term *term, GError **error) {
+    const char *level = levels_get(binding->resolver->run->levels, term->name);
+    term->kind = TERM_NUMBER;
+    return level_number(level, &term->number) ||
+           FAIL(error, "%s uses the factor %s, but its level '%s' is no number", binding->wanted, term->name,
+                level);
+}
+
 static bool is_known_name(const char *name, void *data) {
     const Resolver *resolver = data;
     const char *scope = NULL;
@@ -229,7 +239,7 @@ static bool is_known_name(const char *name, void *data) {
     if (plain && !strchr(scope, '/') && is_known_name(plain, data))
         return true;
     if (text_is_one_of(name, "time|peak") || catalog_find(resolver->catalog, name) || role_exists(name) ||
-        run_value(resolver->run, name))
+        run_value(resolver->run, name) || levels_get(resolver->run->levels, name))
         return true;
     if (resolver->value_names &&
         g_ptr_array_find_with_equal_func((GPtrArray *)resolver->value_names, name, g_str_equal, NULL))
@@ -411,6 +421,8 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
         return bind_scoped(binding, term, error);
     if (bind_counter(binding, term, AS_ROLE))
         return true;
+    if (binding->by_user && binding->depth > 0 && levels_get(binding->resolver->run->levels, term->name))
+        return bind_factor(binding, term, error);
     if (catalog_find(binding->resolver->catalog, term->name))
         return FAIL(error, "the formula for %s uses itself; give the new metric another name", term->name);
     return lack_name(binding, error, term->name);

@@ -17,7 +17,7 @@ struct Sources {
     Vendor vendor;
     GHashTable *events_by_folded_name;
     GHashTable *roles, *events; // a role or an Event -> (scope name -> GPtrArray of Source)
-    GPtrArray *all;
+    GPtrArray *all, *hybrid_sums;
     GStringChunk *names;
 };
 
@@ -82,10 +82,13 @@ Sources *sources_new(Track *track, bool headings_only) {
         .events_by_folded_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .roles = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref),
         .events = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+        .hybrid_sums = g_ptr_array_new(),
         .all = g_ptr_array_new_with_free_func(g_free),
         .names = g_string_chunk_new(256)};
     FOR_EACH (Event, event, track->events) {
         g_hash_table_insert(sources->events_by_folded_name, g_ascii_strdown(event->name, -1), event);
+        if (g_str_equal(event->meaning.pmu, "hybrid"))
+            g_ptr_array_add(sources->hybrid_sums, event);
         FOR_EACH (Series, series, event->series)
             if (is_usable(sources, series) && fills_its_role(sources, series))
                 index_series(sources, index_for(sources->roles, event->meaning.rule->role), series);
@@ -98,6 +101,7 @@ void sources_free(Sources *sources) {
     g_hash_table_unref(sources->roles);
     g_hash_table_unref(sources->events);
     g_ptr_array_unref(sources->all);
+    g_ptr_array_unref(sources->hybrid_sums);
     g_string_chunk_free(sources->names);
     g_free(sources);
 }
@@ -114,7 +118,12 @@ Event *sources_event(Sources *sources, const char *name, bool exactly) {
     if (exactly)
         return g_hash_table_lookup(sources->track->events_by_name, name);
     g_autofree char *folded = g_ascii_strdown(name, -1);
-    return g_hash_table_lookup(sources->events_by_folded_name, folded);
+    Event *event = g_hash_table_lookup(sources->events_by_folded_name, folded);
+    // On a hybrid CPU, a plain name means the sum over the core types, which the importer has made.
+    for (size_t i = 0; !event && i < sources->hybrid_sums->len; i++)
+        if (g_str_equal(((Event *)sources->hybrid_sums->pdata[i])->meaning.base, folded))
+            event = sources->hybrid_sums->pdata[i];
+    return event;
 }
 
 static void add_part(GArray **parts, Series *series, double factor) {

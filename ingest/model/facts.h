@@ -26,6 +26,8 @@
 #define FACT_ORDER "order"
 #define FACT_STATUS "status"
 #define FACT_PAIRED "paired"
+#define FACT_TOO_BRIEF "too_brief" // its counts are mostly those of the counting itself
+#define FACT_PASSES "passes"       // its logs are totals of separate runs of one program
 #define FACT_MAX_RSS "max_rss"
 #define FACT_MISSING "missing"
 #define FACT_FAILED "failed" // "COUNT CONFIGURATION"

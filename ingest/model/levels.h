@@ -6,6 +6,7 @@
 // The factors that bwlens itself names.
 #define FACTOR_GROUP "group"
 #define FACTOR_PHASE "phase"
+#define FACTOR_REGION "region"
 
 typedef struct {
     char *factor, *level;

@@ -1,5 +1,6 @@
 #include "ingest/model/merge.h"
 
+#include "ingest/base/quantity.h"
 #include "ingest/base/stamp.h"
 
 static Nanos wall_begin(const Run *run) {
@@ -73,7 +74,53 @@ static bool lend_clocks(GPtrArray *runs, Warnings *warnings, GError **error) {
     return true;
 }
 
+// Totals are of separate passes if their clocks say so, or if one tool took both and nothing says otherwise.
+static bool are_passes(const GPtrArray *runs) {
+    const Run *first = runs->pdata[0];
+    bool clocked = true, one_tool = true;
+    Nanos last_begin = INT64_MIN, first_end = INT64_MAX;
+    FOR_EACH (Run, run, runs) {
+        if (run->tracks->len > 1 || track_length(run_first_track(run)) > 1 ||
+            run_is_timed(run) != run_is_timed(first))
+            return false;
+        clocked &= run_has_clock(run);
+        one_tool &= run_first_track(run)->format == run_first_track(first)->format;
+        last_begin = MAX(last_begin, wall_begin(run));
+        first_end = MIN(first_end, wall_end(run));
+    }
+    // A start may be cut to whole seconds.
+    return clocked ? last_begin + (one_tool ? SECOND : 0) >= first_end : one_tool;
+}
+
+static Run *merge_passes(GPtrArray *runs) {
+    Run *merged = run_new();
+    double shortest = NAN, longest = NAN;
+    g_ptr_array_sort(runs, compare_starts);
+    const Run *first = runs->pdata[0];
+    merged->start = first->start;
+    if (first->zone)
+        run_set_start(merged, first->start, first->zone);
+    FOR_EACH (Run, run, runs) {
+        shortest = fmin(shortest, run_seconds(run));
+        longest = fmax(longest, run_seconds(run));
+        run->start = merged->start;
+        run_absorb(merged, run);
+    }
+    facts_add(merged->facts, FACT_PASSES, "yes");
+    Phrase lengths = isnan(longest) ? (Phrase){""}
+                                    : phrase(", which took %s", quantity_range(shortest, longest, "s").text);
+    warnings_add(merged->warnings, WARN_SEPARATE_PASSES,
+                 "its logs are taken as separate runs of one program%s; a formula that uses several holds "
+                 "only if each "
+                 "run did the same work",
+                 lengths.text);
+    g_ptr_array_set_size(runs, 0);
+    return merged;
+}
+
 Run *merge_runs(GPtrArray *runs, GError **error) {
+    if (runs->len > 1 && are_passes(runs))
+        return merge_passes(runs);
     g_autoptr(Run) merged = run_new();
     if (!lend_clocks(runs, merged->warnings, error))
         return NULL;

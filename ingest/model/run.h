@@ -91,9 +91,10 @@ typedef struct {
     Levels *levels;
     GPtrArray *values;
     Facts *facts;
-    size_t joined;   // how many more runs were laid after its first
-    size_t argument; // the index of the argument that named it
-    size_t batch;    // runs of different batches are never repeats of each other
+    size_t invocation; // not 0, and the same, for the regions that one run of a program printed
+    size_t joined;     // how many more runs were laid after its first
+    size_t argument;   // the index of the argument that named it
+    size_t batch;      // runs of different batches are never repeats of each other
     Warnings *warnings;
 } Run;
 

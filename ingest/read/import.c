@@ -69,7 +69,7 @@ static void take_prefix_off(Import *import) {
     Line *line = &import->line;
     bool foreign = false;
     size_t length = prefix_length(&import->prefix, line->text, &foreign);
-    if (foreign && import->format->recognise(line->text + length))
+    if (foreign && import->format && import->format->recognise(line->text + length))
         import_warn(import, WARN_DROPPED_ROW,
                     "only the lines that begin with '%s' are read; to read those of the other sources, split "
                     "the file with grep",

@@ -47,7 +47,7 @@ static void draw_text(cairo_t *cairo, Scene *scene, const Item *item) {
     cairo_translate(cairo, item->origin.x, item->origin.y);
     cairo_rotate(cairo, -item->angle * G_PI / 180);
     cairo_move_to(cairo, 0, scene_baseline(scene));
-    set_colour(cairo, (Colour){BLACK, 1});
+    set_colour(cairo, (Colour){item->ink.fill.rgb, 1});
     pango_layout_set_text(scene->layout, item->text, -1);
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(scene->layout, 0));
     cairo_new_path(cairo);

@@ -46,11 +46,11 @@ static void append_text(GString *svg, const Scene *scene, const Item *item) {
     else
         g_string_append_printf(svg, "<text transform=\"translate(%.2f %.2f) rotate(%g)\"", at.x, at.y,
                                -item->angle);
-    g_string_append_printf(svg, " text-anchor=\"%s\" fill=\"#000\">%s</text>\n",
+    g_string_append_printf(svg, " text-anchor=\"%s\" fill=\"%s\">%s</text>\n",
                            item->anchor == 0   ? "start"
                            : item->anchor == 1 ? "end"
                                                : "middle",
-                           text);
+                           item->ink.fill.rgb == WHITE ? "#fff" : "#000", text);
 }
 
 char *render_svg(const Scene *scene, const char *description) {

@@ -163,6 +163,12 @@ void scene_text(Scene *scene, const char *text, double x, double top, double anc
     add_text(scene, text, (Point){x, top}, 0, anchor);
 }
 
+void scene_text_white(Scene *scene, const char *text, double x, double top, double anchor) {
+    scene_text(scene, text, x, top, anchor);
+    if (*text)
+        g_array_index(scene->items, Item, scene->items->len - 1).ink = ink_fill(WHITE, 1);
+}
+
 void scene_text_turned(Scene *scene, const char *text, double left, double middle) {
     add_text(scene, text, (Point){left, middle}, 90, 0.5);
 }

@@ -45,6 +45,8 @@ double scene_text_width(Scene *scene, const char *text);
 char **scene_wrap(Scene *scene, const char *text, double width, int most);
 // `anchor` runs from 0 (the text begins at x) to 1 (it ends there). `top` is the line's.
 void scene_text(Scene *scene, const char *text, double x, double top, double anchor);
+// The same in white, for a dark ground.
+void scene_text_white(Scene *scene, const char *text, double x, double top, double anchor);
 // Reads upwards, centred on `middle`.
 void scene_text_turned(Scene *scene, const char *text, double left, double middle);
 // Rises to the right by `angle` degrees, and ends at `end`, half-way up its line.

@@ -15,8 +15,9 @@ typedef struct {
     bool grey, clock;
     const char *title, *xlabel, *ylabel; // may be NULL
     const char *xlim, *ylim;             // "LOW:HIGH" in the axis's unit, or NULL
-    char **hlines;                       // each "[LABEL=]VALUE"; may be NULL
+    char **hlines, **vlines;             // each "[LABEL=]VALUE"; may be NULL
     bool log_x, log_y;
+    bool annotate;       // values or names stand at the marks
     bool free_x, free_y; // each panel has its own range
     size_t columns;      // of panels; 0 for as many as fit
 } Style;

@@ -1,11 +1,32 @@
-// Bars from zero, grouped over the levels of a factor.
-#include "plot/charts/cells.h"
+// Bars from zero over the levels of a factor: side by side, or stacked.
 #include "plot/charts/registry.h"
+#include "plot/mapping/cells.h"
+#include "plot/mapping/stack.h"
+
+static bool draw_stacks(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    if (mapping->series || mapping->baseline)
+        return FAIL(error, "--stack cannot be used with --%s; %s", mapping->series ? "series" : "baseline",
+                    mapping->series ? "give that factor to --panel, or add it to --x after a comma"
+                                    : "ratios do not add up");
+    Mapping by_part = *mapping;
+    by_part.series = mapping->stack;
+    g_auto(Plot) plot = plot_new(&stacked_marks, study, drawing);
+    return cells_read(&plot, &by_part, SPREAD_ALONG_NAMES, error) &&
+           stack_entries(&plot.table, mapping->share, error) && cells_draw(&plot, error);
+}
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
-    static const MarkKind kind = {
-        .noun = "bar", .side_by_side = true, .swatch = SWATCH_AREA, .ink = ink_for_bars, .draw = draw_bars};
-    return draw_cells(&kind, study, mapping, drawing, error);
+    static const Marks marks = {.noun = "bar",
+                                .arrangement = ARRANGE_GROUPS,
+                                .swatch = SWATCH_AREA,
+                                .ink = ink_for_bars,
+                                .draw = trace_draw_bars};
+    if (mapping->stack)
+        return draw_stacks(study, mapping, drawing, error);
+    if (mapping->share)
+        return FAIL(error, "--share is for stacked bars; add --stack FACTOR, or --stack metric");
+    g_auto(Plot) plot = plot_new(&marks, study, drawing);
+    return cells_read(&plot, mapping, SPREAD_ALONG_NAMES, error) && cells_draw(&plot, error);
 }
 
 const Chart bar_chart = {.name = "bar", .view = VIEW_CELLS, .draw = draw};

@@ -1,14 +1,10 @@
 // One metric per channel, socket, core or process, over time.
 #include "plot/charts/over_time.h"
 #include "plot/charts/registry.h"
+#include "plot/layout/colour_bar.h"
 #include "plot/layout/marks.h"
-#include "plot/layout/ticks.h"
 
 #define MOST_ROWS 512
-#define SHADES 64
-#define BAR_WIDTH 0.8 // in font sizes
-// Cells overlap by this many points, or a viewer shows seams between them.
-#define OVERLAP 0.25
 
 static int shade_of(const Axis *scale, double value) {
     return isnan(value) ? -1 : (int)lround(fmin(fmax(axis_place(scale, value), 0), 1) * (SHADES - 1));
@@ -38,28 +34,6 @@ static void draw_row(Figure *figure, const Panel *panel, const Axis *scale, cons
         left = right;
         highest = NAN;
     }
-}
-
-static void draw_colour_bar(Figure *figure, const Panel *panel, const Axis *scale, char **title) {
-    Scene *scene = figure->scene;
-    Box bar = {panel->area.x + panel->area.width + 0.6 * scene->font_size, panel->area.y,
-               BAR_WIDTH * scene->font_size, panel->area.height};
-    double step = bar.height / SHADES, labels = bar.x + bar.width + 3.5 * scene->pen;
-    for (int i = 0; i < SHADES; i++)
-        scene_box(scene, (Box){bar.x, bar.y + i * step, bar.width, step + (i + 1 < SHADES ? OVERLAP : 0)},
-                  ink_fill(colour_for_level(1 - (double)i / (SHADES - 1)), 1));
-    Ink ink = ink_line(BLACK, 0.5, DASH_SOLID);
-    scene_box(scene, bar, ink);
-    for (size_t i = 0; i < scale->ticks->len; i++) {
-        const Tick *tick = &g_array_index(scale->ticks, Tick, i);
-        double y = bar.y + (1 - axis_place(scale, tick->value)) * bar.height;
-        scene_line(scene, (Point){bar.x + bar.width, y}, (Point){labels - 1.5 * scene->pen, y}, ink);
-        scene_text(scene, tick->label.text, labels, y - scene->line / 2, 0);
-    }
-    for (size_t i = 0; title[i]; i++)
-        scene_text_turned(scene, title[i],
-                          labels + axis_widest_label(scale, scene) + ((double)i + 0.2) * scene->line,
-                          bar.y + bar.height / 2);
 }
 
 // "socket0.channel3" is too long to stand beside every row.
@@ -141,42 +115,28 @@ static bool add_maps(Study *study, size_t most_rows, Drawing *drawing, GPtrArray
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
     Figure *figure = drawing->figure;
-    Scene *scene = figure->scene;
     g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    Axis scale = {0};
+    g_auto(ColourBar) colours = {.scale = axis_from_zero(NULL, "1", false)};
     check_one_metric(figure, &study->plan.query);
-    if (!add_maps(study, mapping->most_rows, drawing, maps, &scale, error) ||
-        !figure_limit(figure, &scale, "--ylim", g_steal_pointer(&figure->style.ylim), error))
+    if (!add_maps(study, mapping->most_rows, drawing, maps, &colours.scale, error) ||
+        !colour_bar_plan(figure, &colours, drawing->panel != NULL, error) || !figure_lay_out(figure, error))
         return false;
-    // The bar's margin must be known before its height is, so room is kept for the most that a low bar needs.
-    double least_bar = drawing->panel             ? 4.5 * scene->line
-                       : figure->style.height > 0 ? fmax(0.5 * figure->style.height, 3 * scene->line)
-                                                  : 7.2 * scene->line;
-    axis_choose_ticks(&scale, scene, least_bar, false);
-    g_autofree char *title = axis_title(&scale);
-    g_auto(GStrv) title_lines = scene_wrap(scene, title, least_bar + scene->line, 3);
-    figure->right_margin = (0.6 + BAR_WIDTH) * scene->font_size + 3.5 * scene->pen +
-                           axis_widest_label(&scale, scene) +
-                           (g_strv_length(title_lines) + 0.2) * scene->line;
-    bool fits = figure_lay_out(figure, error), crowded = false;
-    for (size_t map = 0; fits && map < maps->len; map++) {
+    bool crowded = false;
+    for (size_t map = 0; map < maps->len; map++) {
         const GPtrArray *rows = maps->pdata[map];
         const Panel *panel = figure->panels->pdata[map];
         for (size_t row = 0; row < rows->len; row++)
-            draw_row(figure, panel, &scale, &((Metric *)rows->pdata[row])->curve, row);
+            draw_row(figure, panel, &colours.scale, &((Metric *)rows->pdata[row])->curve, row);
         crowded |= (double)((Metric *)rows->pdata[0])->curve.count > panel->area.width;
     }
-    if (fits)
-        draw_colour_bar(figure, figure->panels->pdata[figure->columns - 1], &scale, title_lines);
-    axis_clear(&scale);
-    if (!fits)
-        return false;
+    colour_bar_draw(figure, &colours);
     figure_finish(figure);
     g_string_printf(
         figure->caption,
         "%s over time for each of %s%u parts of the machine, in %s (n = 1 run). White is time that "
         "was not measured.%s",
-        scale.quantity, ((GPtrArray *)maps->pdata[0])->len == mapping->most_rows ? "the busiest " : "",
+        colours.scale.quantity,
+        ((GPtrArray *)maps->pdata[0])->len == mapping->most_rows ? "the busiest " : "",
         ((GPtrArray *)maps->pdata[0])->len,
         drawing->panel ? figure_text(figure, "a panel per %s", drawing->panel->name)
                        : run_title(((Analysis *)study->analyses->pdata[0])->run),

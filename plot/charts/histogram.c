@@ -41,7 +41,7 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     if (!chart_require_curve(first, primary, error))
         return false;
     Figure *figure = drawing->figure;
-    check_comparable(study->results->rows, study->warnings);
+    check_comparable(study->results->rows, &study->plan.query, study->warnings);
     check_one_metric(figure, first->query);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     Panel *panel = figure_add_panel(figure, 0, 1);

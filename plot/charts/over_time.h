@@ -1,7 +1,7 @@
 // What the charts over time share.
 #pragma once
 
-#include "plot/charts/chart.h"
+#include "plot/mapping/chart.h"
 
 // The metrics that a timeline shows unless others are chosen. A new array.
 GPtrArray *timeline_metrics(Analysis *analysis);

@@ -1,7 +1,7 @@
 // One run's phases and idle stretches, marked on a chart over time.
 #pragma once
 
-#include "plot/charts/chart.h"
+#include "plot/mapping/chart.h"
 
 // A new array of Episode. Stretches too short to see are left out.
 GArray *visible_idleness(Analysis *analysis, const Axis *time);

@@ -1,44 +1,55 @@
 // A sweep: the metric that is judged, and the speed-up, with the ideal line.
-#include "plot/charts/estimates.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "plot/mapping/cells.h"
 #include "stats/experiment/sweep.h"
 
 static Ink ideal_ink(void) {
     return ink_line(MID_GREY, 0.75, DASH_DOTTED);
 }
 
-// `metric` is NULL for the speed-up.
-static GArray *data_of(const Sweep *sweep, const char *metric) {
-    GArray *data = g_array_new(false, false, sizeof(Datum));
-    for (size_t i = 0; i < sweep->points->len; i++) {
-        const SweepPoint *point = sweep_point(sweep, i);
-        Datum datum = metric ? datum_of(point->x, cell_aggregate(point->cell, metric))
-                             : datum_of_ratio(point->x, &point->speedup);
-        g_array_append_val(data, datum);
-    }
-    return data;
+static void add_tiers(LongTable *table, const Sweep *sweep) {
+    const GPtrArray *names = sweep->results->query->names;
+    for (size_t i = 0; i < MAX(names->len, sweep->judged != NULL); i++)
+        long_table_add_metric(
+            table, pivot_find_metric(sweep->pivot, names->len ? names->pdata[i] : sweep->judged->name))
+            ->weight = i ? 0.7 : 0.9;
+    if (!sweep_has_speedup(sweep))
+        return;
+    Tier *tier = long_table_add_metric(
+        table, pivot_find_metric(sweep->pivot, sweep->speed ? sweep->speed->name : "duration"));
+    *tier = (Tier){.label = "Speed-up",
+                   .ratios = true,
+                   .inverted = !sweep->speed || aggregate_is_time(sweep->speed),
+                   .weight = table->tiers->len > 1 ? 0.7 : 0.9};
 }
 
-typedef struct {
-    const char *metric, *label, *unit;
-    bool has_ideal;
-} Tier;
+// Whether it would grow in proportion to the workers.
+static bool has_ideal(const Plot *plot, const Sweep *sweep, size_t tier) {
+    bool grows = sweep->judged && (sweep->follows_traffic ||
+                                   (sweep->speed == sweep->judged && !aggregate_is_time(sweep->judged)));
+    return sweep->counts_workers &&
+           (g_array_index(plot->table.tiers, Tier, tier).ratios || (tier == 0 && grows));
+}
 
-static GArray *choose_tiers(Figure *figure, const Sweep *sweep) {
-    const Query *query = sweep->results->query;
-    GArray *tiers = g_array_new(false, false, sizeof(Tier));
-    for (size_t i = 0; i < MAX(query->names->len, sweep->judged != NULL); i++) {
-        const Measure *measure = rows_measure(sweep->results->rows, query->names->len ? query->names->pdata[i]
-                                                                                      : sweep->judged->name);
-        bool grows = i == 0 && (sweep->follows_traffic ||
-                                (sweep->speed == sweep->judged && !aggregate_is_time(sweep->judged)));
-        g_array_append_val(tiers, ((Tier){measure->name, axis_name(figure, query, measure->label),
-                                          measure->unit, grows && sweep->counts_workers}));
+static void plan_ideals(const Plot *plot, const Sweep *sweep) {
+    Figure *figure = plot->table.drawing->figure;
+    const SweepPoint *first = sweep_point(sweep, 0);
+    const char *noun = g_str_equal(sweep->factor, "threads")
+                           ? figure_text(figure, " thread%s", first->x == 1 ? "" : "s")
+                           : "";
+    for (size_t tier = 0; tier < plot->traces->len; tier++) {
+        const Trace *trace = plot_trace(plot, tier);
+        trace->panel->x.quantity = axis_name(figure, sweep->results->query, sweep->factor);
+        if (g_array_index(plot->table.tiers, Tier, tier).ratios)
+            axis_pad(&trace->panel->y, 0.2);
+        if (!has_ideal(plot, sweep, tier))
+            continue;
+        axis_widen(&trace->panel->x, 0);
+        legend_add(figure->legend, SWATCH_MARKED_LINE, trace->ink, "Measured");
+        legend_add(figure->legend, SWATCH_LINE, ideal_ink(),
+                   figure_text(figure, "Linear from %s%s", first->level, noun));
     }
-    if (sweep_has_speedup(sweep))
-        g_array_append_val(tiers, ((Tier){NULL, "Speed-up", "1", sweep->counts_workers}));
-    return tiers;
 }
 
 // It stops at the peak, which no machine passes, and so stays clear of its label.
@@ -62,7 +73,7 @@ static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tier
     for (size_t i = 0; i < tiers->len; i++) {
         const Tier *tier = &g_array_index(tiers, Tier, i);
         g_string_append_printf(figure->caption, "%s%s", i ? " and " : "",
-                               i && !tier->metric ? "speed-up" : tier->label);
+                               i && tier->ratios ? "speed-up" : tier->label);
     }
     const char *factor = query_label(sweep->results->query, sweep->factor);
     g_string_append_printf(figure->caption, " against %s; each point is the mean of n = %s run%s%s.", factor,
@@ -78,61 +89,35 @@ static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tier
         g_string_append(figure->caption, " The runs last a fixed time, so there is no speed-up.");
 }
 
-static void plan_panels(Figure *figure, const Sweep *sweep, const GArray *tiers, GArray *wanted) {
-    Axis x = factor_axis(figure, sweep->results->query, sweep->along, wanted);
-    x.quantity = axis_name(figure, sweep->results->query, sweep->factor);
-    for (size_t i = 0; i < tiers->len; i++) {
-        const Tier *tier = &g_array_index(tiers, Tier, i);
-        g_autoptr(GArray) data = data_of(sweep, tier->metric);
-        Panel *panel = figure_add_panel(figure, 0, i ? 0.7 : 0.9);
-        panel->x = x;
-        panel->x_share = 1;
-        panel->y = axis_from_zero(tier->label, tier->unit, figure->style.log_y);
-        panel_include(panel, data);
-        axis_pad(&panel->x, 0.04);
-        axis_pad(&panel->y, tier->metric ? 0 : 0.2);
-        if (tier->has_ideal) {
-            axis_include(&panel->x, 0);
-            legend_add(figure->legend, SWATCH_MARKED_LINE, ink_for_series(&figure->style, 0), "Measured");
-            legend_add(figure->legend, SWATCH_LINE, ideal_ink(),
-                       figure_text(figure, "Linear from %s%s", sweep_point(sweep, 0)->level,
-                                   !g_str_equal(sweep->factor, "threads") ? ""
-                                   : sweep_point(sweep, 0)->x == 1        ? " thread"
-                                                                          : " threads"));
-        }
-        if (sweep->peak.rate > 0 && tier->metric && g_str_has_prefix(tier->metric, "bandwidth") &&
-            figure->guides->len == 0)
-            figure_add_guide(figure, panel, sweep->peak.rate, peak_label(&sweep->peak).text, DASH_DASHED);
-    }
-}
-
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    static const Marks marks = {
+        .noun = "point", .arrangement = ARRANGE_LINES, .ink = ink_for_series, .draw = trace_draw_line};
     Figure *figure = drawing->figure;
     g_autoptr(Sweep) sweep = sweep_new(study->results, mapping->x, mapping->speedup, error);
     if (!sweep)
         return false;
-    g_autoptr(GArray) tiers = choose_tiers(figure, sweep);
-    g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(Tick));
-    if (tiers->len == 0)
+    g_auto(Plot) plot = plot_new(&marks, study, drawing);
+    drawing->warnings = g_ptr_array_ref(sweep->warnings);
+    long_table_adopt(&plot.table, sweep->pivot, sweep->along);
+    add_tiers(&plot.table, sweep);
+    if (plot.table.tiers->len == 0)
         return FAIL(
             error,
             "these logs give neither traffic nor a duration; 'bwlens summary' on one says what to collect");
-    drawing->warnings = g_ptr_array_ref(sweep->warnings);
-    plan_panels(figure, sweep, tiers, wanted);
-    bool has_peak = figure->guides->len > 0;
+    if (!long_table_fill(&plot.table, error) || !plot_add_panels(&plot, error))
+        return false;
+    plot_add_guides(&plot);
+    plan_ideals(&plot, sweep);
     if (!figure_lay_out(figure, error))
         return false;
-    for (size_t i = 0; i < tiers->len; i++) {
-        g_autoptr(GArray) data = data_of(sweep, g_array_index(tiers, Tier, i).metric);
-        if (g_array_index(tiers, Tier, i).has_ideal)
-            draw_ideal(figure, figure->panels->pdata[i], &g_array_index(data, Datum, 0));
-        draw_line(figure, figure->panels->pdata[i], data, ink_for_series(&figure->style, 0));
-    }
+    for (size_t tier = 0; tier < plot.traces->len; tier++)
+        if (has_ideal(&plot, sweep, tier))
+            draw_ideal(figure, plot_trace(&plot, tier)->panel,
+                       &g_array_index(plot_trace(&plot, tier)->data, Datum, 0));
+    plot_draw_traces(&plot);
     figure_finish(figure);
-    write_caption(figure, sweep, tiers);
-    caption_treatment(figure, study);
-    if (has_peak)
-        caption_peak(figure, &sweep->peak);
+    write_caption(figure, sweep, plot.table.tiers);
+    cells_end_caption(&plot);
     return true;
 }
 

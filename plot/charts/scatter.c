@@ -1,6 +1,6 @@
 // Every cell as a point: one metric against another.
-#include "plot/charts/cells.h"
 #include "plot/charts/registry.h"
+#include "plot/mapping/cells.h"
 
 // Points often coincide, and a pale filling lets each outline show.
 static Ink ink_for_points(const Style *style, size_t index) {
@@ -9,18 +9,14 @@ static Ink ink_for_points(const Style *style, size_t index) {
     return ink;
 }
 
-static void draw_series(Figure *figure, const Panel *panel, const GArray *data, G_GNUC_UNUSED double width,
-                        Ink ink) {
-    draw_points(figure, panel, data, ink);
-}
-
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
-    static const MarkKind kind = {.noun = "point",
-                                  .shows_all = true,
-                                  .swatch = SWATCH_MARKER,
-                                  .ink = ink_for_points,
-                                  .draw = draw_series};
-    return draw_cells(&kind, study, mapping, drawing, error);
+    static const Marks marks = {.noun = "point",
+                                .arrangement = ARRANGE_POINTS,
+                                .swatch = SWATCH_MARKER,
+                                .ink = ink_for_points,
+                                .draw = trace_draw_points};
+    g_auto(Plot) plot = plot_new(&marks, study, drawing);
+    return cells_read(&plot, mapping, SPREAD_AS_POINTS, error) && cells_draw(&plot, error);
 }
 
 const Chart scatter_chart = {.name = "scatter", .view = VIEW_CELLS, .draw = draw};

@@ -2,11 +2,11 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 #include "ingest/model/names.h"
-#include "plot/charts/estimates.h"
 #include "plot/charts/over_time.h"
 #include "plot/charts/phase_marks.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "plot/mapping/estimates.h"
 #include "stats/experiment/comparability.h"
 
 #define MOST_PHASES 40
@@ -379,7 +379,7 @@ static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisatio
         return false;
     // Runs of different hours would be slivers on one wall clock.
     figure->style.free_x |= figure->style.clock;
-    check_comparable(study->results->rows, study->warnings);
+    check_comparable(study->results->rows, &study->plan.query, study->warnings);
     FOR_EACH (Summary, summary, summaries)
         if (!add_run(&plot, summary, utilisation, error))
             return false;

@@ -1,8 +1,7 @@
 // Each build's mean, with the lasting levels as steps through them.
-#include "stats/experiment/trend.h"
-#include "plot/charts/estimates.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
+#include "plot/mapping/cells.h"
 
 // Past this many, the builds' own intervals would be a thicket.
 #define MOST_WITH_INTERVALS 60
@@ -12,37 +11,6 @@ static double place_of(const Factor *along, const Cell *cell) {
     if (along->numeric)
         level_number(levels_get(cell->levels, along->name), &number);
     return number;
-}
-
-static GArray *data_of(const Trend *trend, const History *history, bool blips) {
-    GArray *data = g_array_new(false, false, sizeof(Datum));
-    for (size_t i = 0; i < history->cells->len; i++) {
-        Cell *cell = history->cells->pdata[i];
-        Datum datum = datum_of(place_of(trend->along, cell),
-                               cell_aggregate(cell, pivot_metric(trend->pivot, history->metric)->name));
-        datum.run_count = 0;
-        if (history->cells->len > MOST_WITH_INTERVALS)
-            datum.low = datum.high = NAN;
-        if (history->blips[i] == blips)
-            g_array_append_val(data, datum);
-    }
-    return data;
-}
-
-// Names such as commits stand along the axis, as many as fit.
-static Axis make_x_axis(Figure *figure, const Trend *trend, GArray *wanted, GPtrArray *names) {
-    const Query *query = trend->pivot->results->query;
-    if (trend->along->numeric) {
-        Axis axis = factor_axis(figure, query, trend->along, wanted);
-        axis.binary = axis.sizes;
-        return axis;
-    }
-    Axis axis = axis_empty(axis_name(figure, query, trend->along->name), "1");
-    FOR_EACH (char, level, trend->along->levels)
-        g_ptr_array_add(names, (char *)query_label(query, level));
-    axis.categories = names;
-    axis.may_thin = true;
-    return axis;
 }
 
 static Phrase step_label(const Plateau *plateau) {
@@ -116,44 +84,27 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
                            raised ? " The value axis does not begin at 0." : "");
 }
 
-static Ink ink_of_builds(const Style *style, bool blips) {
-    guint32 colour = style->grey ? MID_GREY : BLUE;
-    Ink ink = ink_line(colour, 0.6, DASH_SOLID);
-    ink.fill = (Colour){colour, blips ? 0 : 1};
-    return ink;
+static Ink ink_of_builds(const Style *style, G_GNUC_UNUSED size_t index) {
+    return ink_line(style->grey ? MID_GREY : BLUE, 0.6, DASH_SOLID);
 }
 
-static void add_panel(Drawing *drawing, const Trend *trend, const History *history, const Axis *x,
-                      size_t tiers) {
-    const Query *query = trend->pivot->results->query;
-    const Measure *measure = pivot_metric(trend->pivot, history->metric);
-    size_t facet = drawing->panel ? cell_rank(history->cells->pdata[0], drawing->panel) : 0;
-    Panel *panel = facet_add_panel(drawing, query, facet, history->metric, tiers > 1 ? 0.75 : 1);
-    panel->x = *x;
-    panel->y = axis_empty(axis_name(drawing->figure, query, measure->label), measure->unit);
-    for (int blips = 0; blips < 2; blips++) {
-        g_autoptr(GArray) data = data_of(trend, history, blips);
-        panel_include(panel, data);
+static void mark_builds(LongTable *table, const GPtrArray *histories) {
+    g_autoptr(GHashTable) blips = g_hash_table_new(NULL, NULL); // of their aggregates
+    bool crowded = false;
+    FOR_EACH (History, history, histories) {
+        crowded |= history->cells->len > MOST_WITH_INTERVALS;
+        for (size_t i = 0; i < history->cells->len; i++)
+            if (history->blips[i])
+                g_hash_table_add(blips,
+                                 (void *)cell_aggregate(history->cells->pdata[i],
+                                                        pivot_metric(table->pivot, history->metric)->name));
     }
-    axis_pad(&panel->x, 0.02);
-    axis_pad(&panel->y, 0.04);
-    panel->headroom = history->plateaus->len > 1 ? 1.2 : 0;
-    panel->headroom_over = panel->y.high;
-}
-
-static void draw_builds(Figure *figure, const Panel *panel, const Trend *trend, const History *history) {
-    for (int blips = 0; blips < 2; blips++) {
-        g_autoptr(GArray) data = data_of(trend, history, blips);
-        Ink ink = ink_of_builds(&figure->style, blips);
-        for (size_t i = 0; i < data->len; i++) {
-            const Datum *datum = &g_array_index(data, Datum, i);
-            if (isnan(datum->y))
-                continue;
-            draw_interval(figure, panel, panel_x(panel, datum->x), datum->low, datum->high, false,
-                          ink_line(ink.stroke.rgb, 0.4, DASH_SOLID));
-            draw_marker(figure, panel, (Point){panel_x(panel, datum->x), panel_y(panel, datum->y)}, 0, 1.4,
-                        ink);
-        }
+    for (size_t i = 0; i < table->entries->len; i++) {
+        Entry *entry = long_table_entry(table, i);
+        entry->datum.hollow = g_hash_table_contains(blips, entry_change(table, entry)->other);
+        entry->datum.run_count = 0;
+        if (crowded)
+            entry->datum.low = entry->datum.high = NAN;
     }
 }
 
@@ -165,6 +116,11 @@ static int compare_places(const void *a, const void *b, void *panel) {
 }
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    static const Marks marks = {.noun = "point",
+                                .off_zero = true,
+                                .least_width = 20,
+                                .ink = ink_of_builds,
+                                .draw = trace_draw_points};
     Figure *figure = drawing->figure;
     const Trend *trend = drawing->trend = trend_new(study->results, mapping->x, error);
     if (!trend)
@@ -173,13 +129,10 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     g_ptr_array_add(keys, (Factor *)trend->along);
     if (drawing->panel)
         g_ptr_array_add(keys, (Factor *)drawing->panel);
-    if (drawing->panel == trend->along)
+    if (drawing->panel && drawing->panel == trend->along)
         return FAIL(error, "%s is given to both --x and --panel; give it one place", trend->along->name);
     if (!results_check_apart(study->results, keys, "give it to --panel", error))
         return false;
-    drawing->warnings = g_ptr_array_ref(trend->pivot->warnings);
-    g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(Tick));
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     size_t tiers = study->results->query->names->len ? trend->pivot->featured : 1;
     FOR_EACH (History, history, trend->histories)
@@ -190,19 +143,32 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         return FAIL(error,
                     "not every panel has a history to draw; choose a --metric, or keep fewer with --where");
     g_ptr_array_sort_with_data(shown, compare_places, (Factor *)drawing->panel);
-    Axis x = make_x_axis(figure, trend, wanted, names);
-    figure_wrap(figure, facet_count(drawing->panel), tiers, 20 * figure->style.font_size);
-    FOR_EACH (History, history, shown)
-        add_panel(drawing, trend, history, &x, tiers);
-    if (!figure_lay_out(figure, error))
+    g_auto(Plot) plot = plot_new(&marks, study, drawing);
+    long_table_adopt(&plot.table, trend->pivot, trend->along);
+    for (size_t metric = 0; metric < tiers; metric++)
+        long_table_add_metric(&plot.table, metric);
+    if (!long_table_fill(&plot.table, error))
+        return false;
+    mark_builds(&plot.table, shown);
+    if (!plot_add_panels(&plot, error))
         return false;
     for (size_t i = 0; i < shown->len; i++) {
-        draw_builds(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
-        draw_plateaus(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
+        Panel *panel = figure->panels->pdata[i];
+        // Builds are counted in tens, and as many commits are named as fit.
+        panel->x.binary = panel->x.sizes;
+        panel->x.may_thin = true;
+        axis_pad(&panel->y, 0.02);
+        panel->headroom = ((History *)shown->pdata[i])->plateaus->len > 1 ? 1.2 : 0;
+        panel->headroom_over = panel->y.high;
     }
+    if (!figure_lay_out(figure, error))
+        return false;
+    plot_draw_traces(&plot);
+    for (size_t i = 0; i < shown->len; i++)
+        draw_plateaus(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
     figure_finish(figure);
     write_caption(figure, trend, shown);
-    caption_treatment(figure, study);
+    cells_end_caption(&plot);
     return true;
 }
 

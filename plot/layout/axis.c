@@ -5,13 +5,13 @@
 #include "ingest/model/levels.h"
 
 Axis axis_empty(const char *quantity, const char *unit) {
-    return (Axis){.quantity = quantity, .unit = unit, .low = NAN, .high = NAN};
+    return (Axis){.quantity = quantity, .unit = unit, .low = NAN, .high = NAN, .least = NAN, .most = NAN};
 }
 
 Axis axis_from_zero(const char *quantity, const char *unit, bool log) {
     Axis axis = axis_empty(quantity, unit);
     axis.log = log;
-    axis_include(&axis, 0);
+    axis_widen(&axis, 0);
     return axis;
 }
 
@@ -19,11 +19,19 @@ void axis_clear(Axis *axis) {
     g_clear_pointer(&axis->ticks, g_array_unref);
 }
 
-void axis_include(Axis *axis, double value) {
+void axis_widen(Axis *axis, double value) {
     if (axis->log && !(value > 0))
         return;
     axis->low = fmin(axis->low, value);
     axis->high = fmax(axis->high, value);
+}
+
+void axis_include(Axis *axis, double value) {
+    if (axis->log && !(value > 0))
+        return;
+    axis_widen(axis, value);
+    axis->least = fmin(axis->least, value);
+    axis->most = fmax(axis->most, value);
 }
 
 double axis_place(const Axis *axis, double value) {
@@ -39,8 +47,14 @@ double axis_value_at(const Axis *axis, double place) {
 
 void axis_pad(Axis *axis, double share) {
     double low = axis_value_at(axis, -share), high = axis_value_at(axis, 1 + share);
-    axis_include(axis, axis->low >= 0 ? fmax(low, 0) : low);
-    axis_include(axis, high);
+    axis_widen(axis, axis->low >= 0 ? fmax(low, 0) : low);
+    axis_widen(axis, high);
+}
+
+Phrase axis_value_text(const Axis *axis, double value) {
+    double size = fabs(value / axis->divisor);
+    int decimals = size == 0 ? 0 : (int)CLAMP(2 - floor(log10(size * 1.0005)), 0, 3);
+    return phrase("%s%.*f", value < 0 ? "−" : "", decimals, size);
 }
 
 char *axis_title(const Axis *axis) {

@@ -12,9 +12,10 @@ typedef struct {
 typedef struct {
     // Set by the chart, which keeps what it points to until the figure is finished.
     const char *quantity;
-    const char *unit; // a base unit's name, or "%"
-    double low, high; // in base units
-    bool exact;       // keep the range, rather than widen it to whole ticks
+    const char *unit;   // a base unit's name, or "%"
+    double low, high;   // in base units
+    double least, most; // of the data, without the room around it
+    bool exact;         // keep the range, rather than widen it to whole ticks
     bool log;
     bool whole_numbers;
     bool binary;     // ticks at powers of two
@@ -30,6 +31,7 @@ typedef struct {
     double reach; // the size that chooses the prefix, where several axes share a title; else 0
     GArray *ticks;
     Phrase unit_text;
+    double divisor;          // from base units to that one
     double tilt, name_width; // of the categories' names: in degrees, and the most that a line may take
     int name_lines;
 } Axis;
@@ -40,11 +42,15 @@ Axis axis_from_zero(const char *quantity, const char *unit, bool log);
 void axis_clear(Axis *axis);
 // Widens the range to hold `value`, unless the axis has no place for it.
 void axis_include(Axis *axis, double value);
+// The same for what is no data, and so may be cut off without a warning.
+void axis_widen(Axis *axis, double value);
 // From 0 at `low` to 1 at `high`; limited to a little beyond, since cairo's coordinates wrap.
 double axis_place(const Axis *axis, double value);
 double axis_value_at(const Axis *axis, double place);
 // Widens the range by this share of itself at each end, but never from positive to negative.
 void axis_pad(Axis *axis, double share);
+// A value in the unit of the laid-out axis, with three digits.
+Phrase axis_value_text(const Axis *axis, double value);
 // "Bandwidth (GB/s)".
 char *axis_title(const Axis *axis);
 // A number as the user wrote it, in the axis's own prefix or with a unit: "250" or "250GB/s". False if the

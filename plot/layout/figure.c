@@ -81,8 +81,10 @@ Panel *figure_panel_at(const Figure *figure, size_t row, size_t column) {
 }
 
 void figure_add_guide(Figure *figure, const Panel *panel, double value, const char *label, Dash dash) {
-    g_array_append_val(figure->guides, ((Guide){panel->y.quantity, value, figure_text(figure, "%s", label),
-                                                ink_line(BLACK, 0.75, dash)}));
+    g_array_append_val(figure->guides, ((Guide){.quantity = panel->y.quantity,
+                                                .value = value,
+                                                .label = figure_text(figure, "%s", label),
+                                                .ink = ink_line(BLACK, 0.75, dash)}));
 }
 
 // Splits "250GB/s" into a new number and its unit.
@@ -120,10 +122,10 @@ bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text
     if (axis->log && !(low > 0))
         return FAIL_LAYOUT(error, "%s %s: a logarithmic axis begins above 0; raise the lower end", flag,
                            text);
-    if (high < axis->high || low > axis->low) {
+    if (high < axis->most || low > axis->least) {
         warnings_add(figure->scene->warnings, WARN_FIGURE_ROOM,
                      "%s cuts off part of the chart, which spans %s; say so in the caption", flag,
-                     quantity_range(axis->low, axis->high, axis->unit).text);
+                     quantity_range(axis->least, axis->most, axis->unit).text);
     }
     axis->low = low;
     axis->high = high;
@@ -134,8 +136,10 @@ bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text
 
 static void unite(Axis *axis, const Axis *other, bool shared, bool in_grid) {
     if (shared) {
-        axis_include(axis, other->low);
-        axis_include(axis, other->high);
+        axis_widen(axis, other->low);
+        axis_widen(axis, other->high);
+        axis_include(axis, other->least);
+        axis_include(axis, other->most);
     } else if (in_grid && g_str_equal(axis->quantity, other->quantity)) {
         axis->reach = fmax(axis->reach, fmax(fmax(fabs(axis->low), fabs(axis->high)),
                                              fmax(fabs(other->low), fabs(other->high))));
@@ -151,37 +155,73 @@ static void share_ranges(Figure *figure) {
     }
 }
 
-// A line without a unit is for the first quantity; one with a unit, for each that it suits.
-static bool add_hline(Figure *figure, const char *text, size_t index, GError **error) {
-    static const guint32 colours[] = {BLACK, 0x808080, PURPLE, GREEN};
-    const char *sign = strrchr(text, '='), *unit = NULL, *last = NULL;
+bool guide_is_in(const Guide *guide, const Panel *panel) {
+    return g_str_equal(guide->vertical ? panel->x.quantity : panel->y.quantity, guide->quantity) &&
+           (!guide->title || g_strcmp0(guide->title, panel->title) == 0);
+}
+
+bool figure_read_line(Figure *figure, const Axis *axis, const char *text, double *value, const char **label) {
+    const char *sign = strrchr(text, '='), *unit = NULL;
     g_autofree char *number = split_number(sign ? sign + 1 : text, &unit);
+    if (axis->categories || !axis_read_value(axis, number, unit, value) || (axis->log && *value <= 0))
+        return false;
+    bool close = *unit == '%' || axis->sizes || axis->whole_numbers;
+    Phrase amount = *unit || axis->whole_numbers ? phrase("%s%s%s", number, close ? "" : " ", unit)
+                                                 : quantity(*value, axis->unit);
+    *label =
+        figure_text(figure, "%.*s%s%s", sign ? (int)(sign - text) : 0, text, sign ? " " : "", amount.text);
+    return true;
+}
+
+static bool has_unit(const char *text) {
+    const char *sign = strrchr(text, '='), *unit = NULL;
+    g_free(split_number(sign ? sign + 1 : text, &unit));
+    return g_ascii_isalpha(*unit) || *unit == '%';
+}
+
+// A line without a unit is for the first quantity; one with a unit, for each that it suits.
+static bool add_line(Figure *figure, const char *text, bool vertical, size_t index, GError **error) {
+    static const guint32 colours[] = {BLACK, 0x808080, PURPLE, GREEN};
+    const char *last = NULL;
     FOR_EACH (Panel, panel, figure->panels) {
-        double value = 0;
-        if (g_strcmp0(last, panel->y.quantity) == 0 || (last && !g_ascii_isalpha(*unit) && *unit != '%') ||
-            !axis_read_value(&panel->y, number, unit, &value) || (panel->y.log && value <= 0))
+        const Axis *axis = vertical ? &panel->x : &panel->y;
+        Guide guide = {.quantity = axis->quantity,
+                       .vertical = vertical,
+                       .ink =
+                           ink_line(colours[index / 3 % G_N_ELEMENTS(colours)], 0.75, (Dash)(1 + index % 3))};
+        if (g_strcmp0(last, axis->quantity) == 0 || (last && !has_unit(text)) ||
+            !figure_read_line(figure, axis, text, &guide.value, &guide.label))
             continue;
-        last = panel->y.quantity;
-        figure_add_guide(figure, panel, value,
-                         figure_text(figure, "%.*s%s%s", sign ? (int)(sign - text) : 0, text, sign ? " " : "",
-                                     *unit ? phrase("%s%s%s", number, *unit == '%' ? "" : " ", unit).text
-                                           : quantity(value, panel->y.unit).text),
-                         (Dash)(1 + index % 3));
-        g_array_index(figure->guides, Guide, figure->guides->len - 1).ink.stroke.rgb =
-            colours[index / 3 % G_N_ELEMENTS(colours)];
+        last = axis->quantity;
+        g_array_append_val(figure->guides, guide);
     }
-    const Axis *first = &((Panel *)figure->panels->pdata[0])->y;
-    return last || FAIL_LAYOUT(error,
-                               "--hline '%s' cannot be read, or has no place on an axis of %s%s%s; write "
-                               "it like 'MLC=250GB/s' or 'Goal=1.5'",
-                               text, first->quantity, g_str_equal(first->unit, "1") ? "" : " in ",
-                               g_str_equal(first->unit, "1") ? "" : first->unit);
+    const Panel *panel = figure->panels->pdata[0];
+    const Axis *first = vertical ? &panel->x : &panel->y;
+    bool plain = g_str_equal(first->unit, "1");
+    return last ||
+           FAIL_LAYOUT(error,
+                       "%s '%s' cannot be read, or has no place on an axis of %s%s%s; write it like %s",
+                       vertical ? "--vline" : "--hline", text, first->categories ? "names" : first->quantity,
+                       plain ? "" : " in ", plain ? "" : first->unit,
+                       vertical ? "'L3=32M'" : "'MLC=250GB/s' or 'Goal=1.5'");
+}
+
+static void reserve_vertical(Figure *figure, Guide *guide) {
+    guide->in_legend = true;
+    legend_add(figure->legend, SWATCH_LINE, guide->ink, guide->label);
+    FOR_EACH (Panel, panel, figure->panels) {
+        if (!guide_is_in(guide, panel) || (guide->value > panel->x.low && guide->value < panel->x.high))
+            continue;
+        axis_include(&panel->x, guide->value);
+        axis_pad(&panel->x, 0.03);
+    }
 }
 
 // Only the highest line of a panel, above all its data, is labelled where it stands.
 static void reserve_guide(Figure *figure, Guide *guide) {
     guide->in_legend =
-        !*guide->label || figure->style.ylim ||
+        !*guide->label || figure->style.ylim || figure->style.annotate || figure->style.vlines ||
+        guide->title ||
         scene_text_width(figure->scene, guide->label) >
             0.8 * (figure->style.width - 4 * figure->style.font_size) / (double)figure->columns;
     for (size_t i = 0; i < figure->guides->len; i++) {
@@ -193,7 +233,7 @@ static void reserve_guide(Figure *figure, Guide *guide) {
         guide->in_legend |= g_str_equal(panel->y.quantity, guide->quantity) &&
                             (panel->y.high > guide->value || panel->y.exact);
     FOR_EACH (Panel, panel, figure->panels) {
-        if (!g_str_equal(panel->y.quantity, guide->quantity))
+        if (!guide_is_in(guide, panel))
             continue;
         axis_include(&panel->y, guide->value);
         panel->headroom = guide->in_legend ? panel->headroom : 1.15;
@@ -203,17 +243,28 @@ static void reserve_guide(Figure *figure, Guide *guide) {
         legend_add(figure->legend, SWATCH_LINE, guide->ink, guide->label);
 }
 
+static bool axis_is_drawable(const Axis *axis) {
+    return !(fmax(fabs(axis->low), fabs(axis->high)) > 1e100) && !(axis->log && axis->low < 1e-100);
+}
+
 bool figure_settle_ranges(Figure *figure, GError **error) {
     const Style *style = &figure->style;
     share_ranges(figure);
-    for (size_t i = 0, taken = figure->guides->len; style->hlines && style->hlines[i]; i++)
-        if (!add_hline(figure, style->hlines[i], taken + i, error))
-            return false;
-    for (size_t i = 0; i < figure->guides->len; i++)
-        reserve_guide(figure, &g_array_index(figure->guides, Guide, i));
+    size_t index = figure->guides->len;
+    for (int vertical = 0; vertical < 2; vertical++)
+        for (char **text = vertical ? style->vlines : style->hlines; text && *text; text++)
+            if (!add_line(figure, *text, vertical, index++, error))
+                return false;
+    for (size_t i = 0; i < figure->guides->len; i++) {
+        Guide *guide = &g_array_index(figure->guides, Guide, i);
+        (guide->vertical ? reserve_vertical : reserve_guide)(figure, guide);
+    }
     share_ranges(figure);
     const Panel *first = figure->panels->pdata[0];
     FOR_EACH (Panel, panel, figure->panels) {
+        if (!axis_is_drawable(&panel->x) || !axis_is_drawable(&panel->y))
+            return FAIL_LAYOUT(
+                error, "a value is past the limit of 1e100 for an axis; scale it with a formula in --metric");
         // Where rows are named, the values lie along x.
         bool is_first = panel->rows ? g_str_equal(panel->x.quantity, first->x.quantity)
                                     : g_str_equal(panel->y.quantity, first->y.quantity);

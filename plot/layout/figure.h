@@ -27,13 +27,15 @@ typedef struct {
     bool labels_x, labels_y;
 } Panel;
 
-// A labelled horizontal line, in every panel of one quantity.
+// A labelled line across every panel of one quantity.
 typedef struct {
     const char *quantity;
     double value;
     const char *label; // may be empty
     Ink ink;
-    bool in_legend; // data would run through a label beside the line
+    bool in_legend;    // data would run through a label beside the line
+    bool vertical;     // and then the quantity is that along x
+    const char *title; // it is only for the panels that have this one; NULL for all
 } Guide;
 
 typedef struct {
@@ -60,6 +62,9 @@ Panel *figure_add_panel(Figure *figure, size_t index, double weight);
 // NULL if there is none.
 Panel *figure_panel_at(const Figure *figure, size_t row, size_t column);
 void figure_add_guide(Figure *figure, const Panel *panel, double value, const char *label, Dash dash);
+bool guide_is_in(const Guide *guide, const Panel *panel);
+// Reads the "[LABEL=]VALUE" of --hline or --vline. False if the value has no place on this axis.
+bool figure_read_line(Figure *figure, const Axis *axis, const char *text, double *value, const char **label);
 // Gives the axis the range of --xlim or --ylim. `text` may be NULL.
 bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text, GError **error);
 // For the layout: settles each axis's range, from shares, guides and limits.

@@ -70,7 +70,13 @@ static void draw_guide(Figure *figure, const Guide *guide) {
     bool labelled = guide->in_legend;
     FOR_EACH (Panel, panel, figure->panels) {
         double y = panel_y(panel, guide->value);
-        if (!g_str_equal(panel->y.quantity, guide->quantity) || guide->value < panel->y.low ||
+        if (guide->vertical && guide_is_in(guide, panel) && guide->value >= panel->x.low &&
+            guide->value <= panel->x.high) {
+            double x = panel_x(panel, guide->value);
+            scene_line(scene, (Point){x, panel->area.y}, (Point){x, panel->area.y + panel->area.height},
+                       guide->ink);
+        }
+        if (guide->vertical || !guide_is_in(guide, panel) || guide->value < panel->y.low ||
             guide->value > panel->y.high * (1 + 1e-9))
             continue;
         scene_line(scene, (Point){panel->area.x, y}, (Point){panel->area.x + panel->area.width, y},

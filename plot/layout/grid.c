@@ -143,8 +143,8 @@ static double fit_y_axis(Figure *figure, Panel *panel) {
     if (panel->rows)
         return labels;
     if (free > 0 && !panel->y.exact)
-        axis_include(&panel->y,
-                     axis_value_at(&panel->y, axis_place(&panel->y, panel->headroom_over) / (1 - free)));
+        axis_widen(&panel->y,
+                   axis_value_at(&panel->y, axis_place(&panel->y, panel->headroom_over) / (1 - free)));
     if (first != panel)
         copy_ticks(&panel->y, &first->y);
     else

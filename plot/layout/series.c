@@ -3,7 +3,7 @@
 #include "plot/layout/marks.h"
 
 Datum datum_at(double x, double y) {
-    return (Datum){x, y, NAN, NAN, NAN, NAN};
+    return (Datum){.x = x, .y = y, .low = NAN, .high = NAN, .x_low = NAN, .x_high = NAN};
 }
 
 void panel_include(Panel *panel, const GArray *data) {
@@ -16,6 +16,8 @@ void panel_include(Panel *panel, const GArray *data) {
         }
         for (size_t run = 0; run < datum->run_count; run++)
             axis_include(&panel->y, datum->runs[run]);
+        for (size_t run = 0; run < datum->value_count; run++)
+            axis_include(&panel->y, datum->values[run]);
     }
 }
 
@@ -66,7 +68,9 @@ void draw_points(Figure *figure, const Panel *panel, const GArray *data, Ink ink
         draw_runs(figure, panel, datum, centre.x - pen, 2 * pen, ink.stroke.rgb);
         draw_interval(figure, panel, centre.x, datum->low, datum->high, false, bar);
         draw_interval(figure, panel, centre.y, datum->x_low, datum->x_high, true, bar);
-        draw_marker(figure, panel, centre, ink.marker, radius, ink_for_marker(ink));
+        Ink marker = ink_for_marker(ink);
+        marker.fill.alpha = datum->hollow ? 0 : marker.fill.alpha;
+        draw_marker(figure, panel, centre, ink.marker, radius, marker);
     }
 }
 
@@ -85,7 +89,7 @@ void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double wi
         const Datum *datum = &g_array_index(data, Datum, i);
         double left = panel_x(panel, datum->x - width / 2), right = panel_x(panel, datum->x + width / 2);
         double end = panel_y(panel, CLAMP(datum->y, panel->y.low, panel->y.high)),
-               base = panel_y(panel, CLAMP(0, panel->y.low, panel->y.high));
+               base = panel_y(panel, CLAMP(datum->base, panel->y.low, panel->y.high));
         if (isnan(datum->y))
             continue;
         scene_box(figure->scene, (Box){left, fmin(end, base), right - left, fabs(base - end)}, ink);
@@ -93,4 +97,38 @@ void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double wi
         draw_interval(figure, panel, (left + right) / 2, datum->low, datum->high, false,
                       ink_line(BLACK, 0.7, DASH_SOLID));
     }
+}
+
+static void draw_box(Figure *figure, const Panel *panel, const Datum *datum, double width, Ink ink) {
+    double left = panel_x(panel, datum->x - width / 2), right = panel_x(panel, datum->x + width / 2);
+    double reach = 1.5 * (datum->high - datum->low), lowest = datum->low, highest = datum->high;
+    for (size_t i = 0; i < datum->value_count; i++) {
+        double value = datum->values[i];
+        lowest = value >= datum->low - reach ? fmin(lowest, value) : lowest;
+        highest = value <= datum->high + reach ? fmax(highest, value) : highest;
+    }
+    draw_interval(figure, panel, (left + right) / 2, lowest, highest, false,
+                  ink_line(BLACK, 0.6, DASH_SOLID));
+    double top = panel_y(panel, CLAMP(datum->high, panel->y.low, panel->y.high));
+    double bottom = panel_y(panel, CLAMP(datum->low, panel->y.low, panel->y.high));
+    if (bottom > top)
+        scene_box(figure->scene, (Box){left, top, right - left, bottom - top}, ink);
+    GArray *median = points_new();
+    points_add(median, datum->x - width / 2, datum->y);
+    points_add(median, datum->x + width / 2, datum->y);
+    draw_polyline(figure, panel, median, ink_line(BLACK, 1.1, DASH_SOLID));
+    Ink dot = ink_line(BLACK, 0.35, DASH_SOLID);
+    // A flat box shows no colour, so its dots do.
+    dot.fill = ink.fill;
+    for (size_t i = 0; i < datum->value_count; i++) {
+        double x = left + (right - left) * (0.15 + 0.7 * ((double)i + 0.5) / (double)datum->value_count);
+        if (!isnan(datum->values[i]))
+            draw_marker(figure, panel, (Point){x, panel_y(panel, datum->values[i])}, 0, 1.1, dot);
+    }
+}
+
+void draw_boxes(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink) {
+    for (size_t i = 0; i < data->len; i++)
+        if (!isnan(g_array_index(data, Datum, i).y))
+            draw_box(figure, panel, &g_array_index(data, Datum, i), 0.8 * width, ink);
 }

@@ -12,6 +12,12 @@ typedef struct {
     double x_low, x_high; // likewise
     double runs[MOST_RUNS_DRAWN];
     size_t run_count;
+    const double *values; // every run, for a chart that draws them all; else NULL. Borrowed
+    size_t value_count;
+    double base;      // where a bar begins
+    bool hollow;      // its marker is not filled
+    const char *name; // may be NULL
+    size_t cell;      // whose it is, counted from 1; 0 for none
 } Datum;
 
 // With no intervals and no runs.
@@ -24,5 +30,7 @@ void draw_interval(Figure *figure, const Panel *panel, double at, double low, do
 void draw_points(Figure *figure, const Panel *panel, const GArray *data, Ink ink);
 // Points, joined but for their gaps.
 void draw_line(Figure *figure, const Panel *panel, const GArray *data, Ink ink);
-// Bars of this width, from 0.
+// Quartiles from `low` to `high` around the median, with whiskers and every run.
+void draw_boxes(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink);
+// Bars of this width.
 void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink);

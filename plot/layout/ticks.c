@@ -179,6 +179,27 @@ static bool take_wanted(Axis *axis, Scene *scene, double length) {
     return axis->ticks != NULL;
 }
 
+// "10⁶" or "2×10⁻⁵".
+static Phrase power_label(double value) {
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    int power = (int)floor(log10(value * (1 + 1e-9)));
+    double digits = value / pow(10, power);
+    Phrase label = digits < 1.001 ? (Phrase){"10"} : phrase("%.3g×10", digits);
+    Phrase exponent = phrase("%d", power);
+    for (const char *at = exponent.text; *at; at++)
+        g_strlcat(label.text, *at == '-' ? "⁻" : raised[*at - '0'], sizeof label.text);
+    return label;
+}
+
+// If one label needs an exponent, all get one.
+static void unify_labels(GArray *ticks, double divisor) {
+    bool needed = false;
+    for (size_t i = 0; i < ticks->len; i++)
+        needed |= strchr(g_array_index(ticks, Tick, i).label.text, 'e') != NULL;
+    for (size_t i = 0; needed && i < ticks->len; i++)
+        g_array_index(ticks, Tick, i).label = power_label(g_array_index(ticks, Tick, i).value / divisor);
+}
+
 // Each of `digits` times every `stride`-th power of `base`.
 static GArray *powers_within(const Axis *axis, double divisor, double base, int stride, const char *digits) {
     GArray *ticks = g_array_new(false, false, sizeof(Tick));
@@ -190,6 +211,7 @@ static GArray *powers_within(const Axis *axis, double divisor, double base, int 
                 g_array_append_val(ticks, ((Tick){value * divisor, plain_label(axis, value)}));
         }
     }
+    unify_labels(ticks, divisor);
     return ticks;
 }
 
@@ -313,6 +335,7 @@ bool axis_choose_ticks(Axis *axis, Scene *scene, double length, bool horizontal)
     ensure_span(axis);
     Prefix prefix = prefix_for(axis);
     axis->unit_text = prefix.unit;
+    axis->divisor = prefix.divisor;
     if (take_wanted(axis, scene, length) ||
         (axis->log && take_powers(axis, scene, prefix.divisor, length, horizontal)))
         return true;

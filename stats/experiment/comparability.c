@@ -48,10 +48,12 @@ static void note_unlike_metrics(const GPtrArray *rows, Warnings *warnings) {
     }
 }
 
-void check_comparable(const GPtrArray *rows, Warnings *warnings) {
+void check_comparable(const GPtrArray *rows, const Query *query, Warnings *warnings) {
     const Row *first = NULL;
     note_unlike_metrics(rows, warnings);
     FOR_EACH (Row, row, rows) {
+        if (query_level_peak(query, row->levels))
+            continue;
         if (!first && row->peak.rate > 0)
             first = row;
         if (!first || !(fabs(row->peak.rate / first->peak.rate - 1) > 0.005))

@@ -3,4 +3,4 @@
 
 #include "stats/experiment/row.h"
 
-void check_comparable(const GPtrArray *rows, Warnings *warnings);
+void check_comparable(const GPtrArray *rows, const Query *query, Warnings *warnings);

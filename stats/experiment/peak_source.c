@@ -56,3 +56,11 @@ bool peak_read(const char *text, const ReadOptions *options, Peak *peak, GPtrArr
         return FAIL(error, "%s", failure->message);
     return peak_from_counters(text, options, peak, files, error);
 }
+
+const char *peak_after_level(const char *text) {
+    const char *sign = strchr(text, '=');
+    // A file's path may have a '=' too.
+    if (!sign || g_file_test(text, G_FILE_TEST_EXISTS))
+        return text;
+    return peak_after_level(sign + 1);
+}

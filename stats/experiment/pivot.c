@@ -211,7 +211,7 @@ Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **er
     GPtrArray keys = {.pdata = (void **)&along, .len = along != NULL};
     PivotPlan plan = {.keys = &keys, .reference = results->cells->pdata[0], .family = FAMILY_OF_A_CELL};
     FOR_EACH (Cell, cell, results->cells)
-        if (level && g_strcmp0(levels_get(cell->levels, along->name), level) == 0)
+        if (along && level && g_strcmp0(levels_get(cell->levels, along->name), level) == 0)
             plan.reference = cell;
     // Less traffic may be good or bad, and only the duration tells which.
     plan.also = has_traffic(plan.reference) ? "duration" : NULL;

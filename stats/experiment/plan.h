@@ -8,7 +8,7 @@
 typedef struct {
     LoadOptions load; // with `in_waves`, samples are let go, and only the results remain
     char **where;     // may be NULL
-    const char *peak; // as the user wrote it, or NULL
+    char **peaks;     // each PEAK or LEVEL=PEAK, as the user wrote it; may be NULL
     Query query;
     Window window;
     bool by_phase; // each phase that marks name is a row of its own

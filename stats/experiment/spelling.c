@@ -49,3 +49,18 @@ void check_labels(const StudyPlan *plan, const Results *results, const Filter *f
         warnings_add(warnings, WARN_UNUSED_LABEL,
                      "--label: no level, factor or metric is called %s; 'bwlens table' lists them", list);
 }
+
+void check_level_peaks(const Results *results, const Filter *filter, Warnings *warnings) {
+    const GArray *peaks = results->query->level_peaks;
+    for (size_t i = 0; i < peaks->len; i++) {
+        const LevelPeak *peak = &g_array_index(peaks, LevelPeak, i);
+        bool used = false;
+        FOR_EACH (Row, row, results->rows)
+            used = used || query_level_peak(results->query, row->levels) == peak;
+        bool left_out = filter_has_seen(filter, peak->level) && !names_something(results, peak->level);
+        if (!used && !left_out)
+            warnings_add(warnings, WARN_DOUBTFUL_PEAK,
+                         "--peak: the peak for %s is that of no run; 'bwlens table' lists the levels",
+                         peak->level);
+    }
+}

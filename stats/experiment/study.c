@@ -90,11 +90,40 @@ static bool check_strictly(const Study *study, GError **error) {
     return true;
 }
 
+static void level_peak_clear(void *data) {
+    g_free(((LevelPeak *)data)->level);
+    peak_clear(&((LevelPeak *)data)->peak);
+}
+
+static bool read_peaks(Study *study, GError **error) {
+    StudyPlan *plan = &study->plan;
+    const char *common = NULL;
+    size_t count = 0;
+    for (char **text = plan->peaks; text && *text; text++) {
+        const char *value = peak_after_level(*text);
+        if (value == *text) {
+            common = value;
+            count++;
+            continue;
+        }
+        LevelPeak own = {.peak.rate = NAN};
+        if (!peak_read(value, &plan->load.read, &own.peak, study->files, error))
+            return false;
+        own.level = g_strndup(*text, (size_t)(value - *text) - 1);
+        g_array_append_val(plan->query.level_peaks, own);
+    }
+    if (count > 1)
+        warnings_add(study->warnings, WARN_DOUBTFUL_PEAK,
+                     "--peak is given %zu times, and only the last, %s, is used; --peak LEVEL=PEAK gives "
+                     "some runs their own, and --hline draws further lines",
+                     count, common);
+    return !common || peak_read(common, &plan->load.read, &plan->query.peak, study->files, error);
+}
+
 static bool fill(Study *study, GError **error) {
     StudyPlan *plan = &study->plan;
     g_autoptr(Filter) filter = filter_new(plan->where, error);
-    if (!filter ||
-        (plan->peak && !peak_read(plan->peak, &plan->load.read, &plan->query.peak, study->files, error)))
+    if (!filter || !read_peaks(study, error))
         return false;
     if (filter_names(filter, FACTOR_PHASE) || selection_pools(&plan->load.selection, FACTOR_PHASE))
         plan->by_phase = true;
@@ -116,9 +145,10 @@ static bool fill(Study *study, GError **error) {
             return FAIL(error, "%s", g_array_index(requirements, Requirement, i).reason->message);
     failures_note(study->results->rows, study->warnings);
     results_finish(study->results, filter);
+    check_level_peaks(study->results, filter, study->warnings);
     check_labels(plan, study->results, filter, study->warnings);
     if (plan->odd_runs != ODD_UNSOUGHT)
-        check_comparable(study->results->rows, study->warnings);
+        check_comparable(study->results->rows, &plan->query, study->warnings);
     return !plan->strict || check_strictly(study, error);
 }
 
@@ -135,6 +165,8 @@ Study *study_new(const StudyPlan *plan) {
                      .files = g_ptr_array_new_with_free_func(g_free),
                      .warnings = warnings_new()};
     study->plan.query.peak = (Peak){.rate = NAN};
+    study->plan.query.level_peaks = g_array_new(false, false, sizeof(LevelPeak));
+    g_array_set_clear_func(study->plan.query.level_peaks, level_peak_clear);
     study->results = results_new(&study->plan.query, &study->plan.load.selection, plan->odd_runs);
     return study;
 }
@@ -154,6 +186,7 @@ void study_free(Study *study) {
     g_ptr_array_unref(study->files);
     g_ptr_array_unref(study->warnings);
     peak_clear(&study->plan.query.peak);
+    g_array_unref(study->plan.query.level_peaks);
     g_free(study);
 }
 

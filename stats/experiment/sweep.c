@@ -212,7 +212,7 @@ Sweep *sweep_new(const Results *results, const char *factor, const char *speed, 
     choose_metrics(sweep, speed);
     PivotPlan plan = {.keys = &(GPtrArray){.pdata = (void **)&along, .len = 1},
                       .reference = sweep_point(sweep, 0)->cell,
-                      .also = sweep->speed ? sweep->speed->name : NULL};
+                      .also = sweep->judged ? sweep->judged->name : NULL};
     if (!(sweep->pivot = pivot_new(results, &plan, error)))
         return NULL;
     warnings_copy(sweep->warnings, sweep->pivot->warnings);

@@ -9,7 +9,13 @@
 
 Estimate estimate_of(const double *values, size_t count) {
     g_autofree double *known = g_new(double, count);
-    Estimate estimate = {0, NAN, NAN, NAN, NAN, NAN, NAN};
+    Estimate estimate = {.mean = NAN,
+                         .sd = NAN,
+                         .median = NAN,
+                         .low = NAN,
+                         .high = NAN,
+                         .quartiles = {NAN, NAN},
+                         .least = NAN};
     for (size_t i = 0; i < count; i++)
         if (!isnan(values[i]))
             known[estimate.n++] = values[i];
@@ -23,8 +29,11 @@ Estimate estimate_of(const double *values, size_t count) {
         estimate.low = estimate.mean - half;
         estimate.high = estimate.mean + half;
     }
-    estimate.least = gsl_stats_min(known, 1, estimate.n);
-    estimate.median = gsl_stats_median(known, 1, estimate.n);
+    gsl_sort(known, 1, estimate.n);
+    estimate.least = known[0];
+    estimate.median = gsl_stats_median_from_sorted_data(known, 1, estimate.n);
+    estimate.quartiles[0] = gsl_stats_quantile_from_sorted_data(known, 1, estimate.n, 0.25);
+    estimate.quartiles[1] = gsl_stats_quantile_from_sorted_data(known, 1, estimate.n, 0.75);
     return estimate;
 }
 

@@ -6,8 +6,9 @@
 typedef struct {
     size_t n;
     double mean, sd, median;
-    double low, high; // 95% t interval of the mean
-    double least;     // of the values
+    double low, high;    // 95% t interval of the mean
+    double quartiles[2]; // interpolated, as numpy and R do by default
+    double least;        // of the values
 } Estimate;
 
 // The interval's lower end as people are shown it: that of a quantity which is never negative stops at 0.

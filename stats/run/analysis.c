@@ -121,16 +121,29 @@ static Metric *choose_shape(Analysis *analysis) {
                : analysis_metric(analysis, ((Event *)run_first_track(analysis->run)->events->pdata[0])->name);
 }
 
+const LevelPeak *query_level_peak(const Query *query, const Levels *levels) {
+    for (size_t i = query->level_peaks ? query->level_peaks->len : 0; i-- > 0;) {
+        const LevelPeak *own = &g_array_index(query->level_peaks, LevelPeak, i);
+        FOR_EACH (FactorLevel, entry, levels) {
+            g_autofree char *in_full = g_strconcat(entry->factor, "=", entry->level, NULL);
+            if (g_str_equal(own->level, entry->level) || g_str_equal(own->level, in_full))
+                return own;
+        }
+    }
+    return NULL;
+}
+
 Analysis *analysis_new(Run *run, const Query *query) {
+    const LevelPeak *own = query_level_peak(query, run->levels);
     Analysis *analysis = g_new(Analysis, 1);
     *analysis = (Analysis){
         .run = run,
         .query = query,
-        .peak = query->peak,
+        .peak = own ? own->peak : query->peak,
         .metrics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)metric_free),
         .shown = g_ptr_array_new(),
         .warnings = warnings_new()};
-    if (isnan(query->peak.rate) && run->peak > 0)
+    if (isnan(analysis->peak.rate) && run->peak > 0)
         analysis->peak =
             (Peak){run->peak, run->peak_theoretical,
                    run->peak_theoretical ? "theoretical, as the log states" : "as the log states", "", NULL};

@@ -7,19 +7,27 @@
 // How much a command says of verdicts.
 typedef enum { VERDICTS_NONE, VERDICTS_NAMED, VERDICTS_IN_FULL } Verdicts;
 
+// From --peak LEVEL=PEAK.
+typedef struct {
+    char *level;
+    Peak peak;
+} LevelPeak;
+
 // What the user asks of every run.
 typedef struct {
     const Catalog *catalog;
-    GPtrArray *names;   // the metrics chosen; empty for all that a log gives
-    ScopeKind by;       // SCOPE_SYSTEM for none
-    Peak peak;          // overrides a log's own
-    GPtrArray *extra;   // metrics that are needed but not shown, such as a gate's; may be NULL
-    const char *along;  // a factor or a metric along an axis, which is taken if it is a metric; may be NULL
-    GHashTable *labels; // the user's names for levels, factors and metrics; may be NULL
-    GPtrArray *gated;   // metrics that gates test, and that are corrected only for each other; may be NULL
-    GPtrArray *asides;  // metrics that a table shows beside those featured, with no ratio; may be NULL
+    GPtrArray *names;    // the metrics chosen; empty for all that a log gives
+    ScopeKind by;        // SCOPE_SYSTEM for none
+    Peak peak;           // overrides a log's own
+    GArray *level_peaks; // LevelPeak: each overrides that for the runs with its level; may be NULL
+    GPtrArray *extra;    // metrics that are needed but not shown, such as a gate's; may be NULL
+    const char *along;   // a factor or a metric along an axis, which is taken if it is a metric; may be NULL
+    GHashTable *labels;  // the user's names for levels, factors and metrics; may be NULL
+    GPtrArray *gated;    // metrics that gates test, and that are corrected only for each other; may be NULL
+    GPtrArray *asides;   // metrics that a table shows beside those featured, with no ratio; may be NULL
     bool paired, unpaired; // with neither, only the rounds of a recording are paired
     bool exact;
+    bool median;       // is shown with the quartiles, in place of the mean and its interval
     Verdicts verdicts; // which rest on metrics that may not be chosen
     bool each_run;     // runs are shown one by one, and so with more metrics
 } Query;
@@ -62,5 +70,7 @@ Metric *analysis_traffic(Analysis *analysis);
 double analysis_saturation(const Analysis *analysis);
 // Fails, saying why and what the log offers, unless the run gives this metric as the user defined it.
 bool analysis_require(Analysis *analysis, const char *name, GError **error);
+// The peak for runs with these levels; NULL if none of them has its own.
+const LevelPeak *query_level_peak(const Query *query, const Levels *levels);
 // The user's name for a level, factor or metric, or else `text` itself.
 const char *query_label(const Query *query, const char *text);

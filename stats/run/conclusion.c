@@ -164,6 +164,8 @@ Conclusion conclude(Analysis *analysis, const GArray *phases) {
         if (whole.verdict.bottleneck == BOTTLENECK_WAITING || whole.verdict.ground == BY_SIMULATION)
             conclusion = (Conclusion){.share = 1, .cited = whole};
     }
+    if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))
+        conclusion.cited.verdict = (Verdict){.kind = VERDICT_UNKNOWN, .ground = BY_NOTHING};
     conclusion.verdict = conclusion.cited.verdict;
     conclusion.needs = find_needs(analysis, &conclusion.cited.readings, &conclusion.verdict);
     return conclusion;

@@ -71,7 +71,8 @@ static void check_ticks(const Axis *axis, bool narrow) {
         const char *label = g_array_index(axis->ticks, Tick, i).label.text,
                    *before = g_array_index(axis->ticks, Tick, i - 1).label.text;
         g_assert_cmpstr(label, !=, before);
-        g_assert_true(axis->log || decimals_in(label) == decimals_in(before));
+        if (!axis->log && decimals_in(label) != decimals_in(before))
+            g_error("%s has the ticks %s and %s", axis->quantity, before, label);
         g_assert_false(*before == '-' || g_str_equal(before, "−0"));
     }
 }
@@ -99,7 +100,8 @@ static void check(const Chart *chart, Study *study, Mapping mapping, const Style
         if (panel->rows)
             continue;
         check_ticks(&panel->y, figure->columns > 1);
-        g_assert_true(chart == &trend_chart || (style->log_y ? panel->y.low > 0 : panel->y.low == 0));
+        g_assert_true(chart == &trend_chart || chart == &box_chart ||
+                      (style->log_y ? panel->y.low > 0 : panel->y.low == 0));
         g_assert_true(style->free_y ||
                       (panel->y.high == beside->y.high && panel->labels_y == (panel == beside)));
     }
@@ -155,6 +157,12 @@ static void check_charts(const Case *input, const Studies *studies, Style style)
     check(&bar_chart, studies->groups, (Mapping){.x = "system"}, &style);
     check(&bar_chart, studies->crossed, (Mapping){.x = "copy", .series = "threads", .baseline = "threads=1"},
           &style);
+    style.annotate = true;
+    check(&box_chart, studies->groups, (Mapping){.x = "system", .sort = true}, &style);
+    check(&bar_chart, studies->crossed, (Mapping){.x = "copy", .stack = "threads", .share = true}, &style);
+    check(&bar_chart, studies->groups, (Mapping){.x = "system"}, &style);
+    check(&scatter_chart, studies->crossed, (Mapping){.x = "ipc"}, &style);
+    style.annotate = false;
     if (input->runs > 1)
         check(&trend_chart, studies->crossed, (Mapping){.x = "copy", .panel = "system"}, &style);
     style.log_x = style.log_y = style.grey;

@@ -45,7 +45,8 @@ bool diagnosis_measure(Recording *recording, Options *options, GError **error) {
     g_autofree char *earlier = recorded_file(recording->folder, RECORDING_PEAK);
     g_autofree char *path = g_build_filename(recording->folder, RECORDING_PEAK, NULL);
     Peak peak = {0};
-    if (!read_speeds(options->plan.peak, &peak) && !read_speeds(earlier, &peak) &&
+    char **peaks = options->plan.peaks;
+    if (!read_speeds(peaks ? peaks[g_strv_length(peaks) - 1] : NULL, &peak) && !read_speeds(earlier, &peak) &&
         !measure_anew(path, &peak, options->warnings, error))
         return false;
     if (peak.latency > 0) {
@@ -128,7 +129,7 @@ static void add_profile(Facts *facts, const Profile *profile, double cache) {
     facts_add_number(facts, FACT_MISSES, profile->misses);
     facts_add_number(facts, FACT_WRITE_BACKS, profile->write_backs);
     facts_add_number(facts, FACT_MISPREDICTIONS, profile->mispredictions);
-    for (size_t i = 0; i < MIN(profile->functions->len, MOST_FUNCTIONS_KEPT); i++) {
+    for (size_t i = 0; profile->functions && i < MIN(profile->functions->len, MOST_FUNCTIONS_KEPT); i++) {
         const FunctionMisses *function = profile->functions->pdata[i];
         g_autofree char *text = g_strdup_printf("%.0f %s", function->misses, function->name);
         if (function->misses > 0)

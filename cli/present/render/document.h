@@ -109,7 +109,8 @@ static inline bool element_is_for_people(const Element *element) {
 
 void render_text(FILE *out, const Document *document, bool colour);
 void render_markdown(FILE *out, const Document *document);
-void render_latex(FILE *out, const Document *document);
+// Each table is set to fit a column of this many points; with `may_split`, in several parts if need be.
+void render_latex(FILE *out, const Document *document, double width, bool may_split);
 // One table: all those named like the first, under one heading.
 void render_csv(FILE *out, const Document *document);
 // The body's elements, without the page around them.

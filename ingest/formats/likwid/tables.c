@@ -1,18 +1,46 @@
-// likwid-perfctr's totals, as boxed text or -O CSV. Each region and group is a run of its own.
+// The totals of likwid-perfctr and likwid-mpirun, as boxed text or -O CSV. Each region and group is a run of
+// its own.
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/likwid/figures.h"
+#include "ingest/formats/likwid/label.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/fields.h"
 
+// No CPU's clock is this fast.
+#define MOST_HERTZ 10e9
+
 typedef struct {
     Import *import;
-    char **heading;           // of the table being read
-    GHashTable *seen;         // the labels of this run's rows
-    double seconds, shortest; // the longest and the least runtime of its CPUs
+    char **heading;     // of the table being read
+    GArray *cpus;       // int: the CPU of each of its columns, or -1
+    GHashTable *seen;   // the labels of this run's rows
+    GHashTable *titles; // of this invocation's runs
+    size_t invocation;
+    char *region;             // that likwid-mpirun has named for the next group; or NULL
+    GArray *runtimes;         // a LikwidFigure per CPU
+    double seconds, shortest; // the longest and the least of them
     size_t seconds_digits;
-    bool has_blank; // a counter of this run gave no value
+    double most_cycles; // of any one CPU
+    bool has_blank;     // a counter of this run gave no value
 } Reader;
+
+static void check_times(const Reader *reader) {
+    Import *import = reader->import;
+    if (reader->most_cycles > MOST_HERTZ * reader->seconds && reader->seconds > 0) {
+        import_warn(import, WARN_COUNTER_MEANING,
+                    "the counts would take a clock of over 10 GHz, so the region is too short to measure, "
+                    "and they are mostly "
+                    "the marker's own overhead; mark a longer stretch");
+        facts_add(import->run->facts, FACT_TOO_BRIEF, "yes");
+    }
+    FOR_EACH (Event, event, import->track->events)
+        if (meaning_is_socket_wide(&event->meaning) && reader->shortest < 0.9 * reader->seconds)
+            import_warn(import, WARN_COUNTER_MEANING,
+                        "the threads' runtimes range from %s, and a socket's counters ran for only one of "
+                        "them; what they counted is divided by the longest, so a rate may be too low",
+                        quantity_range(reader->shortest, reader->seconds, "s").text);
+}
 
 static void end_run(Reader *reader) {
     Import *import = reader->import;
@@ -23,24 +51,55 @@ static void end_run(Reader *reader) {
             g_strdup(reader->seconds > 0 ? "The run's length is the longest Runtime (RDTSC) of its CPUs."
                                          : "The run's length is what --interval says.");
     }
-    FOR_EACH (Event, event, import->track->events)
-        if (meaning_is_socket_wide(&event->meaning) && reader->shortest < 0.9 * reader->seconds)
-            import_warn(import, WARN_COUNTER_MEANING,
-                        "the threads' runtimes range from %s, and a socket's counters ran for only one of "
-                        "them; its rates and totals are stretched to the longest",
-                        quantity_range(reader->shortest, reader->seconds, "s").text);
+    check_times(reader);
     import_end_run(reader->import);
     g_clear_pointer(&reader->heading, g_strfreev);
     g_hash_table_remove_all(reader->seen);
-    *reader = (Reader){.import = import, .seen = reader->seen};
+    g_array_set_size(reader->runtimes, 0);
+    reader->seconds = reader->shortest = reader->most_cycles = 0;
+    reader->seconds_digits = 0;
+    reader->has_blank = false;
+}
+
+static void begin_invocation(Reader *reader) {
+    reader->invocation++;
+    g_hash_table_remove_all(reader->titles);
 }
 
 static void begin_run(Reader *reader, const char *region, const char *group) {
     end_run(reader);
+    Run *run = reader->import->run;
     g_autofree char *label =
         region ? g_strdup_printf("region %s, group %s", region, group) : g_strdup_printf("group %s", group);
-    reader->import->run->label = text_printable(label);
-    reader->import->run->command = text_printable(label);
+    if (g_hash_table_contains(reader->titles, label))
+        begin_invocation(reader);
+    g_hash_table_add(reader->titles, g_strdup(label));
+    run->label = text_printable(label);
+    run->command = text_printable(label);
+    run->invocation = region ? reader->invocation : 0;
+    g_autofree char *level = region ? text_printable(region) : NULL;
+    if (level)
+        levels_set(run->levels, FACTOR_REGION, level);
+    reader->import->track->first_line = reader->import->line.number;
+}
+
+// likwid-mpirun prints "Region: name" and "Group: 1" on lines of their own; in CSV, with a comma.
+static bool take_mpirun_title(Reader *reader, const char *line) {
+    int number = 0;
+    if (g_str_has_prefix(line, "Region: ") || g_str_has_prefix(line, "Region,")) {
+        const char *name = text_skip_blanks(line + strlen("Region:"));
+        g_free(reader->region);
+        reader->region = g_strndup(name, strcspn(name, line[strlen("Region")] == ',' ? "," : ""));
+        return true;
+    }
+    if (!g_str_has_prefix(line, "Group: ") && !g_str_has_prefix(line, "Group,"))
+        return false;
+    const char *rest = text_index(line + strlen("Group:"), "", &number);
+    if (!rest || rest[strspn(rest, ", ")])
+        return false;
+    begin_run(reader, reader->region, phrase("%d", number).text);
+    g_clear_pointer(&reader->region, g_free);
+    return true;
 }
 
 // "Region name, Group 1: MEM" or "Group 1: MEM".
@@ -65,12 +124,50 @@ static void take_csv_title(Reader *reader, char **cells) {
         begin_run(reader, region, group[1]);
 }
 
+// The length of the host's name in "host:rank:cpu", or 0 for any other text.
+static size_t read_rank(const char *text, int *cpu) {
+    size_t host = strcspn(text, ": ");
+    int rank = 0;
+    const char *rest = host && text[host] == ':' ? text_index(text + host + 1, "", &rank) : NULL;
+    rest = rest && *rest == ':' ? text_index(rest + 1, "", cpu) : NULL;
+    return rest ? host : 0;
+}
+
+static void take_heading(Reader *reader, char **heading) {
+    g_strfreev(reader->heading);
+    reader->heading = heading;
+    g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_array_set_size(reader->cpus, 0);
+    for (char **cell = heading; *cell; cell++) {
+        int cpu = -1;
+        size_t host = read_rank(*cell, &cpu);
+        if (host)
+            g_hash_table_add(hosts, g_strndup(*cell, host));
+        else if (!text_index(*cell, "Core", &cpu) && !text_index(*cell, "HWThread", &cpu))
+            cpu = -1;
+        g_array_append_val(reader->cpus, cpu);
+    }
+    if (g_hash_table_size(hosts) < 2)
+        return;
+    // Each host counts its CPUs from 0.
+    for (int column = 0, next = 0; column < (int)reader->cpus->len; column++)
+        if (g_array_index(reader->cpus, int, column) >= 0)
+            g_array_index(reader->cpus, int, column) = next++;
+    import_warn(reader->import, WARN_COUNTER_MEANING,
+                "the ranks ran on %u hosts, whose figures are added up, so a peak must be that of them all; "
+                "cores and "
+                "sockets are numbered in the order of the ranks",
+                g_hash_table_size(hosts));
+}
+
 // The region's runtime and the metric's differ in precision, and either can be the finer.
 static void note_runtime(Reader *reader, const char *first_cell, const GArray *figures) {
     size_t digits = strspn(first_cell + strspn(first_cell, "0.,"), "0123456789.,");
     if (digits <= reader->seconds_digits && reader->seconds > 0)
         return;
     reader->seconds_digits = digits;
+    g_array_set_size(reader->runtimes, 0);
+    g_array_append_vals(reader->runtimes, figures->data, figures->len);
     reader->seconds = reader->shortest = NAN;
     for (size_t i = 0; i < figures->len; i++) {
         reader->seconds = fmax(reader->seconds, g_array_index(figures, LikwidFigure, i).value);
@@ -98,14 +195,38 @@ static void blank_unmeasured(Reader *reader, bool is_count, GArray *figures) {
         g_array_index(figures, LikwidFigure, i).value = NAN;
 }
 
+// LIKWID's rates are each over a thread's own runtime. Held for the whole run, they would give amounts that
+// nobody counted.
+static void spread_over_run(const Reader *reader, const char *text, GArray *figures) {
+    if (!(reader->shortest < 0.99 * reader->seconds) || reader->runtimes->len != figures->len)
+        return;
+    g_auto(LikwidLabel) label = likwid_label("", text, false);
+    for (size_t i = 0; unit_parse(label.unit).kind == KIND_RATE && i < figures->len; i++)
+        g_array_index(figures, LikwidFigure, i).value *=
+            g_array_index(reader->runtimes, LikwidFigure, i).value / reader->seconds;
+}
+
+static void check_counts(Reader *reader, char **cells, const GArray *figures) {
+    size_t blanks = 0;
+    for (size_t i = 0; i < figures->len; i++) {
+        double value = g_array_index(figures, LikwidFigure, i).value;
+        blanks += isnan(value) != 0;
+        if (text_is_one_of(cells[0], "CPU_CLK_UNHALTED_CORE|ACTUAL_CPU_CLOCK|CPU_CLOCKS_UNHALTED|CPU_CYCLES"))
+            reader->most_cycles = fmax(reader->most_cycles, value);
+    }
+    if (blanks == figures->len && (text_after(cells[1], "MBOX") || text_after(cells[1], "UMC")))
+        import_warn(reader->import, WARN_SOME_CHANNELS,
+                    "some memory channels have no count, and are left out; if they hold memory, the "
+                    "bandwidth is too low");
+}
+
 static void take_row(Reader *reader, char **cells) {
     g_autoptr(GArray) figures = g_array_new(false, false, sizeof(LikwidFigure));
     const char *first_cell = NULL;
     size_t width = g_strv_length(cells);
     for (size_t i = 1; reader->heading[i]; i++) {
-        LikwidFigure figure = {0, NAN};
-        if (!text_index(reader->heading[i], "Core", &figure.cpu) &&
-            !text_index(reader->heading[i], "HWThread", &figure.cpu))
+        LikwidFigure figure = {g_array_index(reader->cpus, int, i), NAN};
+        if (figure.cpu < 0)
             continue;
         if (width <= i || !*cells[0])
             return;
@@ -126,17 +247,34 @@ static void take_row(Reader *reader, char **cells) {
         note_runtime(reader, first_cell, figures);
     bool is_count = text_equal(reader->heading[0], "Event");
     blank_unmeasured(reader, is_count, figures);
-    if (!text_equal(reader->heading[0], "Region Info") && !is_repeat(reader, cells, is_count))
-        likwid_add(reader->import, cells[0], is_count, figures, 0);
+    if (text_equal(reader->heading[0], "Region Info") || text_equal(cells[0], "Region calls") ||
+        is_repeat(reader, cells, is_count))
+        return;
+    if (is_count)
+        check_counts(reader, cells, figures);
+    else
+        spread_over_run(reader, cells[0], figures);
+    likwid_add(reader->import, cells[0], is_count, figures, 0);
 }
 
 static void read_likwid_tables(Import *import) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {.import = import, .seen = seen};
+    g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
+    g_autoptr(GArray) runtimes = g_array_new(false, false, sizeof(LikwidFigure));
+    Reader reader = {.import = import,
+                     .seen = seen,
+                     .titles = titles,
+                     .cpus = cpus,
+                     .runtimes = runtimes,
+                     .invocation = 1};
     while (import_next_pasted(import)) {
         const char *line = import->line.text;
         bool boxed = *line == '|';
-        if (take_text_title(&reader, line) || !*line)
+        // The banner of each invocation. CSV repeats it for each region, but with a comma.
+        if (g_str_has_prefix(line, "CPU name:") && !strchr(",;", line[strlen("CPU name:")]))
+            begin_invocation(&reader);
+        if (take_text_title(&reader, line) || take_mpirun_title(&reader, line) || !*line)
             continue;
         g_auto(GStrv) cells =
             boxed ? fields_copy(line + 1, '|') : fields_copy(line, fields_guess_separator(line));
@@ -145,8 +283,7 @@ static void read_likwid_tables(Import *import) {
         if (text_is_one_of(cells[0], "TABLE|STRUCT")) {
             take_csv_title(&reader, cells);
         } else if (text_is_one_of(cells[0], "Event|Metric|Region Info")) {
-            g_strfreev(reader.heading);
-            reader.heading = g_steal_pointer(&cells);
+            take_heading(&reader, g_steal_pointer(&cells));
         } else if (reader.heading && import->line.unended && !strchr("|,", line[import->line.length - 1])) {
             import_drop_row(import, "the log ends within it");
         } else if (reader.heading) {
@@ -154,11 +291,15 @@ static void read_likwid_tables(Import *import) {
         }
     }
     end_run(&reader);
+    g_free(reader.region);
 }
 
 static Evidence recognise_likwid_tables(const char *line) {
-    return evidence_if(text_has(line, "Event") && text_has(line, "Counter") &&
-                       (text_has(line, "HWThread ") || text_has(line, "Core ")) && strpbrk(line, "|,;\t"));
+    const char *counter =
+        text_has(line, "Event") && strpbrk(line, "|,;\t") ? text_past(line, "Counter") : NULL;
+    int cpu = 0;
+    return evidence_if(counter && (text_has(line, "HWThread ") || text_has(line, "Core ") ||
+                                   read_rank(counter + strspn(counter, " |,;\t\""), &cpu)));
 }
 
 const Format likwid_tables_format = {"likwid", recognise_likwid_tables, read_likwid_tables, NULL};

@@ -9,11 +9,11 @@ void hybrid_free(void *data) {
 
 void hybrid_join(Block *block, Slot *slot) {
     const Event *event = slot->series->event;
-    if (!meaning_is_core_type(&event->meaning) || !event->meaning.rule)
+    if (!meaning_is_core_type(&event->meaning))
         return;
     static const char *const modifiers[] = {"", "u", "k", ""};
     // The core types may spell these two differently, as cpu_clk_unhalted.thread and .core.
-    const char *role = event->meaning.rule->role;
+    const char *role = event->meaning.rule ? event->meaning.rule->role : "";
     g_autofree char *name = g_strdup_printf(
         "hybrid/%s/%s", text_is_one_of(role, "cycles|instructions") ? role : event->meaning.base,
         modifiers[event->meaning.privilege]);

@@ -1,4 +1,4 @@
-#include "plot/charts/estimates.h"
+#include "plot/mapping/estimates.h"
 
 #include "stats/experiment/failures.h"
 
@@ -27,15 +27,17 @@ Axis factor_axis(Figure *figure, const Query *query, const Factor *factor, GArra
                    (figure->style.log_x && 2 * powers > factor->levels->len));
     // Sizes that grow by factors would crowd at one end of an even scale.
     axis.log = figure->style.log_x || (axis.sizes && axis.low > 0 && axis.high >= 32 * axis.low);
-    axis.low = axis.high = NAN;
+    axis.low = axis.high = axis.least = axis.most = NAN;
     return axis;
 }
 
-Datum datum_of(double x, const Aggregate *aggregate) {
+Datum datum_of(double x, const Aggregate *aggregate, bool median) {
     if (!aggregate)
         return datum_at(x, NAN);
     const Estimate *estimate = &aggregate->estimate;
-    Datum datum = {x, estimate->mean, estimate_floor(estimate), estimate->high, NAN, NAN};
+    Datum datum = datum_at(x, median ? estimate->median : estimate->mean);
+    datum.low = median ? estimate->quartiles[0] : estimate_floor(estimate);
+    datum.high = median ? estimate->quartiles[1] : estimate->high;
     for (size_t i = 0; estimate->n > 1 && estimate->n <= MOST_RUNS_DRAWN && i < aggregate->count; i++)
         if (!isnan(aggregate->values[i]))
             datum.runs[datum.run_count++] = aggregate->values[i];
@@ -43,7 +45,10 @@ Datum datum_of(double x, const Aggregate *aggregate) {
 }
 
 Datum datum_of_ratio(double x, const Contrast *contrast) {
-    return (Datum){x, contrast->ratio, contrast->low, contrast->high, NAN, NAN};
+    Datum datum = datum_at(x, contrast->ratio);
+    datum.low = contrast->low;
+    datum.high = contrast->high;
+    return datum;
 }
 
 void caption_treatment(Figure *figure, const Study *study) {

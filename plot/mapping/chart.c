@@ -1,7 +1,8 @@
-#include "plot/charts/chart.h"
+#include "plot/mapping/chart.h"
 
 void drawing_clear(Drawing *drawing) {
     figure_free(drawing->figure);
+    g_free(drawing->shares);
     g_clear_pointer(&drawing->trend, trend_free);
     g_clear_pointer(&drawing->pivot, pivot_free);
     g_clear_pointer(&drawing->warnings, g_ptr_array_unref);
@@ -10,7 +11,10 @@ void drawing_clear(Drawing *drawing) {
 bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
                 Drawing *drawing, GError **error) {
     drawing->figure = figure_new(style);
-    if (mapping->panel &&
+    // Each metric has panels of its own anyway.
+    bool by_metric = g_strcmp0(mapping->panel, METRIC_AS_FACTOR) == 0 &&
+                     !results_find_factor(study->results, METRIC_AS_FACTOR);
+    if (mapping->panel && !by_metric &&
         !(drawing->panel = results_factor(study->results, "--panel", mapping->panel, error)))
         return false;
     if (drawing->panel && drawing->panel->levels->len > MOST_PANELS)

@@ -7,10 +7,14 @@
 #include "stats/experiment/trend.h"
 
 #define MOST_PANELS 200
+// Stands where a factor may, to tell the chosen metrics apart.
+#define METRIC_AS_FACTOR "metric"
 
 // Which factor or metric goes where. Any text may be NULL.
 typedef struct {
     const char *x, *series, *panel, *baseline, *speedup;
+    const char *y, *stack; // the rows of a heat map of cells, and the parts of stacked bars
+    bool share, sort;
     Band band;
     const char *metric; // the only one to draw, of those chosen
     bool without_parts; // a timeline leaves those of --by to a heat map
@@ -23,6 +27,7 @@ typedef struct {
     Trend *trend;   // for a history; else NULL
     const Factor *panel;
     Warnings *warnings; // of what was drawn; NULL if those are the runs' own
+    double *shares;     // in a stack: per cell and metric of the pivot, its part of its bar; else NULL
 } Drawing;
 
 void drawing_clear(Drawing *drawing);
@@ -32,6 +37,8 @@ typedef struct {
     const char *name;
     View view;
     bool shows_verdicts; // it shows what verdicts rest on
+    const char *const *needs,
+        *const *uses; // metrics that it must have, and may have; each ends in NULL, or is NULL
     // Draws into `drawing->figure`, which is new.
     bool (*draw)(Study *study, const Mapping *mapping, Drawing *drawing, GError **error);
 } Chart;

@@ -1,0 +1,193 @@
+#include "plot/mapping/cells.h"
+
+#include "ingest/base/text.h"
+#include "plot/layout/marks.h"
+
+bool cells_read(Plot *plot, const Mapping *mapping, Spread spread, GError **error) {
+    LongTable *table = &plot->table;
+    bool stacks = plot->marks->arrangement == ARRANGE_STACKS;
+    if (!long_table_map(table, mapping, stacks ? "--stack" : "--series", spread, error) ||
+        !long_table_choose_metrics(table, mapping, error) || !long_table_fill(table, error))
+        return false;
+    const Factor *x = channel_factor(&table->x);
+    bool by_number = table->x_metric != SIZE_MAX || (x && x->numeric && spread != SPREAD_ALONG_NAMES);
+    if (mapping->sort && by_number)
+        return FAIL(error, "--sort is for names along the x axis, and this one has numbers; use 'plot bar'");
+    if (mapping->sort)
+        long_table_sort(table, stacks);
+    return true;
+}
+
+void cells_annotate(const Plot *plot, Notes *notes) {
+    Figure *figure = plot->table.drawing->figure;
+    Arrangement arrangement = plot->marks->arrangement;
+    size_t count = figure->style.annotate ? plot->traces->len : 0;
+    for (size_t i = 0; arrangement < ARRANGE_GROUPS && i < count; i++)
+        notes_avoid_points(notes, figure, plot_trace(plot, i)->panel, plot_trace(plot, i)->data,
+                           plot->marks->draw == trace_draw_line);
+    for (size_t i = 0; i < count; i++) {
+        const Trace *trace = plot_trace(plot, i);
+        if (arrangement == ARRANGE_STACKS)
+            note_parts(notes, figure, trace->panel, trace->data, trace->width);
+        else if (arrangement == ARRANGE_GROUPS)
+            note_bars(notes, figure, trace->panel, trace->data, plot->turns_notes);
+        else
+            note_points(notes, figure, trace->panel, trace->data);
+    }
+    notes_finish(notes, figure);
+}
+
+static void caption_subject(const Plot *plot, GString *caption) {
+    const LongTable *table = &plot->table;
+    const Pivot *pivot = table->pivot;
+    const Query *query = &table->study->plan.query;
+    Figure *figure = table->drawing->figure;
+    for (size_t i = 0; i < table->metrics->len; i++)
+        text_list_add(
+            caption, i + 1 == table->metrics->len ? " and " : ", ",
+            axis_name(figure, query, pivot_metric(pivot, g_array_index(table->metrics, size_t, i))->label));
+    const char *x = table->x_metric != SIZE_MAX ? pivot_metric(pivot, table->x_metric)->label
+                                                : channel_name(&table->x, figure, query);
+    if (*x && !table->x.by_metric)
+        g_string_append_printf(caption, " %s %s", plot->categories->len ? "by" : "against", x);
+    const char *series = channel_name(&table->series, figure, query);
+    if (table->series.factors->len && !g_str_equal(series, x))
+        g_string_append_printf(caption, ", %s %s",
+                               plot->marks->arrangement == ARRANGE_STACKS ? "stacked by" : "for each",
+                               series);
+    if (table->drawing->panel)
+        g_string_append_printf(caption, ", with a panel per %s",
+                               query_label(query, table->drawing->panel->name));
+    if (pivot->baseline)
+        g_string_append_printf(caption, ", as ratios to %s",
+                               level_title(figure, query, pivot->baseline, pivot->baseline_level));
+    g_string_append_c(caption, '.');
+    FOR_EACH (Factor, factor, table->loose)
+        g_string_append_printf(caption, " Points differ in %s.", query_label(query, factor->name));
+}
+
+static void caption_statistic(const Plot *plot, GString *caption) {
+    const LongTable *table = &plot->table;
+    const Marks *marks = plot->marks;
+    size_t fewest = 0, most = 0;
+    pivot_count_runs(table->pivot, &fewest, &most);
+    Phrase runs = count_range(fewest, most);
+    const char *centre = table->median ? "the median" : "the mean";
+    bool dots = MAX(fewest, 2) <= MOST_RUNS_DRAWN && table->x_metric == SIZE_MAX;
+    if (most < 2)
+        g_string_append_printf(caption, " Each %s is one run (n = 1), so there are no intervals.",
+                               marks->noun);
+    else if (marks->statistic)
+        g_string_append_printf(caption, " Each %s is of n = %s runs: %s.", marks->noun, runs.text,
+                               marks->statistic);
+    else if (marks->arrangement == ARRANGE_STACKS || !marks->draw)
+        g_string_append_printf(caption, " Each %s is %s of n = %s runs; intervals are not shown.",
+                               marks->noun, centre, runs.text);
+    else if (table->pivot->baseline)
+        g_string_append_printf(
+            caption,
+            " Each %s is a ratio of geometric means of n = %s runs; error bars are 95%% %s intervals.",
+            marks->noun, runs.text, pivot_has_pairs(table->pivot) ? "paired t" : "Welch");
+    else
+        g_string_append_printf(caption, " Each %s is %s of n = %s runs; error bars are %s%s.", marks->noun,
+                               centre, runs.text, table->median ? "quartiles" : "95% t intervals",
+                               dots ? ", and small dots single runs" : "");
+}
+
+static void caption_means(const Pivot *pivot, GString *caption) {
+    size_t fewest = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < pivot->means->len; i++) {
+        fewest = MIN(fewest, g_array_index(pivot->means, GeometricMean, i).n);
+        most = MAX(most, g_array_index(pivot->means, GeometricMean, i).n);
+    }
+    g_string_append_printf(caption, " The last group is the geometric mean of %s ratios.",
+                           count_range(fewest, most).text);
+}
+
+void cells_write_caption(const Plot *plot) {
+    const LongTable *table = &plot->table;
+    Figure *figure = table->drawing->figure;
+    GString *caption = figure->caption;
+    caption_subject(plot, caption);
+    caption_statistic(plot, caption);
+    if (plot->closes_with_mean)
+        caption_means(table->pivot, caption);
+    if (plot->missing)
+        g_string_append_printf(caption, " %zu %s%s not measured, and left %s.", plot->missing,
+                               plot->marks->noun, plot->missing == 1 ? " was" : "s were",
+                               plot->marks->arrangement == ARRANGE_STACKS ? "out of the stacks" : "as a gap");
+    if (plot->unmatched)
+        g_string_append_printf(caption, " %zu %s no ratio, for want of a baseline.", plot->unmatched,
+                               plot->unmatched == 1 ? "has" : "have");
+    if (plot->empty_series)
+        g_string_append_printf(caption, " Levels of %s that were not measured in this way are left out.",
+                               channel_name(&table->series, figure, &table->study->plan.query));
+}
+
+// A factor that is shown, but of which some cell has no level; or NULL.
+static const Factor *find_lacking(const LongTable *table) {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_ptr_array_extend(shown, table->x.factors, NULL, NULL);
+    g_ptr_array_extend(shown, table->series.factors, NULL, NULL);
+    if (table->drawing->panel)
+        g_ptr_array_add(shown, (Factor *)table->drawing->panel);
+    FOR_EACH (Cell, cell, table->study->results->cells)
+        FOR_EACH (Factor, factor, shown)
+            if (!levels_get(cell->levels, factor->name))
+                return factor;
+    return NULL;
+}
+
+void cells_end_caption(const Plot *plot) {
+    const LongTable *table = &plot->table;
+    Drawing *drawing = table->drawing;
+    Figure *figure = drawing->figure;
+    if (plot->unplaced) {
+        g_string_append_printf(figure->caption, " %zu of 0 or less cannot be shown on a logarithmic axis.",
+                               plot->unplaced);
+        warnings_add(drawing->warnings, WARN_MISSING_CELL,
+                     "%zu cell%s of 0 or less left out, since a logarithmic axis has no place for that",
+                     plot->unplaced, plot->unplaced == 1 ? " is" : "s are");
+    }
+    const Factor *lacking = find_lacking(table);
+    if (lacking)
+        g_string_append_printf(figure->caption, " Runs without a level of %s are left out.", lacking->name);
+    // A preset's own engine has warned of them.
+    if (lacking && (drawing->pivot || lacking == drawing->panel))
+        warnings_add(drawing->warnings, WARN_MISSING_CELL,
+                     "runs without a level of %s have no place in the figure, and are left out",
+                     lacking->name);
+    caption_treatment(figure, table->study);
+    const Peak *peak = &((Row *)table->study->results->rows->pdata[0])->peak;
+    for (size_t i = 0; i < figure->guides->len && table->study->plan.query.level_peaks->len == 0; i++) {
+        if (g_array_index(figure->guides, Guide, i).value != peak->rate)
+            continue;
+        caption_peak(figure, peak);
+        break;
+    }
+}
+
+bool cells_draw(Plot *plot, GError **error) {
+    Figure *figure = plot->table.drawing->figure;
+    if (!plot_add_panels(plot, error))
+        return false;
+    plot_add_guides(plot);
+    double highest = NAN;
+    FOR_EACH (Panel, panel, figure->panels)
+        highest = fmax(highest, panel->y.high);
+    FOR_EACH (Panel, panel, figure->panels) {
+        if (!figure->style.annotate || plot->marks->arrangement == ARRANGE_STACKS)
+            continue;
+        panel->headroom = plot->turns_notes && plot->marks->arrangement == ARRANGE_GROUPS ? 2.4 : 1.3;
+        panel->headroom_over = plot->table.tiers->len > 1 || figure->style.free_y ? panel->y.high : highest;
+    }
+    if (!figure_lay_out(figure, error))
+        return false;
+    plot_draw_traces(plot);
+    Notes notes = notes_new();
+    cells_annotate(plot, &notes);
+    figure_finish(figure);
+    cells_write_caption(plot);
+    cells_end_caption(plot);
+    return true;
+}

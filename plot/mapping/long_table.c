@@ -1,0 +1,220 @@
+#include "plot/mapping/long_table.h"
+
+#include "ingest/base/text.h"
+
+#include <gsl/gsl_sort_double.h>
+
+LongTable long_table_new(Study *study, Drawing *drawing) {
+    return (LongTable){.study = study,
+                       .drawing = drawing,
+                       .x = channel_new(),
+                       .series = channel_new(),
+                       .x_metric = SIZE_MAX,
+                       .loose = g_ptr_array_new(),
+                       .metrics = g_array_new(false, false, sizeof(size_t)),
+                       .tiers = g_array_new(false, false, sizeof(Tier)),
+                       .entries = g_array_new(false, false, sizeof(Entry)),
+                       .median = study->plan.query.median};
+}
+
+void long_table_clear(LongTable *table) {
+    channel_clear(&table->x);
+    channel_clear(&table->series);
+    g_ptr_array_unref(table->loose);
+    g_array_unref(table->metrics);
+    g_array_unref(table->tiers);
+    g_array_unref(table->entries);
+}
+
+static Factor *likely_x(const Results *results, Spread spread, const GPtrArray *keys) {
+    FOR_EACH (Factor, factor, results->factors)
+        if (spread == SPREAD_ALONG_NUMBERS && factor->numeric && factor->varies &&
+            !g_ptr_array_find((GPtrArray *)keys, factor, NULL))
+            return factor;
+    return spread == SPREAD_AS_POINTS ? NULL : results_next_varying(results, keys);
+}
+
+static bool choose_x(LongTable *table, const char *name, Spread spread, GPtrArray *keys, GError **error) {
+    const Results *results = table->study->results;
+    Channel *x = &table->x;
+    if (!channel_read(x, results, "--x", name, error))
+        return false;
+    Factor *likely = name ? NULL : likely_x(results, spread, keys);
+    if (likely)
+        g_ptr_array_add(x->factors, likely);
+    // One group of bars needs no axis.
+    bool may_lack = spread == SPREAD_ALONG_NAMES && channel_is_used(&table->series);
+    if (!channel_is_used(x) && !may_lack)
+        return FAIL(error, "nothing lies along the x axis; name a %s with --x",
+                    spread == SPREAD_AS_POINTS ? "metric" : "factor");
+    if (g_ptr_array_find(x->factors, table->drawing->panel, NULL) &&
+        !g_ptr_array_find(table->series.factors, table->drawing->panel, NULL))
+        return FAIL(error, "%s is given to both --x and --panel; give it one place",
+                    table->drawing->panel->name);
+    if (table->drawing->figure->style.log_x && !(channel_factor(x) && channel_factor(x)->numeric))
+        return FAIL(error, "--logx: the levels of %s are no numbers; leave it out",
+                    channel_name(x, table->drawing->figure, results->query));
+    g_ptr_array_extend(keys, x->factors, NULL, NULL);
+    return true;
+}
+
+bool long_table_map(LongTable *table, const Mapping *mapping, const char *series_flag, Spread spread,
+                    GError **error) {
+    const Results *results = table->study->results;
+    Drawing *drawing = table->drawing;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    if (!channel_read(&table->series, results, series_flag, mapping->series, error))
+        return false;
+    g_ptr_array_extend(keys, table->series.factors, NULL, NULL);
+    if (drawing->panel)
+        g_ptr_array_add(keys, (Factor *)drawing->panel);
+    bool along_metric =
+        mapping->x && !results_find_factor(results, mapping->x) && rows_measure(results->rows, mapping->x);
+    if (along_metric && spread == SPREAD_ALONG_NAMES)
+        return FAIL(error, "--x %s is a metric, and bars stand over a factor; use 'plot scatter'",
+                    mapping->x);
+    if (!along_metric && !choose_x(table, mapping->x, spread, keys, error))
+        return false;
+    // A line over a metric runs through the levels of the one factor that is left.
+    size_t most_loose = spread == SPREAD_AS_POINTS ? SIZE_MAX : along_metric;
+    for (Factor *next = NULL;
+         table->loose->len < most_loose && (next = results_next_varying(results, keys));) {
+        g_ptr_array_add(keys, next);
+        g_ptr_array_add(table->loose, next);
+    }
+    const Factor *series = channel_factor(&table->series);
+    PivotPlan plan = {.keys = keys,
+                      .across = series != channel_factor(&table->x) ? series : NULL,
+                      .panel = drawing->panel,
+                      .baseline = mapping->baseline,
+                      .also = along_metric ? mapping->x : NULL};
+    if (!results_check_apart(results, keys, "give it to --series or --panel (--rows, in a table)", error))
+        return false;
+    if (!(table->pivot = drawing->pivot = pivot_new(results, &plan, error)))
+        return false;
+    drawing->warnings = g_ptr_array_ref(table->pivot->warnings);
+    table->x_metric = along_metric ? pivot_find_metric(table->pivot, mapping->x) : SIZE_MAX;
+    return true;
+}
+
+void long_table_adopt(LongTable *table, const Pivot *pivot, const Factor *x) {
+    table->pivot = pivot;
+    if (!table->drawing->warnings)
+        table->drawing->warnings = g_ptr_array_ref(pivot->warnings);
+    if (x)
+        g_ptr_array_add(table->x.factors, (Factor *)x);
+}
+
+Tier *long_table_add_metric(LongTable *table, size_t metric) {
+    const Measure *measure = pivot_metric(table->pivot, metric);
+    Tier tier = {.label = axis_name(table->drawing->figure, &table->study->plan.query, measure->label),
+                 .unit = measure->unit};
+    g_array_append_val(table->metrics, metric);
+    g_array_append_val(table->tiers, tier);
+    return &g_array_index(table->tiers, Tier, table->tiers->len - 1);
+}
+
+bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError **error) {
+    const Pivot *pivot = table->pivot;
+    bool chosen = pivot->results->query->names->len > 0;
+    for (size_t m = 0; m < pivot->featured; m++) {
+        const char *name = pivot_metric(pivot, m)->name;
+        bool wanted = m != table->x_metric && (chosen || table->metrics->len == 0 || strchr(name, '@'));
+        if (mapping->metric ? g_str_equal(name, mapping->metric) : wanted)
+            long_table_add_metric(table, m)->ratios = pivot->baseline != NULL;
+    }
+    return table->metrics->len ||
+           FAIL(error, "nothing lies along the y axis; choose a --metric other than that of --x");
+}
+
+static const char *common_label(const Tier *first) {
+    static const char *const labels[][2] = {{"B/s", "Bandwidth"}, {"%", "Share"},  {"s", "Time"},
+                                            {"W", "Power"},       {"B", "Volume"}, {"J", "Energy"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        if (g_str_equal(first->unit, labels[i][0]))
+            return labels[i][1];
+    return "Value";
+}
+
+static bool unite_tiers(LongTable *table, GError **error) {
+    Tier *first = &g_array_index(table->tiers, Tier, 0);
+    for (size_t i = 1; i < table->tiers->len; i++)
+        if (!first->ratios && !g_str_equal(first[i].unit, first->unit))
+            return FAIL(error,
+                        "%s and %s have different units, and so cannot share an axis; use --panel metric",
+                        first->label, first[i].label);
+    if (table->tiers->len > 1)
+        first->label = common_label(first);
+    g_array_set_size(table->tiers, 1);
+    return true;
+}
+
+static Datum datum_for(const LongTable *table, const Entry *entry) {
+    const Tier *tier = &g_array_index(table->tiers, Tier, entry->tier);
+    const Change *change = entry_change(table, entry);
+    Contrast contrast = tier->inverted ? contrast_inverted(change->contrast) : change->contrast;
+    Datum datum = tier->ratios ? datum_of_ratio(NAN, &contrast) : datum_of(NAN, change->other, table->median);
+    datum.cell = entry->cell + 1;
+    if (table->x_metric != SIZE_MAX) {
+        Datum along =
+            datum_of(NAN, pivot_change(table->pivot, entry->cell, table->x_metric)->other, table->median);
+        datum.x = along.y;
+        datum.x_low = along.low;
+        datum.x_high = along.high;
+        datum.run_count = 0;
+    }
+    g_autoptr(GString) name = g_string_new("");
+    FOR_EACH (Factor, factor, table->loose) {
+        const char *level = levels_get(pivot_cell(table->pivot, entry->cell)->levels, factor->name);
+        if (level)
+            text_list_add(name, ", ", query_label(&table->study->plan.query, level));
+    }
+    datum.name = name->len ? figure_text(table->drawing->figure, "%s", name->str) : NULL;
+    return datum;
+}
+
+bool long_table_fill(LongTable *table, GError **error) {
+    Figure *figure = table->drawing->figure;
+    const Factor *panel = table->drawing->panel;
+    bool united = table->x.by_metric || table->series.by_metric;
+    if (united && !unite_tiers(table, error))
+        return false;
+    channel_fill(&table->x, figure, table->pivot, table->metrics, true);
+    channel_fill(&table->series, figure, table->pivot, table->metrics, false);
+    for (size_t slot = 0; slot < table->metrics->len; slot++) {
+        for (size_t c = 0; c < pivot_cell_count(table->pivot); c++) {
+            Entry entry = {.cell = c,
+                           .slot = slot,
+                           .tier = united ? 0 : slot,
+                           .facet = panel ? cell_rank(pivot_cell(table->pivot, c), panel) : 0};
+            if (entry.facet == facet_count(panel))
+                entry.facet = NO_PLACE;
+            entry.datum = datum_for(table, &entry);
+            g_array_append_val(table->entries, entry);
+        }
+    }
+    return table->x.titles->len && table->series.titles->len
+               ? true
+               : FAIL(error, "no run has a level of every factor that is to be shown; leave one out");
+}
+
+void long_table_sort(LongTable *table, bool by_sum) {
+    size_t count = table->x.titles->len;
+    g_autofree double *sizes = g_new0(double, count);
+    g_autofree double *entries = g_new0(double, count);
+    g_autofree size_t *order = g_new(size_t, count);
+    g_autofree size_t *moves = g_new0(size_t, count);
+    for (size_t i = 0; i < table->entries->len; i++) {
+        const Entry *entry = long_table_entry(table, i);
+        if (entry->tier > 0 || !entry_has_place(table, entry) || isnan(entry->datum.y))
+            continue;
+        sizes[entry_x(table, entry)] -= entry->datum.y;
+        entries[entry_x(table, entry)]++;
+    }
+    for (size_t place = 0; place < count; place++)
+        sizes[place] = entries[place] == 0 ? INFINITY : sizes[place] / (by_sum ? 1 : entries[place]);
+    gsl_sort_index(order, sizes, 1, count);
+    for (size_t place = 0; place < count; place++)
+        moves[order[place]] = place;
+    channel_rearrange(&table->x, moves, count, table->metrics->len);
+}
