@@ -17,7 +17,8 @@ def escape(text: str) -> str:
 
 
 def options(binary: str) -> str:
-    commands = re.findall(r"^  ([a-z]+) ", help_of(binary).split("Commands:")[1].split("\n\n")[0], re.M)
+    listing = help_of(binary).split("Commands:")[1].split("\n\n")[0]
+    commands: list[str] = re.findall(r"^  ([a-z]+) ", listing, re.M)
     groups: dict[str, dict[tuple[str, str], list[str]]] = {}
     # The help of plot has the most groups, and so gives their order.
     for command in sorted(commands, key=lambda name: name != "plot"):

@@ -104,7 +104,7 @@ const Flag flag_table[] = {
     {.help = "Axes and panels"},
     {"ylim", "LOW:HIGH", AT(style.ylim), PARSE_TEXT, TAKES_FIGURE, "Range of the first value axis"},
     {"xlim", "LOW:HIGH", AT(style.xlim), PARSE_TEXT, TAKES_PANELS, "Range of the x axis",
-     .charts = "line|scatter|roofline|trend|scaling|compare|runs|timeline|utilisation"},
+     .charts = "line|scatter|roofline|trend|scaling|compare|runs|timeline|utilisation|heatmap"},
     {"logx", NULL, AT(style.log_x), PARSE_SWITCH, TAKES_PANELS, "Logarithmic x axis",
      .charts = "line|scatter|scaling|compare"},
     {"logy", NULL, AT(style.log_y), PARSE_SWITCH, TAKES_PANELS, "Logarithmic y axis",

@@ -20,7 +20,7 @@ static GBytes *render(Figure *figure, FileType type, GError **error) {
     if (type == FILE_PNG)
         return render_png(figure->scene, figure->style.dpi, error);
     g_autofree char *description = text_printable(figure->caption->str);
-    char *svg = render_svg(figure->scene, description);
+    char *svg = render_svg(figure->scene, description, false);
     return g_bytes_new_take(svg, strlen(svg));
 }
 

@@ -56,7 +56,8 @@ static void remark_on_differing(const Cell *cell, GPtrArray *remarks) {
             quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
     }
     if (differing > MOST_DIFFERING)
-        SAY(remarks, "So do %zu more.", differing - MOST_DIFFERING);
+        SAY(remarks, "%zu other run%s too.", differing - MOST_DIFFERING,
+            differing - MOST_DIFFERING == 1 ? " does" : "s do");
 }
 
 static void remark_on_order(const Cell *cell, GPtrArray *remarks) {

@@ -138,6 +138,7 @@ static void lay_out_group_answer(Document *document, const Pivot *pivot, const G
     else
         g_string_printf(opening, "%s against %s: ", group->title, baseline->title);
     describe(document, ELEMENT_NOTE, opening->str, first);
+    document_point_to(document, index);
     describe_without_odd(document, pivot, first);
     if (second && second != first) {
         describe(document, ELEMENT_ITEM, "", second);
@@ -157,16 +158,18 @@ void lay_out_comparison_answer(Document *document, const Pivot *pivot) {
 }
 
 // `change` is NULL for the baseline.
-static void add_row(Table *table, const char *group, const Aggregate *aggregate, const Change *change) {
+static void add_row(Table *table, const Pivot *pivot, size_t cell, const Aggregate *aggregate,
+                    const Change *change) {
     Contrast contrast = change ? change->contrast : contrast_of(NULL, 0, NULL, 0);
     const Estimate *estimate = &aggregate->estimate;
     double p = change ? change->p_adjusted : NAN;
     table_text(table, change ? "" : aggregate->name);
     table_text(table, aggregate->name);
-    table_text(table, group);
+    table_text(table, pivot_cell(pivot, cell)->title);
     table_text(table, base_unit(aggregate->unit));
     table_count(table, estimate->n);
     table_quantity(table, estimate->mean, aggregate->unit);
+    table_own_entry(table, cell);
     table_range(table, estimate->low, estimate->high,
                 quantity_range(estimate_floor(estimate), estimate->high, aggregate->unit));
     table_number(table, contrast.ratio, quantity_change(contrast.ratio));
@@ -198,11 +201,11 @@ void lay_out_comparison(Document *document, const Pivot *pivot) {
     Table *table = document_table(document, "changes", columns);
     g_autoptr(GPtrArray) metrics = metrics_of(pivot);
     FOR_EACH (Aggregate, aggregate, metrics) {
-        add_row(table, pivot_cell(pivot, pivot->reference)->title, aggregate, NULL);
+        add_row(table, pivot, pivot->reference, aggregate, NULL);
         for (size_t c = 0; c < pivot_cell_count(pivot); c++) {
             const Change *change = pivot_find_change(pivot, c, aggregate->name);
             if (change)
-                add_row(table, pivot_cell(pivot, c)->title, change->other, change);
+                add_row(table, pivot, c, change->other, change);
         }
     }
     const GPtrArray *gated = pivot->results->query->gated;

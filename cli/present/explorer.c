@@ -13,15 +13,19 @@
 #define HEAT_VALUES 50000
 #define LEAST_VALUES 40
 
-// What names the run alone on a command line; null for a phase or a joined run, which take their flags.
-static json_t *json_of_log(const Study *study, const Run *run) {
+// What names the run's log on a command line; null for a joined run, which takes its flags.
+static json_t *json_of_log(const Run *run) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autoptr(GString) log = g_string_new("");
-    FOR_EACH (Track, track, run->tracks)
-        if (!strstr(log->str, track->path))
-            text_list_add(log, "+", track->path);
+    FOR_EACH (Track, track, run->tracks) {
+        if (g_ptr_array_find_with_equal_func(paths, track->path, g_str_equal, NULL))
+            continue;
+        g_ptr_array_add(paths, track->path);
+        text_list_add(log, "+", track->path);
+    }
     if (run->number)
         g_string_append_printf(log, "#%zu", run->number);
-    return run->joined || study->results->by_phase ? json_null() : json_of_text(log->str);
+    return run->joined_paths->len ? json_null() : json_of_text(log->str);
 }
 
 static json_t *json_of_run(const Study *study, const Cell *cell, size_t index, size_t group) {
@@ -29,7 +33,9 @@ static json_t *json_of_run(const Study *study, const Cell *cell, size_t index, s
     const Oddness *oddness = &cell->oddness[index];
     json_t *entry =
         json_pack("{so sI sb so}", "name", json_of_text(cell->rows->len > 1 ? run->name : run_title(run)),
-                  "group", (json_int_t)group, "odd", is_odd(oddness), "log", json_of_log(study, run));
+                  "group", (json_int_t)group, "odd", is_odd(oddness), "log", json_of_log(run));
+    if (study->results->by_phase)
+        json_object_set_new(entry, "phase", json_of_text(levels_get(run->levels, FACTOR_PHASE)));
     if (oddness->shape.found)
         json_object_set_new(entry, "window",
                             json_pack("[ff]", to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
@@ -85,7 +91,8 @@ static json_t *json_of_panel(const Study *study, const Metric *model, size_t mos
     json_t *panel =
         json_pack("{so so so so}", "title", json_of_text(model->label), "unit",
                   json_of_text(prefix.unit.text), "metric", json_of_text(model->name), "lines", lines);
-    if (model == analysis_traffic(first) && first->peak.rate > 0)
+    if (text_is_one_of(model->name, "bandwidth|bandwidth.read") && first->peak.rate > 0 &&
+        study->plan.query.level_peaks->len == 0)
         json_object_set_new(panel, "guide",
                             json_pack("{sf so}", "value", first->peak.rate / prefix.divisor, "label",
                                       json_of_text(peak_label(&first->peak).text)));
@@ -124,16 +131,32 @@ static void add_phases(json_t *data, const Summary *summary, const Metric *prima
     add_highlight(data, "the highest sample", primary->curve.edges[top], primary->curve.edges[top + 1]);
 }
 
+// Cells may have been measured in different ways, so each one's first metric comes before anyone's further
+// ones.
+static GPtrArray *choose_metrics(const Study *study) {
+    GPtrArray *metrics = g_ptr_array_new();
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int further = 0; further < 2; further++) {
+        FOR_EACH (Cell, cell, study->results->cells) {
+            g_autoptr(GPtrArray) own = timeline_metrics(cell_analysis(cell, 0));
+            for (size_t i = 0; i < (further ? own->len : MIN(own->len, 1)); i++) {
+                Metric *metric = own->pdata[i];
+                bool is_part = i > 0 && study->plan.query.by && strchr(metric->name, '@');
+                bool has_samples = metric->timed && !metric->per_run && metric->curve.count > 1;
+                if (has_samples && !is_part && metrics->len < MOST_PANELS_SHOWN &&
+                    g_hash_table_add(listed, metric->name))
+                    g_ptr_array_add(metrics, metric);
+            }
+        }
+    }
+    return metrics;
+}
+
 json_t *explorer_timeline(Study *study, bool clock) {
-    g_autoptr(GPtrArray) all = timeline_metrics(study->analyses->pdata[0]);
-    g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    FOR_EACH (Metric, metric, all)
-        if (metrics->len == 0 ||
-            (metrics->len < MOST_PANELS_SHOWN && !(study->plan.query.by && strchr(metric->name, '@'))))
-            g_ptr_array_add(metrics, metric);
-    const Metric *primary = metrics->len ? metrics->pdata[0] : NULL;
-    if (!primary || !primary->timed || primary->per_run || primary->curve.count < 2)
+    g_autoptr(GPtrArray) metrics = choose_metrics(study);
+    if (metrics->len == 0)
         return NULL;
+    const Metric *primary = metrics->pdata[0];
     json_t *data = json_of_frame(study, clock), *panels = json_array();
     size_t lines = study->analyses->len == 1 ? metrics->len + 2 : metrics->len * study->analyses->len;
     FOR_EACH (Metric, metric, metrics)

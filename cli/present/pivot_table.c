@@ -157,8 +157,13 @@ static void add_row(Layout *layout, Table *table, size_t row) {
         const char *level = levels_get(cell_at(layout, *places)->levels, factor->name);
         table_text(table, level ? label(layout, level) : "–");
     }
-    for (size_t i = 0; i < layout->slots->len; i++)
-        add_figure(layout, table, row, &g_array_index(layout->slots, Slot, i));
+    for (size_t i = 0; i < layout->slots->len; i++) {
+        const Slot *slot = &g_array_index(layout->slots, Slot, i);
+        long index = g_array_index(layout->places, long, row * layout->width + slot->rank);
+        add_figure(layout, table, row, slot);
+        if (index >= 0)
+            table_own_entry(table, (size_t)index);
+    }
 }
 
 static void add_means(const Layout *layout, Table *table) {

@@ -9,6 +9,7 @@ void lay_out_sweep_answer(Document *document, const Sweep *sweep) {
     FOR_EACH (char, sentence, sentences)
         g_string_append_printf(answer, "%s%s", answer->len ? " " : "", sentence);
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s", answer->str);
+    document_point_to(document, (sweep->knee ? sweep->knee : sweep_last(sweep))->index);
 }
 
 static const char *remark_on(const Sweep *sweep, const SweepPoint *point) {
@@ -55,6 +56,7 @@ void lay_out_sweep(Document *document, const Sweep *sweep) {
         const SweepPoint *point = sweep_point(sweep, i);
         const Estimate *value = &point->value;
         table_number(table, point->x, phrase("%s", query_label(sweep->results->query, point->level)));
+        table_own_entry(table, point->index);
         table_count(table, cell_kept(point->cell));
         table_quantity(table, point->seconds, "s");
         Contrast none = contrast_of(NULL, 0, NULL, 0);

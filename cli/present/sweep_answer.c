@@ -55,8 +55,11 @@ static void answer_full_bus(GPtrArray *answer, const Sweep *sweep, double share,
                          ? phrase(", and the best later point gains %s", quantity(gain - 1, "%").text)
                      : gain > 1 ? (Phrase){", so there is little more to gain"}
                                 : phrase(", so more %.30s cannot help", sweep->factor);
-    SAY(answer, "It is the memory bus: it reaches %s%s%s; move fewer bytes.", quantity(share, "%").text,
-        of_peak ? " of the peak" : " busy", outlook.text);
+    const SweepPoint *fullest = sweep->knee;
+    while (fullest < sweep_last(sweep) && share_of_peak(sweep, fullest) != share && fullest->bus != share)
+        fullest++;
+    SAY(answer, "It is the memory bus: it reaches %s%s at %s%s; move fewer bytes.", quantity(share, "%").text,
+        of_peak ? " of the peak" : " busy", place(sweep, fullest).text, outlook.text);
 }
 
 static void answer_saturated(GPtrArray *answer, const Sweep *sweep) {

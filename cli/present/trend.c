@@ -74,6 +74,9 @@ static void add_rows(Table *table, const Trend *trend, const History *history) {
         const Contrast *change = &plateau->change;
         table_text(table, measure->name);
         table_text(table, build_at(history, plateau->from)->title);
+        guint cell = 0;
+        g_ptr_array_find(trend->pivot->results->cells, build_at(history, plateau->from), &cell);
+        table_own_entry(table, cell);
         table_text(table, base_unit(measure->unit));
         table_quantity(table, plateau[-1].level, measure->unit);
         table_quantity(table, plateau->level, measure->unit);

@@ -4,8 +4,6 @@
 
 const FONT = 13;
 const ROW_HEIGHT = 18;
-const VIRIDIS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
-const SHADES = 32;
 
 /** @param {string} tag @param {Object<string, string|number>} attributes @param {(Node|string)[]} children */
 function shape(tag, attributes, ...children) {
@@ -114,33 +112,27 @@ function drawLines(view, frame) {
   return parts;
 }
 
-/** @param {number} share @returns {string} */
-function shadeOf(share) {
-  const place = Math.min(Math.max(share, 0), 1) * (VIRIDIS.length - 1);
-  const index = Math.min(Math.floor(place), VIRIDIS.length - 2);
-  return `rgb(${VIRIDIS[index].map((own, i) => Math.round(own + (place - index) * (VIRIDIS[index + 1][i] - own)))})`;
-}
-
 /** @param {View} view @param {Frame} frame @returns {SVGElement[]} */
 function drawHeat(view, frame) {
   const rows = shownLines(view, frame.panel).map(({ line }) => ({ line, columns: columnsOf(view, frame, line) }));
   const high = rows.flatMap((row) => row.columns).reduce((most, column) => Math.max(most, column.high), 0) || 1;
-  const paths = Array(SHADES).fill("");
+  const { shades } = page.colours;
+  const paths = Array(shades.length).fill("");
   const parts = rows.map(({ line, columns }, row) => {
     const top = frame.top + row * ROW_HEIGHT;
     for (const column of columns.filter((own) => !isNaN(own.mean))) {
       const [from, to] = [Math.floor(column.left), Math.ceil(column.right)];
-      paths[Math.max(0, Math.round((column.high / high) * (SHADES - 1)))] += `M${from},${top}H${to}v${ROW_HEIGHT - 1}H${from}Z`;
+      paths[Math.max(0, Math.round((column.high / high) * (shades.length - 1)))] += `M${from},${top}H${to}v${ROW_HEIGHT - 1}H${from}Z`;
     }
     const [name, most] = [line.label ?? "", Math.floor((frame.left - 6) / widthOf("x"))];
     return label(name.length > most ? `…${name.slice(1 - most)}` : name, frame.left - 6, top + 13, "end");
   });
   const end = String(Number(high.toPrecision(3)));
-  const bar = frame.left + frame.width - widthOf(end) - 2 * SHADES - 6;
+  const bar = frame.left + frame.width - widthOf(end) - 2 * shades.length - 6;
   paths.forEach((d, shade) => {
-    parts.push(shape("path", { d: `${d}M${bar + 2 * shade},${frame.top - 18}h2v11h-2Z`, fill: shadeOf(shade / (SHADES - 1)) }));
+    parts.push(shape("path", { d: `${d}M${bar + 2 * shade},${frame.top - 18}h2v11h-2Z`, fill: shades[shade] }));
   });
-  return [...parts, label("0", bar - 4, frame.top - 7, "end"), label(end, bar + 2 * SHADES + 4, frame.top - 7)];
+  return [...parts, label("0", bar - 4, frame.top - 7, "end"), label(end, bar + 2 * shades.length + 4, frame.top - 7)];
 }
 
 /**
@@ -185,7 +177,8 @@ function drawTimeAxis(view, frame, labelled, whole) {
 
 /** @param {View} view @param {number} width @returns {{svg: SVGElement, frames: Frame[]}} */
 function drawView(view, width) {
-  const panels = view.chart.panels.filter((panel, i) => i === 0 || shownLines(view, panel).length);
+  const filled = view.chart.panels.filter((panel) => shownLines(view, panel).length);
+  const panels = filled.length ? filled : [view.chart.panels[0]];
   const names = panels[0].heat ? shownLines(view, panels[0]).map(({ line }) => widthOf(line.label ?? "")) : [];
   const left = Math.round(Math.max(50, Math.min(Math.max(...names) + 8, 0.4 * width)));
   let top = view.chart.phases.length ? 20 : 0;

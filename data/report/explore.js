@@ -23,12 +23,20 @@ class Explorer {
     this.keys = create("div", { className: "keys" });
     this.highlights = create("div", { className: "tools" });
     this.code = create("code", { className: "command" });
-    this.reset = button("Show all", () => this.showGroup(this.view.group));
-    this.chooser = create("select", { onchange: () => this.showGroup(Number(this.chooser.value)) });
+    /** @type {(view: View) => void} Hears of each change, for the page's address. */
+    this.onchange = () => {};
+    this.reset = button("Show all", () => this.showGroup(this.view.group, this.view.over));
+    const choose = () => this.showGroup(Number(this.chooser.value), this.overlay.value ? Number(this.overlay.value) : null);
+    /** @type {HTMLSelectElement} */
+    this.chooser = create("select", { onchange: choose });
+    /** @type {HTMLSelectElement} */
+    this.overlay = create("select", { onchange: choose }, new Option("nothing", ""));
+    this.overlay.append(...chart.groups.map(({ name }, index) => new Option(name, String(index))));
     if (overlaid) this.chooser.append(new Option("all groups", String(ALL_GROUPS)));
     this.chooser.append(...chart.groups.map(({ name }, index) => new Option(name, String(index))));
-    const choice = chart.groups.length > 1 ? [create("label", { className: "tools" }, "Runs of", this.chooser)] : [];
-    const shown = create("div", {}, this.stage, this.readout);
+    const lists = [create("label", {}, "Runs of ", this.chooser), create("label", {}, "laid over ", this.overlay)];
+    const choice = chart.groups.length > 1 ? [create("div", { className: "tools" }, ...lists)] : [];
+    const shown = create("div", {}, this.readout, this.stage);
     figure.prepend(create("div", { className: "live" }, ...choice, this.keys, this.highlights, shown, this.tools(), commandBox(this.code)));
     this.listen();
     this.showGroup(this.view.group);
@@ -45,14 +53,15 @@ class Explorer {
     const named = () => (heat || this.view.keys.length < 2 ? [] : this.view.keys.filter((key) => !key.hidden));
     const buttons = [button("Zoom in", () => this.zoomBy(0.5)), button("Zoom out", () => this.zoomBy(2)), this.reset];
     if (heat && lines.length > HEAT_ROWS) buttons.push(rows);
-    return create("div", { className: "tools" }, ...buttons, saveButton(() => withKey(this.drawing.svg, named())));
+    return create("div", { className: "tools" }, ...buttons, saveButton(() => withKey(this.drawing.svg, named()), `${heat ? "heatmap" : "timeline"}-${this.view.chart.panels[0].metric}`));
   }
 
-  /** @param {number} group */
-  showGroup(group) {
+  /** @param {number} group @param {number|null} over */
+  showGroup(group, over = null) {
     const { chart, allRows } = this.view;
-    this.view = { ...newView(chart, group), allRows };
+    this.view = { ...newView(chart, group, group === ALL_GROUPS || over === group ? null : over), allRows };
     this.chooser.value = String(group);
+    this.overlay.value = String(this.view.over ?? "");
     this.cursor = null;
     const keys = chart.panels[0].heat || this.view.keys.length < 2 ? [] : this.view.keys;
     this.keys.replaceChildren(...keys.map((key) => this.keyButton(key)));
@@ -82,8 +91,10 @@ class Explorer {
     this.stage.replaceChildren(this.drawing.svg, this.marker);
     Object.assign(this.stage.dataset, { from: view.from, to: view.to });
     [...this.keys.children].forEach((own, i) => own.setAttribute("aria-pressed", String(!view.keys[i].hidden)));
-    this.code.replaceChildren(...commandLine(plotOfView(view)));
+    const words = plotOfView(view);
+    this.code.replaceChildren(...(words ? commandLine(words) : ["No one command draws just these runs; show all of a cell's."]));
     this.showCursor();
+    this.onchange(view);
   }
 
   /** @param {number} left @param {number} right @param {number} top @param {number} bottom */
@@ -128,10 +139,12 @@ class Explorer {
   /** @param {Stretch} highlight */
   goTo({ from, to, run }) {
     const { chart } = this.view;
-    this.showGroup(run === undefined ? this.view.group : chart.runs[run].group);
-    const line = chart.panels[0].lines.find((own) => own.run === (run ?? 0));
-    if (!line) return;
-    this.cursor = { panel: chart.panels[0], line, step: stepAt(line, (from + to) / 2) };
+    const line = chart.panels.flatMap((panel) => panel.lines).find((own) => own.run === (run ?? 0));
+    const panel = chart.panels.find((own) => line && own.lines.includes(line));
+    if (!line || !panel) return;
+    // The runs that the reader has chosen stay, and this one joins them.
+    for (const key of this.view.keys) key.hidden = key.hidden && !key.lines.includes(line);
+    this.cursor = { panel, line, step: stepAt(line, (from + to) / 2) };
     const margin = Math.max((to - from) / 2, (10 * (this.view.end - this.view.begin)) / line.means.length);
     this.zoom(from - margin, to + margin);
     this.stage.focus();
@@ -224,6 +237,12 @@ class Explorer {
       const [from, to] = [this.timeAt(x), this.timeAt(this.anchor ?? x)].sort((a, b) => a - b);
       if (dragged(x) && to > from) this.zoom(from, to);
       this.anchor = null;
+    };
+    stage.onpointerleave = (event) => {
+      // A finger leaves with every tap, and its reading must stay.
+      if (event.pointerType !== "mouse") return;
+      this.cursor = null;
+      this.showCursor();
     };
     stage.onpointercancel = () => (this.anchor = null);
     stage.ondblclick = () => this.zoom(this.view.begin, this.view.end);

@@ -7,24 +7,30 @@
  * @typedef {{title: string, unit: string, metric: string, lines: Line[], heat?: boolean,
  *            guide?: {value: number, label: string}}} Panel
  * @typedef {{name: string, group: number, odd: boolean, log: string|null, window?: [number, number],
- *            clock?: [number, number]}} Run
+ *            clock?: [number, number], phase?: string}} Run
  * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number}} Stretch
  * @typedef {{panels: Panel[], runs: Run[], groups: {name: string, levels: Object<string, string>}[],
  *            phases: Stretch[], highlights: Stretch[], clock: boolean, chosen?: boolean, by?: string,
- *            logs: string[], flags: string[], flagsOfRun: string[], plot?: string[]}} Chart
+ *            logs: string[], flags: string[], flagsOfRun: string[], plot?: string[], series?: string|null,
+ *            baseline?: string|null}} Chart
  * @typedef {{colour: string, dash: string, width: number}} Pen
  * @typedef {{name: string, pen: Pen, lines: Line[], hidden: boolean}} Key
- * @typedef {{chart: Chart, group: number, keys: Key[], from: number, to: number, begin: number, end: number,
+ * @typedef {{chart: Chart, group: number, over: number|null, keys: Key[], from: number, to: number, begin: number, end: number,
  *            allRows: boolean}} View
  */
+
+/**
+ * @typedef {[name: string, value: number|null, text: string, odd: boolean]} Dot
+ * @typedef {{title: string, levels: Object<string, string>, metric: string, runs: Dot[]}} Cell
+ * @typedef {{series: string[], odd: string[], usual: string[], shades: string[], read: string, write: string}} Colours
+ */
+
+/** @type {{colours: Colours, cells: Cell[], factors: Object<string, string[]>}} */
+const page = JSON.parse(document.getElementById("page")?.textContent ?? "{}");
 
 const ALL_GROUPS = -1;
 const MOST_GROUPS_OVERLAID = 7;
 const HEAT_ROWS = 16;
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9"];
-// As in the figure that is printed.
-const ODD_COLOURS = ["#d55e00", "#000000", "#cc79a7", "#009e73"];
-const USUAL_COLOURS = ["#0072b2", "#56b4e9", "#707070"];
 const DASHES = ["", "6 3", "2 3", "8 3 2 3"];
 
 /** @param {Line} line @returns {void} */
@@ -58,38 +64,40 @@ function newKey(name, lines, colour, dash, width) {
 
 /**
  * A key for each line of a lone run, each run of a group, or each group.
- * @param {Chart} chart @param {number} group
+ * @param {Chart} chart @param {number} group @param {number|null} over another group, to lay that one over
  */
-function keysOf(chart, group) {
+function keysOf(chart, group, over) {
+  const { series, odd: oddColours, usual: usualColours } = page.colours;
   const lines = chart.panels.flatMap((panel) => panel.lines);
   if (chart.runs.length === 1) {
-    const colours = { Read: "#0072b2", Write: "#e69f00" };
+    const colours = { Read: page.colours.read, Write: page.colours.write };
     return lines.map((line) => {
       const colour = line.label === "Read" || line.label === "Write" ? colours[line.label] : "#000000";
       return newKey(line.label ?? "", [line], colour, line.label === "Write" ? 1 : 0, 1.4);
     });
   }
-  if (group === ALL_GROUPS) {
-    return chart.groups.map(({ name }, index) => {
-      return newKey(name, lines.filter((line) => chart.runs[line.run].group === index), COLOURS[index], index, 1.2);
+  if (group === ALL_GROUPS || over !== null) {
+    const groups = over === null ? [...chart.groups.keys()] : [group, over];
+    return groups.map((own, index) => {
+      return newKey(chart.groups[own].name, lines.filter((line) => chart.runs[line.run].group === own), series[index], index, 1.2);
     });
   }
   let [odd, usual] = [0, 0];
   return chart.runs.flatMap((run, index) => {
     if (run.group !== group) return [];
     const own = lines.filter((line) => line.run === index);
-    if (run.odd) return [newKey(`${run.name} (odd)`, own, ODD_COLOURS[odd % ODD_COLOURS.length], ++odd, 2)];
-    return [newKey(run.name, own, USUAL_COLOURS[usual++ % USUAL_COLOURS.length], 0, 1)];
+    if (run.odd) return [newKey(`${run.name} (odd)`, own, oddColours[odd % oddColours.length], ++odd, 2)];
+    return [newKey(run.name, own, usualColours[usual % usualColours.length], Math.floor(usual++ / usualColours.length), 1)];
   });
 }
 
-/** @param {Chart} chart @param {number} group @returns {View} */
-function newView(chart, group) {
-  const keys = keysOf(chart, group);
+/** @param {Chart} chart @param {number} group @param {number|null} over @returns {View} */
+function newView(chart, group, over = null) {
+  const keys = keysOf(chart, group, over);
   const lines = keys.flatMap((key) => key.lines);
   const begin = lines.reduce((least, line) => Math.min(least, line.edges[0]), lines.length ? Infinity : 0);
   const end = lines.reduce((most, line) => Math.max(most, line.edges[line.means.length]), begin + 1e-9);
-  return { chart, group, keys, from: begin, to: end, begin, end, allRows: false };
+  return { chart, group, over, keys, from: begin, to: end, begin, end, allRows: false };
 }
 
 /**

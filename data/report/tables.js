@@ -1,17 +1,8 @@
-// Tables sort by any column, and say when some of it is out of sight.
+// Tables sort by any column, are saved as they stand, and say when some of them is out of sight.
 
-const PREFIXES = { n: 1e-9, µ: 1e-6, m: 1e-3, k: 1e3, K: 1e3, M: 1e6, G: 1e9, T: 1e12, P: 1e15 };
-
-/**
- * The size of a cell such as "−1.5 GB/s"; NaN for text.
- * @param {string} text @returns {number}
- */
-function sizeOf(text) {
-  const match = /^[<×+]?([−-]?[\d.]+(?:e[+-]?\d+)?) ?(?:([nµm])s\b|([kKMGTP])(?![a-hj-z]))?/.exec(text);
-  const prefix = /** @type {keyof PREFIXES|undefined} */ (match?.[2] ?? match?.[3]);
-  const percent = text.includes("%") && /^[+−]/.test(text);
-  const size = match ? Number(match[1].replace("−", "-")) * (prefix ? PREFIXES[prefix] : 1) : NaN;
-  return percent ? 1 + size / 100 : size;
+/** @param {HTMLElement} cell @returns {number} NaN if the cell has none. */
+function numberIn(cell) {
+  return parseFloat(cell.dataset.value ?? cell.textContent ?? "");
 }
 
 /** @param {HTMLTableElement} table @param {HTMLTableCellElement} heading */
@@ -23,31 +14,48 @@ function sortBy(table, heading) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const [body, collator] = [table.tBodies[0], new Intl.Collator(undefined, { numeric: true })];
   const rows = [...body.rows].filter((row) => row.className !== "closing");
-  const keyed = rows.map((row) => ({ row, text: row.cells[heading.cellIndex].textContent ?? "" }));
+  const keyed = rows.map((row) => ({ row, cell: row.cells[heading.cellIndex] }));
   keyed.sort((a, b) => {
-    const [left, right] = numeric ? [sizeOf(a.text), sizeOf(b.text)] : [NaN, NaN];
+    const [left, right] = [a, b].map(({ cell }) => (numeric ? numberIn(cell) : NaN));
     if (isNaN(left) !== isNaN(right)) return isNaN(left) ? 1 : -1;
-    return (isNaN(left) ? collator.compare(a.text, b.text) : left - right) * (descending ? -1 : 1);
+    return (isNaN(left) ? collator.compare(a.cell.textContent ?? "", b.cell.textContent ?? "") : left - right) * (descending ? -1 : 1);
   });
   const sorted = document.createDocumentFragment();
   for (const { row } of keyed) sorted.append(row);
   body.prepend(sorted);
 }
 
+/** @param {HTMLTableElement} table @returns {string} In the order, the units and the words that are shown. */
+function tableAsCsv(table) {
+  const quoted = (/** @type {string} */ text) => `"${(/^\s*[=+@-]/.test(text) ? "'" : "") + text.replace(/"/g, '""')}"`;
+  const rows = [...table.rows].filter((row) => !row.hidden);
+  const lines = rows.map((row) => [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(quoted(cell.textContent ?? ""))));
+  return `${lines.join("\n")}\n`;
+}
+
+/** @param {HTMLElement} box @param {string} what @returns {void} */
+function hintAtScrolling(box, what) {
+  const hint = create("p", { className: "hint" });
+  box.before(hint);
+  const update = () => {
+    const sides = [box.scrollWidth > box.clientWidth + 1 && "→", box.scrollHeight > box.clientHeight + 1 && "↓"];
+    hint.hidden = !sides.some(Boolean);
+    hint.textContent = `Scroll the ${what} for more ${sides.filter(Boolean).join(" and ")}`;
+  };
+  window.addEventListener("resize", update);
+  update();
+}
+
 /** @param {HTMLElement} box @returns {void} */
 function enliven(box) {
   const table = /** @type {HTMLTableElement} */ (box.firstElementChild);
+  const name = (box.getAttribute("aria-label") ?? "").replace("Table of ", "");
+  const link = box.parentElement?.querySelector(`a[download="${name}.csv"]`);
+  link?.setAttribute("download", fileName(`${name}-tidy.csv`));
+  link?.before(button("Save as shown", () => save(tableAsCsv(table), "text/csv", `${name}.csv`)));
   for (const heading of table.rows.length > 4 ? table.querySelectorAll("thead tr:last-child th") : []) {
     const sorter = button(heading.textContent ?? "", () => sortBy(table, /** @type {HTMLTableCellElement} */ (heading)));
     heading.replaceChildren(sorter);
   }
-  const hint = create("p", { className: "hint" });
-  box.before(hint);
-  const update = () => {
-    const sides = [box.scrollWidth > box.clientWidth + 1 && "columns →", box.scrollHeight > box.clientHeight + 1 && "rows ↓"];
-    hint.hidden = !sides.some(Boolean);
-    hint.textContent = `Scroll the table for more ${sides.filter(Boolean).join(" and ")}`;
-  };
-  window.addEventListener("resize", update);
-  update();
+  hintAtScrolling(box, "table");
 }

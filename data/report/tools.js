@@ -11,46 +11,56 @@ function commandLine(words) {
   });
 }
 
+/** @param {Object<string, string>[]} sets @returns {string[]} The conditions that keep these sets of levels. */
+function conditionsFor(sets) {
+  return Object.keys(sets[0]).flatMap((name) => ["--where", `${name}=${[...new Set(sets.map((levels) => levels[name]))]}`]);
+}
+
 /**
- * The runs in view, as a plot's kind and arguments.
- * @param {View} view @returns {string[]}
+ * The runs in view, as a plot's kind and arguments; null if no command has just those.
+ * @param {View} view @returns {string[]|null}
  */
 function plotOfRuns(view) {
   const { chart } = view;
   const runs = shownRuns(view);
-  const whole = runs.length === chart.runs.length;
-  const repeats = runs.length > 2 && view.group !== ALL_GROUPS && view.keys.every((key) => !key.hidden);
-  const kind = chart.panels[0].heat ? "heatmap" : repeats || runs.length > MOST_LINES_PLOTTED ? "runs" : "timeline";
-  const factors = Object.keys(chart.groups[0].levels);
-  if (whole && view.group === ALL_GROUPS) {
-    const varying = factors.filter((name) => chart.groups.some((own) => own.levels[name] !== chart.groups[0].levels[name]));
-    if (varying.length === 1) return ["timeline", ...chart.logs, ...chart.flags, "--series", varying[0]];
+  const groups = [...new Set(runs.map((run) => run.group))];
+  if (!runs.length) return null;
+  const whole = chart.runs.filter((run) => groups.includes(run.group)).length === runs.length;
+  const repeats = groups.length === 1 && ((runs.length > 2 && whole) || runs.length > MOST_LINES_PLOTTED);
+  const kind = chart.panels[0].heat ? "heatmap" : repeats ? "runs" : "timeline";
+  const sets = groups.map((group) => chart.groups[group].levels);
+  const varying = Object.keys(sets[0]).filter((name) => sets.some((own) => own[name] !== sets[0][name]));
+  const where = runs.length === chart.runs.length ? [] : conditionsFor(sets);
+  const byLevels = [kind, ...chart.logs, ...chart.flags, ...where, ...varying.flatMap((name) => ["--series", name])];
+  if (whole && varying.length <= 1 && (!where.length || varying.length)) return byLevels;
+  const [{ phase }] = runs;
+  if (runs.every((run) => run.log && run.phase === phase)) {
+    return [kind, ...runs.map((run) => run.log ?? ""), ...chart.flagsOfRun, ...(phase ? ["--where", `phase=${phase}`] : [])];
   }
-  if (whole && view.group !== ALL_GROUPS) return [kind, ...chart.logs, ...chart.flags];
-  if (runs.every((run) => run.log)) return [kind, ...runs.map((run) => run.log ?? ""), ...chart.flagsOfRun];
-  const { levels } = chart.groups[Math.max(view.group, 0)];
-  return [kind, ...chart.logs, ...chart.flags, ...factors.flatMap((name) => ["--where", `${name}=${levels[name]}`])];
+  return whole && !varying.length ? byLevels : null;
 }
 
-/** @param {View} view @returns {string[]} */
+/** @param {View} view @returns {string[]|null} */
 function plotOfView(view) {
   const { chart } = view;
-  const words = ["plot", ...plotOfRuns(view)];
+  const ofRuns = plotOfRuns(view);
+  if (!ofRuns) return null;
+  const words = ["plot", ...ofRuns];
   const [from, to] = [view.from, view.to].map((time) => time.toFixed(decimalsFor((view.to - view.from) / 500)));
   const zoomed = view.from > view.begin || view.to < view.end;
   if (words[1] === "heatmap") {
     words.push("--metric", chart.panels[0].metric, ...(chart.by ? ["--by", chart.by] : []));
     const rows = Math.min(shownLines(view, chart.panels[0]).length, MOST_ROWS_PLOTTED);
     if (chart.panels[0].lines.length > HEAT_ROWS) words.push("--top", String(rows));
-    if (zoomed) words.push("--from", from, "--to", to);
   } else {
     const lines = view.keys.flatMap((key) => (key.hidden ? [] : key.lines));
-    const metrics = chart.runs.length === 1 ? lines.map((line) => line.metric ?? "") : chart.panels.map((own) => own.metric);
+    const panels = chart.panels.filter((panel) => shownLines(view, panel).length);
+    const metrics = chart.runs.length === 1 ? lines.map((line) => line.metric ?? "") : panels.map((own) => own.metric);
     if (chart.chosen || (chart.runs.length === 1 && view.keys.some((key) => key.hidden))) {
       words.push(...metrics.slice(0, words[1] === "runs" ? 1 : undefined).flatMap((metric) => ["--metric", metric]));
     }
-    if (zoomed) words.push("--xlim", `${from}:${to}s`);
   }
+  if (zoomed) words.push("--xlim", `${from}:${to}s`);
   return clockOf(view) ? [...words, "--clock"] : words;
 }
 
@@ -76,14 +86,22 @@ function withKey(svg, keys) {
   return copy;
 }
 
-/** @param {() => Element} picture @returns {HTMLButtonElement} */
-function saveButton(picture) {
-  return button("Save as SVG", () => {
-    const blob = new Blob([new XMLSerializer().serializeToString(picture())], { type: "image/svg+xml" });
-    const link = create("a", { href: URL.createObjectURL(blob), download: "figure.svg" });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  });
+/** @param {string} name @returns {string} That name after the page's own, so that files of two reports differ. */
+function fileName(name) {
+  const stem = decodeURIComponent(location.pathname).replace(/^.*\/|\.[^.]*$/g, "");
+  return `${stem}-${name}`.replace(/[^\p{L}\p{N}._-]+/gu, "_");
+}
+
+/** @param {string} text @param {string} type @param {string} name */
+function save(text, type, name) {
+  const link = create("a", { href: URL.createObjectURL(new Blob([text], { type })), download: fileName(name) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+/** @param {() => Element} picture @param {string} name @returns {HTMLButtonElement} */
+function saveButton(picture, name) {
+  return button("Save as SVG", () => save(new XMLSerializer().serializeToString(picture()), "image/svg+xml", `${name}.svg`));
 }
 
 /** @param {HTMLElement} code @returns {HTMLElement} */

@@ -44,6 +44,7 @@ Run *run_new(void) {
     *run = (Run){.peak = NAN,
                  .elapsed_error = NAN,
                  .tracks = g_ptr_array_new_with_free_func(track_free),
+                 .joined_paths = g_ptr_array_new_with_free_func(g_free),
                  .marks = g_array_new(false, false, sizeof(Mark)),
                  .levels = levels_new(),
                  .values = g_ptr_array_new_with_free_func(value_free),
@@ -60,6 +61,7 @@ void run_free(Run *run) {
         g_time_zone_unref(run->zone);
     g_ptr_array_unref(run->tracks);
     g_array_unref(run->marks);
+    g_ptr_array_unref(run->joined_paths);
     g_ptr_array_unref(run->levels);
     g_ptr_array_unref(run->values);
     g_ptr_array_unref(run->facts);
@@ -127,6 +129,8 @@ void run_inherit(Run *run, const Run *part) {
     }
     levels_fill(run->levels, part->levels);
     facts_fill(run->facts, part->facts);
+    FOR_EACH (char, path, part->joined_paths)
+        g_ptr_array_add(run->joined_paths, g_strdup(path));
     FOR_EACH (Value, value, part->values) {
         Value *own = run_value(run, value->name);
         if (!own) {

@@ -91,10 +91,11 @@ typedef struct {
     Levels *levels;
     GPtrArray *values;
     Facts *facts;
-    size_t invocation; // not 0, and the same, for the regions that one run of a program printed
-    size_t joined;     // how many more runs were laid after its first
-    size_t argument;   // the index of the argument that named it
-    size_t batch;      // runs of different batches are never repeats of each other
+    size_t invocation;       // not 0, and the same, for the regions that one run of a program printed
+    size_t joined;           // how many more runs were laid after its first
+    GPtrArray *joined_paths; // their logs
+    size_t argument;         // the index of the argument that named it
+    size_t batch;            // runs of different batches are never repeats of each other
     Warnings *warnings;
 } Run;
 

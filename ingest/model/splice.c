@@ -97,6 +97,7 @@ static Run *empty_like(const Run *model, const char *phase) {
     run->peak_theoretical = model->peak_theoretical;
     run->cropped = model->cropped;
     run->cut_short = model->cut_short;
+    run->number = model->number;
     run->argument = model->argument;
     run->batch = model->batch;
     if (model->zone)
@@ -181,6 +182,8 @@ bool run_append(Run *run, const Run *part, GError **error) {
         const Mark *mark = &g_array_index(part->marks, Mark, i);
         run_add_mark(run, MAX(mark->time + shift, seam), mark->name);
     }
+    FOR_EACH (Track, track, part->tracks)
+        g_ptr_array_add(run->joined_paths, g_strdup(track->path));
     run->cropped |= part->cropped;
     run->elapsed_error = NAN;
     run_inherit(run, part);

@@ -6,4 +6,5 @@
 GBytes *render_pdf(Scene *scene, GError **error);
 GBytes *render_png(Scene *scene, double dpi, GError **error);
 // An <svg> element, fit for a file or for a page. `description` is for screen readers.
-char *render_svg(const Scene *scene, const char *description);
+// With `for_page`, each mark says whose it is.
+char *render_svg(const Scene *scene, const char *description, bool for_page);

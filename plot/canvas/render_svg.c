@@ -53,7 +53,38 @@ static void append_text(GString *svg, const Scene *scene, const Item *item) {
                            item->ink.fill.rgb == WHITE ? "#fff" : "#000", text);
 }
 
-char *render_svg(const Scene *scene, const char *description) {
+static void append_owner(GString *svg, Owner owner) {
+    if (owner.cell)
+        g_string_append_printf(svg, " data-cell=\"%zu\"", owner.cell - 1);
+    if (owner.trace)
+        g_string_append_printf(svg, " data-trace=\"%zu\"", owner.trace - 1);
+}
+
+static void append_spot(GString *svg, const Spot *spot) {
+    g_autofree char *text = g_markup_escape_text(spot->text, -1);
+    g_string_append_printf(
+        svg, "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" aria-label=\"%s\"",
+        spot->key ? "entry" : "mark", spot->box.x, spot->box.y, spot->box.width, spot->box.height, text);
+    if (spot->key)
+        g_string_append_printf(svg, " data-series=\"%zu\"", spot->key - 1);
+    append_owner(svg, spot->owner);
+    g_string_append(svg, "/>\n");
+}
+
+// Items of one owner are a group.
+static void change_owner(GString *svg, Owner *open, Owner next) {
+    if (open->cell == next.cell && open->trace == next.trace)
+        return;
+    g_string_append(svg, open->cell || open->trace ? "</g>" : "");
+    *open = next;
+    if (!next.cell && !next.trace)
+        return;
+    g_string_append(svg, "<g");
+    append_owner(svg, next);
+    g_string_append_c(svg, '>');
+}
+
+char *render_svg(const Scene *scene, const char *description, bool for_page) {
     g_autofree char *head = g_markup_printf_escaped(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.2fpt\" height=\"%.2fpt\" viewBox=\"0 0 %.2f "
         "%.2f\" role=\"img\" aria-label=\"%s\" "
@@ -61,12 +92,18 @@ char *render_svg(const Scene *scene, const char *description) {
         "height=\"100%%\" fill=\"#fff\"/>\n",
         scene->width, scene->height, scene->width, scene->height, description, scene->font, scene->font_size);
     GString *svg = g_string_new(head);
+    Owner open = {0};
     for (size_t i = 0; i < scene->items->len; i++) {
         const Item *item = &g_array_index(scene->items, Item, i);
+        if (for_page)
+            change_owner(svg, &open, item->owner);
         if (item->points)
             append_path(svg, item);
         else
             append_text(svg, scene, item);
     }
+    change_owner(svg, &open, (Owner){0});
+    for (size_t i = 0; for_page && i < scene->spots->len; i++)
+        append_spot(svg, &g_array_index(scene->spots, Spot, i));
     return g_string_free(g_string_append(svg, "</svg>\n"), false);
 }

@@ -25,6 +25,10 @@ static void check_font(Scene *scene, PangoContext *context, const PangoFontDescr
     g_clear_object(&font);
 }
 
+static void spot_clear(void *data) {
+    g_free(((Spot *)data)->text);
+}
+
 Scene *scene_new(const Style *style) {
     Scene *scene = g_new(Scene, 1);
     *scene = (Scene){.width = style->width,
@@ -36,6 +40,8 @@ Scene *scene_new(const Style *style) {
                      .font = text_printable(style->font ? style->font : DEFAULT_FONT),
                      .items = g_array_new(false, false, sizeof(Item)),
                      .warnings = warnings_new()};
+    scene->spots = g_array_new(false, false, sizeof(Spot));
+    g_array_set_clear_func(scene->spots, spot_clear);
     g_array_set_clear_func(scene->items, item_clear);
     // Without hinting or rounding, text measures the same in every format.
     PangoContext *context = pango_font_map_create_context(fonts_map());
@@ -69,6 +75,7 @@ Scene *scene_new(const Style *style) {
 void scene_free(Scene *scene) {
     g_object_unref(scene->layout);
     g_array_unref(scene->items);
+    g_array_unref(scene->spots);
     g_ptr_array_unref(scene->warnings);
     g_free(scene->font);
     g_free(scene);
@@ -145,7 +152,8 @@ Point item_point(const Item *item, double along, double down) {
 static void add_text(Scene *scene, const char *text, Point at, double angle, double anchor) {
     if (!*text)
         return;
-    Item item = {.text = text_printable(text),
+    Item item = {.owner = scene->owner,
+                 .text = text_printable(text),
                  .origin = at,
                  .length = scene_text_width(scene, text),
                  .angle = angle,
@@ -177,6 +185,11 @@ void scene_text_tilted(Scene *scene, const char *text, Point end, double angle) 
     add_text(scene, text, item_point(&(Item){.origin = end, .angle = angle}, 0, -scene->line / 2), angle, 1);
 }
 
+void scene_spot(Scene *scene, Box box, size_t key, const char *text) {
+    g_array_append_val(scene->spots,
+                       ((Spot){.box = box, .owner = scene->owner, .key = key, .text = text_printable(text)}));
+}
+
 GArray *points_new(void) {
     return g_array_new(false, false, sizeof(Point));
 }
@@ -187,9 +200,11 @@ void scene_path(Scene *scene, GArray *points, Ink ink, bool closed, const Box *c
         ink.stroke.rgb = colour_as_grey(ink.stroke.rgb);
         ink.fill.rgb = colour_as_grey(ink.fill.rgb);
     }
-    g_array_append_val(
-        scene->items,
-        ((Item){.points = points, .ink = ink, .closed = closed, .clip = clip ? *clip : (Box){0}}));
+    g_array_append_val(scene->items, ((Item){.owner = scene->owner,
+                                             .points = points,
+                                             .ink = ink,
+                                             .closed = closed,
+                                             .clip = clip ? *clip : (Box){0}}));
 }
 
 void scene_line(Scene *scene, Point from, Point to, Ink ink) {

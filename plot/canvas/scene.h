@@ -14,7 +14,21 @@ typedef struct {
     double x, y, width, height;
 } Box;
 
+// Whose the things are that are being drawn, counted from 1; 0 for nobody's.
 typedef struct {
+    size_t cell, trace;
+} Owner;
+
+// A place that a page lets its reader choose: a mark, or an entry of the legend.
+typedef struct {
+    Box box;
+    Owner owner;
+    size_t key; // the series of a legend's entry, counted from 1; else 0
+    char *text; // what it stands for
+} Spot;
+
+typedef struct {
+    Owner owner;
     GArray *points; // NULL for text. A point whose x is NAN starts a new piece.
     Ink ink;
     bool closed;
@@ -33,7 +47,8 @@ typedef struct {
     bool grey;
     char *font;
     PangoLayout *layout;
-    GArray *items;
+    GArray *items, *spots;
+    Owner owner; // of what is drawn next
     Warnings *warnings;
 } Scene;
 
@@ -65,6 +80,7 @@ void scene_line(Scene *scene, Point from, Point to, Ink ink);
 void scene_box(Scene *scene, Box box, Ink ink);
 // Shape 0 is a circle; then come a square, a triangle, a diamond, an upturned triangle and a star.
 void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink);
+void scene_spot(Scene *scene, Box box, size_t key, const char *text);
 GArray *points_new(void);
 static inline void points_add(GArray *points, double x, double y) {
     g_array_append_val(points, ((Point){x, y}));

@@ -70,6 +70,11 @@ Ink ink_for_bars(const Style *style, size_t index) {
     return ink;
 }
 
+guint32 colour_for_odd_run(size_t index) {
+    static const guint32 colours[ODD_COLOURS] = {VERMILION, BLACK, PURPLE, GREEN};
+    return colours[index % ODD_COLOURS];
+}
+
 guint32 colour_for_level(double level) {
     static const guint32 stops[] = {0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
                                     0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};

@@ -75,6 +75,8 @@ static inline Ink ink_for_marker(Ink line) {
 Ink ink_for_series(const Style *style, size_t index);
 // Any two differ in hatching as well as colour.
 Ink ink_for_bars(const Style *style, size_t index);
+#define ODD_COLOURS 4
+guint32 colour_for_odd_run(size_t index);
 // From 0 to 1, along viridis, whose lightness rises evenly.
 guint32 colour_for_level(double level);
 guint32 colour_as_grey(guint32 rgb);

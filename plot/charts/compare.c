@@ -111,6 +111,8 @@ static void draw_row(const LongTable *table, size_t tier, size_t row) {
     if (!aggregate)
         return;
     double height = panel_row_height(panel), y = panel->area.y + ((double)row + panel->row_anchor) * height;
+    long_table_spot(table, &entry->datum, &panel->x,
+                    (Box){panel->area.x, panel->area.y + (double)row * height, panel->area.width, height});
     guint32 colour = figure->style.grey ? BLACK : row == 0 ? BLUE : VERMILION;
     for (size_t i = 0; i < aggregate->count; i++) {
         // Runs fan out above the mean in their order, so that equal values stay countable.
@@ -123,6 +125,7 @@ static void draw_row(const LongTable *table, size_t tier, size_t row) {
                   ink_line(colour, 1, DASH_SOLID));
     draw_marker(figure, panel, (Point){panel_x(panel, entry->datum.y), y}, row > 0, 2.2, ink_fill(colour, 1));
     label_row(table, panel, entry, y);
+    figure->scene->owner = (Owner){0};
 }
 
 static void write_caption(const LongTable *table) {

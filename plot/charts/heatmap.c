@@ -10,15 +10,21 @@ static int shade_of(const Axis *scale, double value) {
     return isnan(value) ? -1 : (int)lround(fmin(fmax(axis_place(scale, value), 0), 1) * (SHADES - 1));
 }
 
+static double edge_at(const Panel *panel, Nanos time) {
+    return CLAMP(panel_x(panel, to_seconds(time)), panel->area.x, panel->area.x + panel->area.width);
+}
+
 // Samples narrower than a point share a cell, which shows their highest, so that no spike is lost.
 static void draw_row(Figure *figure, const Panel *panel, const Axis *scale, const Curve *curve, size_t row) {
     double height = panel_row_height(panel), right_edge = panel->area.x + panel->area.width;
-    Box cell = {panel_x(panel, to_seconds(curve->edges[0])), panel->area.y + (double)row * height, 0,
+    Box cell = {edge_at(panel, curve->edges[0]), panel->area.y + (double)row * height, 0,
                 height + (row + 1 < panel->rows->len ? OVERLAP : 0)};
     double left = cell.x, highest = NAN;
     int open_shade = -1;
     for (size_t i = 0; i <= curve->count; i++) {
-        double right = panel_x(panel, to_seconds(curve->edges[MIN(i + 1, curve->count)]));
+        double right = edge_at(panel, curve->edges[MIN(i + 1, curve->count)]);
+        if (i < curve->count && (right <= panel->area.x || left >= right_edge))
+            continue;
         highest = i < curve->count ? fmax(highest, curve->values[i]) : NAN;
         if (right - left < 1 && i + 1 < curve->count)
             continue;

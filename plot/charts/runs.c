@@ -20,10 +20,9 @@ static Ink median_ink(const Style *style) {
 }
 
 static Ink odd_ink(const Style *style, size_t index) {
-    static const guint32 colours[MOST_ODD_NAMED] = {VERMILION, BLACK, PURPLE, GREEN};
     // The median is solid, so these differ from it in dash as well.
     static const Dash dashes[MOST_ODD_NAMED] = {DASH_DASHED, DASH_DOTTED, DASH_DASH_DOT, DASH_SOLID};
-    return ink_line(style->grey ? BLACK : colours[index], 0.9, dashes[index]);
+    return ink_line(style->grey ? BLACK : colour_for_odd_run(index), 0.9, dashes[index]);
 }
 
 static Ink window_ink(void) {

@@ -4,6 +4,7 @@ typedef struct {
     Swatch swatch;
     Ink ink;
     char *label;
+    size_t key; // as in Spot
 } Entry;
 
 static void entry_clear(void *data) {
@@ -21,6 +22,10 @@ void legend_add(GArray *legend, Swatch swatch, Ink ink, const char *label) {
         if (g_str_equal(g_array_index(legend, Entry, i).label, label))
             return;
     g_array_append_val(legend, ((Entry){swatch, ink, g_strdup(label)}));
+}
+
+void legend_name_series(GArray *legend, size_t series) {
+    g_array_index(legend, Entry, legend->len - 1).key = series + 1;
 }
 
 static double swatch_width(const Scene *scene, Swatch swatch) {
@@ -55,6 +60,8 @@ double legend_flow(const GArray *legend, Scene *scene, Box frame, bool draw) {
         row_height = g_strv_length(lines) * scene->line;
         if (draw)
             draw_swatch(scene, entry, x, top + scene->line / 2);
+        if (draw && entry->key)
+            scene_spot(scene, (Box){x, top, width, row_height}, entry->key, entry->label);
         for (size_t line = 0; draw && lines[line]; line++)
             scene_text(scene, lines[line], x + indent, top + (double)line * scene->line, 0);
         x += width + scene->font_size;

@@ -64,6 +64,7 @@ void draw_points(Figure *figure, const Panel *panel, const GArray *data, Ink ink
         const Datum *datum = &g_array_index(data, Datum, i);
         if (isnan(datum->y))
             continue;
+        figure->scene->owner.cell = datum->cell;
         Point centre = {panel_x(panel, datum->x), panel_y(panel, datum->y)};
         draw_runs(figure, panel, datum, centre.x - pen, 2 * pen, ink.stroke.rgb);
         draw_interval(figure, panel, centre.x, datum->low, datum->high, false, bar);
@@ -92,6 +93,7 @@ void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double wi
                base = panel_y(panel, CLAMP(datum->base, panel->y.low, panel->y.high));
         if (isnan(datum->y))
             continue;
+        figure->scene->owner.cell = datum->cell;
         scene_box(figure->scene, (Box){left, fmin(end, base), right - left, fabs(base - end)}, ink);
         draw_runs(figure, panel, datum, left + 0.15 * (right - left), 0.7 * (right - left), BLACK);
         draw_interval(figure, panel, (left + right) / 2, datum->low, datum->high, false,

@@ -117,7 +117,7 @@ Tier *long_table_add_metric(LongTable *table, size_t metric) {
 bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError **error) {
     const Pivot *pivot = table->pivot;
     bool chosen = pivot->results->query->names->len > 0;
-    for (size_t m = 0; m < pivot->featured; m++) {
+    for (size_t m = 0; m < (mapping->metric ? pivot->listed : pivot->featured); m++) {
         const char *name = pivot_metric(pivot, m)->name;
         bool wanted = m != table->x_metric && (chosen || table->metrics->len == 0 || strchr(name, '@'));
         if (mapping->metric ? g_str_equal(name, mapping->metric) : wanted)
@@ -217,4 +217,17 @@ void long_table_sort(LongTable *table, bool by_sum) {
     for (size_t place = 0; place < count; place++)
         moves[order[place]] = place;
     channel_rearrange(&table->x, moves, count, table->metrics->len);
+}
+
+void long_table_spot(const LongTable *table, const Datum *datum, const Axis *axis, Box box) {
+    Scene *scene = table->drawing->figure->scene;
+    const char *title = pivot_cell(table->pivot, datum->cell - 1)->title;
+    g_autoptr(GString) text = g_string_new(title);
+    g_string_append_printf(text, "%s%s %s", *title ? ": " : "", axis->quantity,
+                           quantity(datum->y - datum->base, axis->unit).text);
+    if (datum->high > datum->low)
+        g_string_append_printf(text, " (%s %s)", table->median ? "quartiles" : "95% interval",
+                               quantity_range(datum->low, datum->high, axis->unit).text);
+    scene->owner.cell = datum->cell;
+    scene_spot(scene, box, 0, text->str);
 }

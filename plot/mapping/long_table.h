@@ -59,6 +59,9 @@ bool long_table_fill(LongTable *table, GError **error);
 // Puts the places along x in the order of their values, the largest first.
 void long_table_sort(LongTable *table, bool by_sum);
 
+// Lets a page choose the datum's cell within this box, and read its value on that axis.
+void long_table_spot(const LongTable *table, const Datum *datum, const Axis *axis, Box box);
+
 static inline Entry *long_table_entry(const LongTable *table, size_t index) {
     return &g_array_index(table->entries, Entry, index);
 }

@@ -197,6 +197,7 @@ static void add_legend(const Plot *plot, const GArray *drawn) {
         Ink ink = marks->ink(&figure->style, series);
         legend_add(figure->legend, marks->swatch, marks->swatch == SWATCH_MARKER ? ink_for_marker(ink) : ink,
                    plot->table.series.titles->pdata[series]);
+        legend_name_series(figure->legend, series);
     }
 }
 
@@ -297,6 +298,25 @@ void plot_add_guides(Plot *plot) {
     }
 }
 
+static void add_spots(const Plot *plot, const Trace *trace) {
+    Scene *scene = plot->table.drawing->figure->scene;
+    const Panel *panel = trace->panel;
+    double reach = 4 * scene->pen;
+    for (size_t i = 0; i < trace->data->len; i++) {
+        const Datum *datum = &g_array_index(trace->data, Datum, i);
+        if (!datum->cell || !(datum->y >= panel->y.low && datum->y <= panel->y.high))
+            continue;
+        Box box = {panel_x(panel, datum->x) - reach, panel_y(panel, datum->y) - reach, 2 * reach, 2 * reach};
+        if (plot->marks->draw == trace_draw_bars) {
+            double end = panel_y(panel, datum->y), base = panel_y(panel, fmax(datum->base, panel->y.low));
+            box.x = panel_x(panel, datum->x - trace->width / 2);
+            box = (Box){box.x, fmin(end, base), panel_x(panel, datum->x + trace->width / 2) - box.x,
+                        fmax(fabs(base - end), reach)};
+        }
+        long_table_spot(&plot->table, datum, &panel->y, box);
+    }
+}
+
 void plot_draw_traces(const Plot *plot) {
     Figure *figure = plot->table.drawing->figure;
     FOR_EACH (Panel, panel, figure->panels) {
@@ -306,8 +326,12 @@ void plot_draw_traces(const Plot *plot) {
                        (Point){edge, panel->area.y + panel->area.height},
                        ink_line(MID_GREY, 0.5, DASH_DOTTED));
     }
-    for (size_t i = 0; i < plot->traces->len; i++)
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        figure->scene->owner = (Owner){.trace = i + 1};
         plot->marks->draw(figure, plot_trace(plot, i));
+        add_spots(plot, plot_trace(plot, i));
+    }
+    figure->scene->owner = (Owner){0};
 }
 
 void trace_draw_line(Figure *figure, const Trace *trace) {

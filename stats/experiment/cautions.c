@@ -27,7 +27,7 @@ static void tally_tell(Tally *tally, WarningCode code, Warnings *warnings) {
     if (tally->count == 1)
         warnings_add(warnings, code, "%s", first);
     if (tally->count > 1)
-        warnings_add(warnings, code, "%s. The same holds for %zu other comparison%s", first, tally->count - 1,
+        warnings_add(warnings, code, "%s. The same holds for %zu other cell%s", first, tally->count - 1,
                      plural(tally->count - 1));
 }
 
@@ -147,14 +147,16 @@ static void check_meanings(const Compared *compared, Warnings *warnings) {
 
 void cautions_add(const Compared *compared, Warnings *warnings) {
     const Results *results = compared->results;
+    Tally modes = {0};
     check_fairness(compared, warnings);
     for (size_t m = 0; m < compared->metrics->len; m++)
         if (m < compared->listed || query_gates(results->query, metric_name(compared, m)))
             check_metric(compared, m, warnings);
     FOR_EACH (Cell, cell, results->cells) {
         warnings_gather(warnings, cell->warnings, *cell->title ? cell->title : NULL);
-        cell_note_modes(cell, warnings);
+        tally_add(&modes, cell_modes_sentence(cell));
     }
+    tally_tell(&modes, WARN_TWO_MODES, warnings);
     check_meanings(compared, warnings);
     check_odd_runs(results->cells, warnings);
 }

@@ -139,15 +139,15 @@ void cell_finish(Cell *cell, const char *primary, OddRuns odd_runs) {
     aggregate_shown(cell);
 }
 
-void cell_note_modes(const Cell *cell, Warnings *warnings) {
+char *cell_modes_sentence(const Cell *cell) {
     const Modes *modes = &cell->modes;
-    if (modes->counts[0] && !cell->drops_odd)
-        warnings_add(
-            warnings, WARN_TWO_MODES,
-            "%s%sthe runs' %s has two modes, %zu near %s and %zu near %s, so its mean describes neither",
-            cell->title, *cell->title ? ": " : "", cell->primary, modes->counts[0],
-            quantity(modes->levels[0], cell->primary_unit).text, modes->counts[1],
-            quantity(modes->levels[1], cell->primary_unit).text);
+    if (!modes->counts[0] || cell->drops_odd)
+        return NULL;
+    return g_strdup_printf(
+        "%s%sthe runs' %s has two modes, %zu near %s and %zu near %s, so its mean describes neither",
+        cell->title, *cell->title ? ": " : "", cell->primary, modes->counts[0],
+        quantity(modes->levels[0], cell->primary_unit).text, modes->counts[1],
+        quantity(modes->levels[1], cell->primary_unit).text);
 }
 
 bool aggregate_is_time(const Aggregate *aggregate) {

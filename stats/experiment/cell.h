@@ -54,7 +54,8 @@ static inline size_t cell_kept(const Cell *cell) {
 bool aggregate_is_timed(const Aggregate *aggregate);
 // A time, or one per something, as in ns/op: less of it is better.
 bool aggregate_is_time(const Aggregate *aggregate);
-void cell_note_modes(const Cell *cell, Warnings *warnings);
+// NULL unless its runs fall into two modes.
+char *cell_modes_sentence(const Cell *cell);
 // Aggregates the metric if that has not been done. NULL if no run that counts gives it.
 const Aggregate *cell_aggregate(Cell *cell, const char *name);
 // Of no runs if none gives it.

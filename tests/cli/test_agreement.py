@@ -93,7 +93,9 @@ class Agreement(Case):
                 self.call("export", f"{seed}/", "--as", "native", "-o", f"all{seed}.csv")
                 for path in (self.folder / str(seed)).iterdir():
                     self.write(gzip.compress(path.read_bytes()), f"packed{seed}/{path.name}.gz")
-                for logs, options in ((f"{seed}/", {"preexec_fn": one_core}), (f"packed{seed}/", {}), (f"all{seed}.csv", {})):
+                for logs, options in (
+                    (f"{seed}/", {"preexec_fn": one_core}), (f"packed{seed}/", {}), (f"all{seed}.csv", {})
+                ):
                     other_ratios, other = self.table(logs, *flags, *gate, **options)
                     self.same(other_ratios, ratios)
                     self.assertEqual(other["gates"][0]["result"], plain["gates"][0]["result"])

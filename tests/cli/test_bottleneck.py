@@ -130,7 +130,9 @@ class Tree(Judged):
         self.shares(block({**broadwell, "cycle_activity.stalls_l2_miss": 12e9}), {"l3_bound": 0.1, "dram_bound": 0.3})
 
     def test_neoverse_prints_shares_of_the_parent(self):
-        rows = ["9,000  cycles  # 60.0 percent of slots  backend_bound", "  # 50.0 percent of cycles  backend_mem_bound"]
+        rows = [
+            "9,000  cycles  # 60.0 percent of slots  backend_bound", "  # 50.0 percent of cycles  backend_mem_bound"
+        ]
         self.shares(perf_block(rows), {"memory_bound": 0.3, "core_bound": 0.3})
 
     def test_the_table_of_old_topdown(self):
@@ -206,7 +208,9 @@ class Budget(Judged):
 class Metrics(Judged):
     def test_everyday_rates(self):
         counts = {"instructions": 1e10, "branches": 2e9, "branch-misses": 1e8, "L1-dcache-loads": 4e9}
-        counts.update({"L1-dcache-load-misses": 4e8, "LLC-loads": 1e8, "LLC-load-misses": 25e6, "iTLB-load-misses": 1e6})
+        counts.update(
+            {"L1-dcache-load-misses": 4e8, "LLC-loads": 1e8, "LLC-load-misses": 25e6, "iTLB-load-misses": 1e6}
+        )
         counts.update({"dTLB-load-misses": 2e7, "dTLB-store-misses": 1e7, "L1-icache-load-misses": 5e7})
         expected = {"branch_mpki": 10, "branch_miss_ratio": 0.05, "l1d_mpki": 40, "l1d_miss_ratio": 0.1}
         expected.update(llc_miss_ratio=0.25, dtlb_mpki=3, itlb_mpki=0.1, l1i_mpki=5)

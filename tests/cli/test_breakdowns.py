@@ -70,13 +70,17 @@ class Formulas(Case):
         self.warned(result, "doubtful-peak", "for 8 is that of no run")
 
     def test_a_plain_name_on_a_hybrid_cpu(self):
-        rows = ["300  cpu_core/L1-dcache-loads/", "100  cpu_atom/L1-dcache-loads/", "8  cpu_core/odd/", "2  cpu_atom/odd/"]
+        rows = [
+            "300  cpu_core/L1-dcache-loads/", "100  cpu_atom/L1-dcache-loads/", "8  cpu_core/odd/", "2  cpu_atom/odd/"
+        ]
         run = self.summary(perf_block(rows, subject="'system wide'"), "--metric", "r=L1-dcache-loads/odd")
         self.means(run, {"r": 40})
 
     def test_a_row_per_run(self):
         for command in ("summary", "table"):
-            rows = list(csv.DictReader(self.call(command, *REGIONS, "--table", "runs", "--format", "csv").stdout.splitlines()))
+            rows = list(
+                csv.DictReader(self.call(command, *REGIONS, "--table", "runs", "--format", "csv").stdout.splitlines())
+            )
             self.assertEqual((len(rows), rows[4]["region"], rows[4]["threads"]), (16, "triad", "2"))
             self.near(float(rows[4]["intensity"]), 0.083, 0.001)
 

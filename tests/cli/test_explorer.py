@@ -159,7 +159,7 @@ class Explorer(Case):
         self.browser.click("th button", "mean")
         self.assertEqual(self.browser.each("tbody td")[:1], ["duration"])
 
-    def test_an_experiment_leads_to_each_cells_samples(self):
+    def experiment(self, *flags, **how):
         for system, rate in ("old", 10), ("new", 30):
             for threads in 1, 2, 4, 8:
                 for run in range(5):
@@ -167,7 +167,83 @@ class Explorer(Case):
                     self.write(
                         native([rate * threads * (0.5 if odd else 1) + run / 10] * 9), f"{system}/{threads}-{run}.csv"
                     )
-        self.open("{system}/{threads}-*.csv")
+        self.open("{system}/{threads}-*.csv", *flags, **how)
+
+    def test_from_the_headline_to_a_sample_by_each_hand(self):
+        def mark():
+            label = "e.getAttribute('aria-label').startsWith('new, threads=4') && e.getBoundingClientRect().width"
+            find = f"[...document.querySelectorAll('.mark')].find((e) => {label})"
+            self.browser.value(find + ".scrollIntoView({block: 'center'})")
+            box = self.browser.value(find + ".getBoundingClientRect().toJSON()")
+            return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+        for hand in ("mouse", "keys", "finger"):
+            with self.subTest(hand=hand):
+                self.experiment("--peak", "480GB/s", width=390 if hand == "finger" else 1200)
+                self.assertRegex(self.browser.each(".answer")[0], "new: bandwidth .* threads = 8, .* 50.0% of the peak")
+                if hand == "mouse":
+                    self.browser.mouse("Moved", mark())
+                elif hand == "keys":
+                    self.browser.value("document.querySelector('.still').focus()")
+                    self.browser.keys(*["ArrowRight"] * 3)
+                else:
+                    self.browser.touch(mark())
+                self.assertRegex(self.browser.each(".value")[0], r"new, threads=4: Bandwidth 108 GB/s \(95% interval")
+                {"mouse": lambda: self.browser.drag(mark(), mark()), "keys": lambda: self.browser.keys("Enter")}.get(
+                    hand, lambda: self.browser.touch(mark())
+                )()
+                self.assertEqual(self.browser.each(".dots .odd"), ["new/4-3.csv (odd)60.3 GB/s"])
+                self.browser.keys("ArrowRight")
+                self.assertIn("4-3.csv: 60.3 GB/s", self.readout())
+
+    def test_the_address_keeps_the_view_and_the_command_follows_it(self):
+        self.experiment()
+        self.browser.click("td button", "108")
+        self.browser.value("s = document.querySelectorAll('select')[1]; s.value = '6'; s.onchange()")
+        self.browser.value("document.querySelector('.wide .entry').focus()")
+        self.browser.keys("Enter")
+        since = len(self.browser.events)
+        self.browser.send("Page.reload")
+        self.browser.wait_for(lambda event: event.get("method") == "Page.loadEventFired", since)
+        self.assertEqual(self.shown(), ["new, threads=4", "old, threads=4"])
+        self.assertEqual(len(self.browser.each("figure:first-of-type .wide .mark:not(.gone)")), 4)
+        self.assertNotIn("new", self.plot()[1])
+        self.assertRegex(self.plot(-1)[1], "new.*old")
+
+    def test_a_table_sorts_by_value_and_is_saved_as_shown(self):
+        self.experiment("--baseline", "system=old")
+        self.browser.click("th button", "new")
+        self.browser.download(TOOL, "Save as shown")
+        lines = (Path(self.home.name) / "page-cells.csv").read_text().splitlines()
+        self.assertEqual([line.split('"')[1] for line in lines[2:]], ["8", "4", "2", "1", "Geometric mean of 4"])
+        self.assertIn("(GB/s)", lines[0])
+
+    def test_cells_with_unlike_metrics_and_joined_logs(self):
+        for part in (1, 11):
+            self.write("time [s],cycles,instructions\n1,10,20\n2,10,30\n", f"a/{part}.csv")
+            self.write(native([7, 9]), f"b/{part}.csv")
+        self.open("{method}/*.csv", "--join")
+        self.browser.value("choice.show(1)")
+        self.browser.keys("ArrowRight")
+        self.assertIn("Bandwidth: 7 GB/s", self.readout())
+        self.assertIn("b/11.csv", self.browser.each("td"))
+
+    def test_a_history_leads_with_its_step(self):
+        self.open(SYNTHETIC / "builds.csv")
+        self.assertRegex(self.browser.each(".answer")[0], "^1 lasting change in duration")
+        self.assertIn("+5.1%", self.plot()[1])
+
+    def test_zooming_and_going_to_keep_what_was_chosen(self):
+        self.open(self.repeats())
+        self.browser.mouse("Moved", self.at(5))
+        self.browser.click(TOOL, "Zoom in")
+        self.assertEqual(self.span(), [25, 75])
+        self.browser.click(KEY, "run2.csv")
+        self.browser.click(TOOL, "run14.csv")
+        self.assertEqual(len(self.shown()), 14)
+
+    def test_an_experiment_leads_to_each_cells_samples(self):
+        self.experiment()
         self.assertRegex(self.plot()[1], "old.*new|new.*old")
         self.browser.click("details[open] button")
         self.browser.keys("ArrowRight")
@@ -184,9 +260,11 @@ class Explorer(Case):
         self.open(self.repeats())
         saved = Path(self.home.name)
         self.browser.download(TOOL, "Save as SVG")
-        self.assertIn("run14.csv (odd)", list(ElementTree.parse(saved / "figure.svg").getroot().itertext()))
-        self.browser.download("a[download='inputs.csv']", "")
-        self.assertEqual((saved / "inputs.csv").read_text().count("native"), 15)
+        self.assertIn(
+            "run14.csv (odd)", list(ElementTree.parse(saved / "page-timeline-bandwidth.svg").getroot().itertext())
+        )
+        self.browser.download("a[download='page-inputs-tidy.csv']", "")
+        self.assertEqual((saved / "page-inputs-tidy.csv").read_text().count("native"), 15)
 
     def test_the_clock(self):
         self.open(self.write(native(STEP, start="2026-03-02T09:00:00+01:00")), "--clock")

@@ -61,7 +61,9 @@ class Groups(Case):
         for name, rate in (("a", 41), ("b", 42)):
             self.write(f"rate {rate}\n" + perf_block([f"{rate}  page-faults"]), name)
         for limit, status in (("30", 0), ("90", 1)):
-            self.call("runs", "a", "b", "--value", r"r [GFLOP/s]=rate (\d+)", "--pass-if", f"r>{limit}GFLOP/s", status=status)
+            self.call(
+                "runs", "a", "b", "--value", r"r [GFLOP/s]=rate (\d+)", "--pass-if", f"r>{limit}GFLOP/s", status=status
+            )
 
     def test_odd_runs_are_judged_for_the_whole_table(self):
         draw = random.Random(1)
@@ -106,7 +108,9 @@ class Histories(Case):
     def history(self, lengths, counts=None):
         draw = random.Random(2)
         return self.write("".join(
-            totals(seconds * draw.lognormvariate(0, 0.005), counts[n] if counts else 1, n=n + 1, commit=f"c{n * 7 % 41}x")
+            totals(
+                seconds * draw.lognormvariate(0, 0.005), counts[n] if counts else 1, n=n + 1, commit=f"c{n * 7 % 41}x"
+            )
             for n, seconds in enumerate(lengths)
         ))
 
@@ -129,7 +133,9 @@ class Histories(Case):
             for gate in (["--fail-if", "duration>10%"], ["--pass-if", "duration<10%"]):
                 result = self.json("trend", self.history(lengths), "--x", "n", *gate, status=status)
                 self.assertEqual([step["levels"]["n"] for step in result["recent"]], ["21"] * status)
-        self.assertIn(",fail,", self.call("trend", "log", "--pass-if", "duration<12s", "--format", "csv", status=1).stdout)
+        self.assertIn(
+            ",fail,", self.call("trend", "log", "--pass-if", "duration<12s", "--format", "csv", status=1).stdout
+        )
         self.refused("3 earlier builds", "trend", self.history([10, 10]), "--fail-if", "duration>10%")
 
 

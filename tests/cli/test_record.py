@@ -45,7 +45,9 @@ class Record(Case):
         self.assertRegex(note, rf"cpu: .+\nkernel: {re.escape(os.uname().release)}\ngovernor: .+\nperf: \d")
         table = self.json("table", "out", "--rows", "n", "--cols", "command", *SCORE)
         # The durations are real, so a run may be odd.
-        self.assertLessEqual({warning["code"] for warning in table["warnings"]}, {"odd-runs", "two-modes", "busy-machine"})
+        self.assertLessEqual(
+            {warning["code"] for warning in table["warnings"]}, {"odd-runs", "two-modes", "busy-machine"}
+        )
         scores = {levels: (score["mean"], score["n"]) for levels, score in self.cells(table, "score").items()}
         self.assertEqual(sorted(scores.values()), [(10, 3), (15, 3), (20, 3), (25, 3)])
         durations = self.cells(self.json("table", "out", "--where", "command=new"), "duration")

@@ -102,7 +102,9 @@ class Whole(Case):
 class Conveniences(Case):
     def test_prepare_and_cleanup_are_untimed_and_take_levels(self):
         steps = ["--prepare", "sleep 0.5; echo score 1; echo +{n} >>log", "--cleanup", "echo -{n} >>log"]
-        table = self.json("record", "-n", 1, "-o", "out", "--set", "n=7", *steps, *SCORE, "app=echo score 5 | tee -a log")
+        table = self.json(
+            "record", "-n", 1, "-o", "out", "--set", "n=7", *steps, *SCORE, "app=echo score 5 | tee -a log"
+        )
         self.assertEqual((self.folder / "log").read_text(), "+7\nscore 5\n-7\n" * 2)
         metrics = table["cells"][0]["metrics"]
         self.assertEqual((metrics["score"]["mean"], metrics["duration"]["mean"] < 0.5), (5, True))
@@ -127,7 +129,9 @@ class Conveniences(Case):
         return [line.removeprefix("command: ") for line in lines if line.startswith("command: ")]
 
     def test_ranges_and_one_substitution(self):
-        self.assertEqual(self.configurations("--set", "n=1..3,10..0..5", ": {n}"), [f": {n}" for n in (1, 2, 3, 10, 5, 0)])
+        self.assertEqual(
+            self.configurations("--set", "n=1..3,10..0..5", ": {n}"), [f": {n}" for n in (1, 2, 3, 10, 5, 0)]
+        )
         self.assertEqual(self.configurations("--set", "a={b}", "--set", "b=1", ": {a} {b}"), [": {b} 1"])
         self.refused("whole numbers", "record", "--dry-run", "--set", "n=0.5..2", ": {n}")
         self.refused("over 10000", "record", "--dry-run", "--set", "n=1..1000000000", ": {n}")

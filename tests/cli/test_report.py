@@ -53,7 +53,7 @@ class Report(Case):
         self.write("time [s],memory.read [GB/s],mark\n1,2,</script><b>x\n2,3,\n", name)
         for arguments in ([name], [f"</script><b>={name}", f"<!--={name}"]):
             outline = Outline(self.page(*arguments))
-            self.assertEqual((outline.tags.count("script"), {"img", "b"} & set(outline.tags)), (2, set()))
+            self.assertEqual((outline.tags.count("script"), {"img", "b"} & set(outline.tags)), (3, set()))
             self.assertIn(name, outline.text)
 
     def experiment(self):

@@ -1,5 +1,6 @@
 #include "cli/commands/report/cells.h"
 
+#include "cli/commands/report/answer.h"
 #include "cli/commands/report/figures.h"
 #include "cli/commands/tabulation.h"
 #include "cli/present/anomalies.h"
@@ -7,6 +8,7 @@
 #include "cli/present/gates.h"
 #include "cli/present/pivot_table.h"
 #include "cli/present/sweep.h"
+#include "cli/present/trend.h"
 #include "ingest/base/text.h"
 
 // With more, a sentence for each would bury the page.
@@ -75,30 +77,6 @@ static void add_figures(Page *page, const Pivot *pivot, Mapping mapping) {
     }
 }
 
-static void lay_out_range(Document *document, const Pivot *pivot, size_t metric, bool leads) {
-    const GPtrArray *cells = pivot->results->cells;
-    size_t low = SIZE_MAX, high = SIZE_MAX;
-    for (size_t c = 0; c < cells->len; c++) {
-        const Aggregate *own = pivot_change(pivot, c, metric)->other;
-        low = own && (low == SIZE_MAX ||
-                      own->estimate.mean < pivot_change(pivot, low, metric)->other->estimate.mean)
-                  ? c
-                  : low;
-        high = own && (high == SIZE_MAX ||
-                       own->estimate.mean > pivot_change(pivot, high, metric)->other->estimate.mean)
-                   ? c
-                   : high;
-    }
-    const Measure *measure = pivot_metric(pivot, metric);
-    if (low != SIZE_MAX)
-        document_add(document, leads ? ELEMENT_NOTE : ELEMENT_ITEM, leads ? TONE_ANSWER : TONE_PLAIN,
-                     "%s ranges from %s (%s) to %s (%s).", measure->name,
-                     quantity(pivot_change(pivot, low, metric)->other->estimate.mean, measure->unit).text,
-                     ((Cell *)cells->pdata[low])->title,
-                     quantity(pivot_change(pivot, high, metric)->other->estimate.mean, measure->unit).text,
-                     ((Cell *)cells->pdata[high])->title);
-}
-
 // NULL if the logs fit no table. `keys` and `across` as choose_table_factors() gives them.
 static Pivot *make_pivot(Page *page, const Mapping *mapping, GPtrArray *keys, Factor **across) {
     const Flags *flags = &page->options->flags;
@@ -135,26 +113,21 @@ static char *choose_baseline(const Page *page) {
                : g_strconcat(FACTOR_GROUP "=", group->levels->pdata[0], NULL);
 }
 
-static void lay_out_answer(Document *document, const Pivot *pivot) {
-    size_t told = 0;
-    for (size_t i = 0; i < pivot->means->len && told < MOST_GROUPS_TOLD; i++) {
-        const GeometricMean *mean = &g_array_index(pivot->means, GeometricMean, i);
-        const Contrast *contrast = &mean->contrast;
-        if (mean->metric >= pivot->featured || isnan(contrast->ratio) ||
-            g_str_equal(mean->level, pivot->baseline_level))
-            continue;
-        Phrase interval = isnan(contrast->low)
-                              ? (Phrase){"no interval"}
-                              : phrase("95%% interval %s to %s", quantity_change(contrast->low).text,
-                                       quantity_change(contrast->high).text);
-        document_add(document, told ? ELEMENT_ITEM : ELEMENT_NOTE, told ? TONE_PLAIN : TONE_ANSWER,
-                     "%s against %s: %s changes by %s, as a geometric mean of %zu (%s).", mean->level,
-                     pivot->baseline_level, pivot_metric(pivot, mean->metric)->name,
-                     quantity_change(contrast->ratio).text, mean->n, interval.text);
-        told++;
-    }
-    for (size_t m = 0; m < MIN(pivot->featured, MOST_FIGURES); m++)
-        lay_out_range(document, pivot, m, told + m == 0);
+static void add_history(Page *page, const Trend *trend) {
+    g_autoptr(GPtrArray) taken = g_ptr_array_copy(trend->twins, NULL, NULL);
+    g_ptr_array_add(taken, (Factor *)trend->along);
+    const Factor *panel = results_next_varying(page->study->results, taken);
+    lay_out_trend(page->document, trend);
+    page_add_figure(page, &trend_chart,
+                    (Mapping){.x = trend->along->name, .panel = panel ? panel->name : NULL});
+}
+
+static void add_roofline(Page *page, Mapping mapping) {
+    const Results *results = page->study->results;
+    const Measure *intensity = rows_measure(results->rows, "intensity");
+    if (intensity && intensity->shown && ((Row *)results->rows->pdata[0])->peak.rate > 0)
+        page_add_figure(page, &roofline_chart,
+                        (Mapping){.series = mapping.series, .panel = mapping.series ? NULL : mapping.panel});
 }
 
 static void report_experiment(Page *page) {
@@ -164,6 +137,9 @@ static void report_experiment(Page *page) {
         (void)FAIL(&page->error, "a gate in percent needs a baseline; give --baseline FACTOR=LEVEL");
         return;
     }
+    const Factor *builds = baseline ? NULL : find_history(study->results);
+    // It puts the cells in the order of the builds, so it comes before all that counts them.
+    g_autoptr(Trend) trend = builds ? trend_new(study->results, builds->name, NULL) : NULL;
     Mapping mapping = choose_mapping(page, baseline);
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -174,12 +150,22 @@ static void report_experiment(Page *page) {
     FOR_EACH (Factor, factor, keys)
         g_ptr_array_add(names, (char *)query_label(&study->plan.query, factor->name));
     g_autofree char *list = text_join_briefly(names);
-    page->title = g_strdup_printf("Results by %s", list);
-    lay_out_answer(page->document, pivot);
-    add_figures(page, pivot, mapping);
+    g_autoptr(GPtrArray) logs = g_ptr_array_new();
+    FOR_EACH (Analysis, analysis, study->analyses)
+        g_ptr_array_add(logs, run_first_track(analysis->run)->path);
+    g_autofree char *name = name_of_experiment(logs);
+    page->title = g_strdup_printf("%s by %s", name ? name : "Results", list);
+    if (trend)
+        add_history(page, trend);
+    else
+        lay_out_experiment_answer(page->document, pivot,
+                                  results_find_factor(study->results, mapping.x ? mapping.x : ""));
+    if (!trend)
+        add_figures(page, pivot, mapping);
+    add_roofline(page, mapping);
     page_add_heading(page, "Results");
     lay_out_pivot(page->document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
-    page->warnings = study_warnings(study, pivot->warnings);
+    page->warnings = study_warnings(study, trend ? trend->pivot->warnings : pivot->warnings);
 }
 
 static void report_groups(Page *page) {
@@ -237,6 +223,7 @@ static void add_each_cell(Page *page) {
     const GPtrArray *cells = page->study->results->cells;
     size_t clean = 0, few = 0;
     page_add_heading(page, "Each cell's runs");
+    document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "<div id=\"chosen\"></div>");
     page_add_timeline(page, NULL);
     for (size_t c = 0; c < cells->len; c++) {
         const Cell *cell = cells->pdata[c];

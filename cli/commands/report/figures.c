@@ -34,7 +34,7 @@ static char *draw_narrow(const Page *page, const Chart *chart, const Mapping *ma
     style.height = 0;
     style.highest = MAX_FIGURE_POINTS;
     return chart_draw(chart, page->study, mapping, &style, &drawing, NULL)
-               ? render_svg(drawing.figure->scene, caption)
+               ? render_svg(drawing.figure->scene, caption, true)
                : NULL;
 }
 
@@ -50,7 +50,7 @@ static char *draw_still(Page *page, const Chart *chart, Mapping mapping) {
     warnings_copy(page->figure_warnings, drawing.figure->scene->warnings);
     g_autofree char *caption = text_printable(drawing.figure->caption->str);
     g_autofree char *escaped = g_markup_escape_text(caption, -1);
-    g_autofree char *wide = render_svg(drawing.figure->scene, caption);
+    g_autofree char *wide = render_svg(drawing.figure->scene, caption, true);
     g_autofree char *narrow =
         strlen(wide) < MOST_BYTES_TWICE ? draw_narrow(page, chart, &mapping, caption) : NULL;
     return g_strdup_printf(
@@ -128,7 +128,9 @@ bool page_add_figure(Page *page, const Chart *chart, Mapping mapping) {
     spell_flags(page->options, takes, mapping.metric ? PAGE_FLAGS "|metric" : PAGE_FLAGS, words);
     spell_choice("metric", mapping.metric, words);
     spell_size(page, chart, &mapping, words);
-    json_array_append_new(page->charts, json_pack("{so}", "plot", json_of_sentences(words)));
+    json_array_append_new(page->charts, json_pack("{so so so}", "plot", json_of_sentences(words), "series",
+                                                  json_of_text(mapping.series), "baseline",
+                                                  json_of_text(mapping.baseline)));
     document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "<figure>%s</figure>", still);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "cli/commands/report/page.h"
 
+#include "cli/present/page_data.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 
@@ -51,6 +52,11 @@ void page_add_provenance(Page *page) {
             table_text(table, run->zone ? stamp_iso(run->start, run->zone).text : "");
             table_count(table, track_length(track));
         }
+        FOR_EACH (char, path, run->joined_paths) {
+            const char *texts[] = {g_hash_table_lookup(groups, run), run->name, path, "joined to it", "", ""};
+            for (size_t column = 0; column < G_N_ELEMENTS(texts); column++)
+                table_text(table, texts[column]);
+        }
     }
     if (page->study->analyses->len > MOST_INPUTS_LISTED)
         document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "And %u more runs.",
@@ -59,15 +65,21 @@ void page_add_provenance(Page *page) {
     document_add(page->document, ELEMENT_CODE, TONE_PLAIN, "%s", page->options->command_line);
 }
 
-static void write_scripts(FILE *out, const Page *page) {
-    static const char *const scripts[] = {"model.js",   "draw.js",   "readout.js", "tools.js",
-                                          "explore.js", "tables.js", "start.js"};
-    g_autofree char *data = json_dumps(page->charts, JSON_COMPACT | JSON_REAL_PRECISION(12));
+static void write_data(FILE *out, const char *id, const json_t *json) {
+    g_autofree char *data = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
     // No '<' may stand in a script element; in JSON it can only be within a string, where this escape serves.
     g_auto(GStrv) pieces = g_strsplit(data, "<", -1);
     g_autofree char *safe = g_strjoinv("\\u003c", pieces);
-    fprintf(out, "<script type=\"application/json\" id=\"charts\">%s</script>\n<script>\n\"use strict\";\n",
-            safe);
+    fprintf(out, "<script type=\"application/json\" id=\"%s\">%s</script>\n", id, safe);
+}
+
+static void write_scripts(FILE *out, const Page *page) {
+    static const char *const scripts[] = {"model.js",  "draw.js",  "readout.js", "tools.js", "explore.js",
+                                          "tables.js", "marks.js", "choice.js",  "start.js"};
+    json_auto_t *about = json_of_page(page->study->results);
+    write_data(out, "charts", page->charts);
+    write_data(out, "page", about);
+    fputs("<script>\n\"use strict\";\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
         fputs(builtin_file(scripts[i]), out);
     fputs("</script>\n", out);

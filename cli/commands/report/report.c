@@ -32,7 +32,10 @@ static void report_run(Page *page) {
 
 static void report_repeats(Page *page) {
     Cell *cell = page->study->results->cells->pdata[0];
-    page->title = g_strdup_printf("%u repeated runs", cell->rows->len);
+    const char *command = facts_text(cell_row(cell, 0)->facts, FACT_COMMAND);
+    command = command ? command : cell_row(cell, 0)->command;
+    page->title = g_strdup_printf("%u repeated runs%s%.80s", cell->rows->len, command ? " of " : "",
+                                  command ? command : "");
     lay_out_verdict(page->document, study_typical_summary(page->study, cell), consensus_of(cell).agreeing);
     page_add_heading(page, "The runs");
     lay_out_runs_answer(page->document, cell);

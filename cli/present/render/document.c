@@ -38,6 +38,10 @@ void document_insert(Document *document, size_t place, Document *part) {
     g_ptr_array_unref(part);
 }
 
+void document_point_to(Document *document, size_t cell) {
+    ((Element *)document->pdata[document->len - 1])->cell = cell + 1;
+}
+
 void document_items(Document *document, const GPtrArray *sentences) {
     FOR_EACH (char, sentence, sentences)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
@@ -101,6 +105,10 @@ void table_quantity(Table *table, double value, const char *unit) {
 
 void table_count(Table *table, size_t count) {
     table_number(table, (double)count, phrase("%zu", count));
+}
+
+void table_own_entry(Table *table, size_t cell) {
+    g_array_index(table->cells, TableEntry, table->cells->len - 1).cell = cell + 1;
 }
 
 void table_range(Table *table, double low, double high, Phrase text) {

@@ -23,6 +23,7 @@ typedef struct {
     char *text;
     double number; // in base units, for CSV; NAN for text, or where it is unknown
     bool is_number;
+    size_t cell; // of the results, counted from 1; 0 for none
 } TableEntry;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     ElementKind kind;
     Tone tone;
     char *text;
+    size_t cell; // that a sentence is about, counted from 1; 0 for none
     Table table;
 } Element;
 
@@ -63,6 +65,8 @@ void document_add(Document *document, ElementKind kind, Tone tone, const char *f
     G_GNUC_PRINTF(4, 5);
 // Moves the elements of `part`, which it takes, to this place.
 void document_insert(Document *document, size_t place, Document *part);
+// Says which cell the last element is about.
+void document_point_to(Document *document, size_t cell);
 void document_items(Document *document, const GPtrArray *sentences);
 // `columns` ends with one that has no name.
 Table *document_table(Document *document, const char *name, const Column *columns);
@@ -88,6 +92,8 @@ void table_text(Table *table, const char *text);
 void table_number(Table *table, double number, Phrase text);
 void table_quantity(Table *table, double value, const char *unit);
 void table_count(Table *table, size_t count);
+// Says whose the last entry is.
+void table_own_entry(Table *table, size_t cell);
 // Three cells: the range for people, and its two ends for programs.
 void table_range(Table *table, double low, double high, Phrase text);
 static inline size_t table_rows(const Table *table) {

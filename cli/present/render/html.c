@@ -63,11 +63,17 @@ static void write_row(FILE *out, const Table *table, const bool *shown, size_t r
             continue;
         leading &= !*text && above[column];
         above[column] = leading ? above[column] : cell->text;
-        write_element(out, "td",
-                      leading                          ? " class=\"again\""
-                      : table->columns[column].numeric ? " class=\"number\""
-                                                       : "",
-                      leading ? above[column] : text);
+        g_autoptr(GString) attributes =
+            g_string_new(table->columns[column].numeric ? " class=\"number\"" : "");
+        if (leading)
+            g_string_assign(attributes, " class=\"again\"");
+        // The page sorts by this, unless the text is that number already.
+        Phrase value = phrase("%.7g", cell->number);
+        if (cell->is_number && isfinite(cell->number) && g_strcmp0(value.text, text) != 0)
+            g_string_append_printf(attributes, " data-value=\"%s\"", value.text);
+        if (cell->cell)
+            g_string_append_printf(attributes, " data-cell=\"%zu\"", cell->cell - 1);
+        write_element(out, "td", attributes->str, leading ? above[column] : text);
     }
     fputs("</tr>\n", out);
 }
@@ -92,8 +98,8 @@ static void write_csv_link(FILE *out, const Document *document, const Element *e
     g_autofree char *escaped = g_uri_escape_string(csv, ",@/=+", false);
     free(csv);
     fprintf(out,
-            "<p class=\"tools\"><a download=\"%s.csv\" href=\"data:text/csv;charset=utf-8,%s\">Save as "
-            "CSV</a></p>",
+            "<p class=\"tools\"><a download=\"%s.csv\" href=\"data:text/csv;charset=utf-8,%s\">Save in base "
+            "units, as CSV</a></p>",
             element->table.name, escaped);
 }
 
@@ -137,7 +143,8 @@ void render_html(FILE *out, const Document *document) {
         } else if (element->kind == ELEMENT_MARKUP) {
             fputs(element->text, out);
         } else {
-            fprintf(out, "<%s%s>", tags[element->kind], tones[element->tone]);
+            fprintf(out, "<%s%s%s>", tags[element->kind], tones[element->tone],
+                    element->cell ? phrase(" data-about=\"%zu\"", element->cell - 1).text : "");
             (element->kind == ELEMENT_CODE ? write_command : write_prose)(out, element->text);
             fprintf(out, "</%s>", tags[element->kind]);
         }

@@ -199,7 +199,7 @@ static void write_in_parts(FILE *out, Setting *setting, double width) {
 }
 
 static void write_table(FILE *out, const Table *table, double width, bool may_split) {
-    g_autofree bool *shown = g_new(bool, table->width);
+    g_autofree bool *shown = g_new0(bool, table->width);
     for (size_t column = 0; column < table->width; column++)
         shown[column] = table_shows(table, column, false);
     Setting setting = {
