@@ -7,6 +7,7 @@
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/registry.h"
+#include "plot/canvas/fonts.h"
 
 #include <gsl/gsl_errno.h>
 #include <signal.h>
@@ -76,6 +77,7 @@ int main(int argc, char **argv) {
     if (arguments && !*arguments)
         (void)FAIL(&error, "%s holds no arguments; put the command on its first line", argv[1]);
     int status = !arguments || !*arguments ? EXIT_FAULT : dispatch(arguments, recipes, &error);
+    fonts_wait();
     if (!error && output_flush(&error))
         return status;
     g_autofree char *message = text_printable(error->message);

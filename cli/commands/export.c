@@ -49,6 +49,7 @@ static int run_export(Options *options, GError **error) {
     if (form < 0)
         return EXIT_FAULT;
     options->plan.load.read.projection.everything = form == FORM_NATIVE;
+    options->plan.window.rows_by_marks = form == FORM_TIDY && options->plan.window.by_marks;
     options->plan.query.verdicts = form == FORM_TRACE ? VERDICTS_IN_FULL : VERDICTS_NONE;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_EACH, error);
     Export export = {study, (Form)form, options->flags.events};

@@ -8,8 +8,8 @@ const char *number_scan_any(const char *text, double *value);
 
 // Reads a finite C-locale decimal at `text`, exactly as strtod would. Returns its end, or NULL.
 static inline const char *number_scan(const char *text, double *value) {
-    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    static const double powers[] = {1,   1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
+                                    1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
     const char *at = text, *point = NULL;
     uint64_t digits = 0;
     for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
@@ -21,10 +21,16 @@ static inline const char *number_scan(const char *text, double *value) {
         for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
             digits = digits * 10 + digit;
     }
-    if (at - text > 15 || (*at | 0x20) == 'e')
+    ptrdiff_t decimals = point ? at - point : 0;
+    // perf's JSON gives whole counts six decimals.
+    if (G_UNLIKELY(digits >> 53) && decimals == 6 && digits % 1000000 == 0) {
+        digits /= 1000000;
+        decimals = 0;
+    }
+    if (at - text > 19 || digits >> 53 || (*at | 0x20) == 'e')
         return number_scan_any(text, value);
     // Both operands are exact, so the one division rounds as strtod does.
-    *value = (double)(int64_t)digits / powers[point ? at - point : 0];
+    *value = (double)(int64_t)digits / powers[decimals];
     return at;
 }
 // Reads all of `text`. `mark` is the decimal mark; digits may be grouped by the other mark, a no-break space

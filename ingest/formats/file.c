@@ -87,6 +87,11 @@ static void read_as(Import *import, const Format *format) {
     lines_replay(import->lines);
     format->read(import);
     import_end_run(import);
+    if (lines_stray_bytes(import->lines))
+        import_warn(import, WARN_DROPPED_ROW,
+                    "%zu bytes follow the gzip data and are left out; if rows were appended to the "
+                    "compressed file, compress them too, as with 'gzip -c ROWS >> FILE'",
+                    lines_stray_bytes(import->lines));
     GPtrArray *runs = import->runs;
     if (runs->len)
         warnings_copy(((Run *)runs->pdata[runs->len - 1])->warnings, import->run->warnings);

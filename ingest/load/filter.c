@@ -8,6 +8,8 @@ typedef struct {
     double limit;     // for < and >
     GHashTable *seen; // every level that was offered
     bool waived;
+    bool versions;  // two levels such as 1.1 and 1.10 were offered
+    bool misjudged; // before that, a level was judged as a decimal that fares otherwise as a version
 } Condition;
 
 struct Filter {
@@ -80,14 +82,36 @@ static int place_in(const Condition *condition, const char *level) {
     return g_str_equal(level, condition->text) ? 0 : -1;
 }
 
+static bool order_holds(const Condition *condition, int order) {
+    return order == 0 ? condition->sign[1] == '=' : (order < 0) == (*condition->sign == '<');
+}
+
+static bool holds_as_version(const Condition *condition, const char *level) {
+    return order_holds(condition, strverscmp(level, condition->text));
+}
+
 static bool holds(const Condition *condition, const char *level) {
     double number = 0;
     if (!is_range(condition))
         return (place_in(condition, level) >= 0) == (*condition->sign == '=');
     if (!level_number(level, &number))
         return false;
-    return number == condition->limit ? condition->sign[1] == '='
-                                      : (number < condition->limit) == (*condition->sign == '<');
+    if (condition->versions)
+        return holds_as_version(condition, level);
+    return order_holds(condition, (number > condition->limit) - (number < condition->limit));
+}
+
+static void offer_level(Condition *condition, const char *level) {
+    double number = 0;
+    if (!g_hash_table_add(condition->seen, g_strdup(level)) || !is_range(condition) || !strchr(level, '.') ||
+        !level_number(level, &number))
+        return;
+    g_autofree char *padded = g_strconcat(level, "0", NULL);
+    g_autofree char *trimmed = g_strndup(level, strlen(level) - 1);
+    condition->versions |= g_hash_table_contains(condition->seen, padded) ||
+                           (g_str_has_suffix(level, "0") && g_hash_table_contains(condition->seen, trimmed));
+    condition->misjudged |=
+        !condition->versions && holds(condition, level) != holds_as_version(condition, level);
 }
 
 bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
@@ -95,7 +119,7 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
     FOR_EACH (Condition, condition, filter->conditions) {
         const char *level = levels_get(levels, condition->factor);
         if (level)
-            g_hash_table_add(condition->seen, g_strdup(level));
+            offer_level(condition, level);
         admitted &=
             level ? holds(condition, level) : !complete || condition->waived || *condition->sign == '!';
     }
@@ -156,6 +180,11 @@ static bool check_condition(const Filter *filter, const Condition *condition, GE
         return refuse_factor("--where", condition->factor, filter->factors, error);
     const char *unknown = unknown_level(condition, levels);
     g_autofree char *list = text_join_briefly(levels);
+    if (condition->versions && condition->misjudged)
+        return FAIL(error,
+                    "--where: the levels of %s may be versions or decimals, and %s%s chooses differently for "
+                    "each; list the levels that you want from %s, as in %s=A,B",
+                    condition->factor, condition->sign, condition->text, list, condition->factor);
     if (unknown && is_range(condition))
         return FAIL(error, "--where: %s has no level that is %s%s; its levels are %s", condition->factor,
                     condition->sign, unknown, list);

@@ -231,6 +231,8 @@ static bool continues_invocation(const GPtrArray *runs, size_t index) {
 
 // An empty run for each invocation, which spans the lines of all its regions. NULL if each has only one.
 static GPtrArray *invocations_of(const GPtrArray *runs) {
+    if (runs->len < 2)
+        return NULL;
     g_autoptr(GPtrArray) wholes = run_list_new();
     for (size_t i = 0; i < runs->len; i++) {
         const Track *own = run_first_track(runs->pdata[i]);

@@ -1,5 +1,6 @@
 #include "ingest/metrics/metric.h"
 
+#include "ingest/base/doubles.h"
 #include "ingest/base/text.h"
 #include "ingest/model/percentiles.h"
 
@@ -12,7 +13,9 @@ static double *counter_column(const Term *counter) {
     const Event *event = first_event(counter);
     const Nanos *edges = track_edges(event->track);
     size_t length = track_length(event->track);
-    double *column = g_new0(double, length), constant = 0;
+    double *column = doubles_renew(NULL, length), constant = 0;
+    for (size_t i = 0; i < length; i++)
+        column[i] = 0;
     for (size_t p = 0; p < counter->parts->len; p++) {
         Part part = g_array_index(counter->parts, Part, p);
         const double *values = part.series->values;
@@ -76,7 +79,7 @@ static void evaluate(const Term *term, double *const *columns, size_t count, dou
     if (!term->right ||
         (term->right->kind == TERM_TIME && (term->kind == TERM_MULTIPLY || term->kind == TERM_DIVIDE)))
         return;
-    g_autofree double *right = g_new(double, count);
+    g_autofree double *right = doubles_renew(NULL, count);
     evaluate(term->right, columns, count, right);
     for (size_t i = 0; i < count; i++)
         out[i] = apply(term->kind, out[i], right[i]);
@@ -107,7 +110,7 @@ double metric_term_mean(const Metric *metric, const Term *term) {
 }
 
 static double *new_column(const Metric *metric, const Term *term) {
-    double *values = g_new(double, metric->curve.count);
+    double *values = doubles_renew(NULL, metric->curve.count);
     evaluate(term, (double **)metric->columns->pdata, metric->curve.count, values);
     return values;
 }
@@ -270,16 +273,18 @@ static int power_of(const Resolver *resolver, const Term *term, const char *unit
 }
 
 // Within a formula too, where bandwidth over Mops would otherwise pass for B/s.
-static const char *with_foreign_units(const Resolver *resolver, const Term *term, const char *unit) {
+static const char *with_foreign_units(const Resolver *resolver, Term *term, const char *unit) {
     g_autoptr(GString) whole = g_string_new(unit);
-    FOR_EACH (Value, value, resolver_run(resolver)->values) {
-        int power = unit_parse_as_printed(value->unit).known || strstr(whole->str, value->unit)
-                        ? 0
-                        : power_of(resolver, term, value->unit);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    term_collect(term, TERM_VALUE, values);
+    FOR_EACH (Term, value, values) {
+        const char *own = unit_of_value(resolver, value);
+        int power =
+            unit_parse_as_printed(own).known || strstr(whole->str, own) ? 0 : power_of(resolver, term, own);
         if (power > 0 && g_str_equal(whole->str, "1"))
-            g_string_assign(whole, value->unit);
+            g_string_assign(whole, own);
         else if (power)
-            g_string_append_printf(whole, "%s%s", power > 0 ? "·" : " per ", value->unit);
+            g_string_append_printf(whole, "%s%s", power > 0 ? "·" : " per ", own);
         if (abs(power) > 1)
             g_string_append_printf(whole, "^%d", abs(power));
     }

@@ -287,6 +287,17 @@ static bool impose_unit(const Binding *binding, const Definition *definition, Te
     if ((unit.kind == KIND_RATE) != per_second)
         return FAIL(error, "the formula for %s must give %s; '%s' does not", definition->name,
                     unit.kind == KIND_RATE ? "an amount or a rate" : "a ratio", term->formula);
+    // As in 100GB/duration, which is one figure for the run.
+    bool whole_run = term->degree != 0 && term->degree != 1;
+    if (whole_run && !term->uses_duration)
+        return FAIL(error,
+                    "the formula for %s, '%s', would depend on the sampling; divide a count by time, and a "
+                    "constant by duration",
+                    definition->name, term->formula);
+    if (whole_run) {
+        term->per_run = true;
+        term->untimed = 0;
+    }
     term->dimension = unit.dimension;
     term->dimension.seconds -= unit.kind == KIND_RATE;
     term->degree = 0;

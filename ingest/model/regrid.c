@@ -96,12 +96,39 @@ static bool *find_gap_edges(const Track *track) {
     return changes;
 }
 
-void run_rebin(Run *run, Nanos step) {
+void run_cut_at_marks(Run *run) {
+    FOR_EACH (Track, track, run->tracks) {
+        const Nanos *old = track_edges(track);
+        GArray *edges = g_array_new(false, false, sizeof(Nanos));
+        for (size_t i = 0, next = 0; i < track->edges->len; i++) {
+            for (; next < run->marks->len && g_array_index(run->marks, Mark, next).time < old[i]; next++) {
+                Nanos time = g_array_index(run->marks, Mark, next).time;
+                if (i > 0 && time > g_array_index(edges, Nanos, edges->len - 1))
+                    g_array_append_val(edges, time);
+            }
+            g_array_append_vals(edges, &old[i], 1);
+        }
+        regrid_track(track, edges);
+    }
+}
+
+static void keep_marked_edges(const Run *run, const Track *track, bool *kept) {
+    Curve rows = {track_edges(track), NULL, track_length(track)};
+    for (size_t i = 0; i < run->marks->len; i++) {
+        Nanos time = g_array_index(run->marks, Mark, i).time;
+        size_t sample = curve_index(&rows, time);
+        kept[sample] |= rows.edges[sample] == time;
+    }
+}
+
+void run_rebin(Run *run, Nanos step, bool within_phases) {
     Nanos origin = run_begin(run);
     FOR_EACH (Track, track, run->tracks) {
         const Nanos *old = track_edges(track);
         g_autofree bool *changes = find_gap_edges(track);
         g_autofree bool *measured = track_measured(track);
+        if (within_phases)
+            keep_marked_edges(run, track, changes);
         GArray *edges = g_array_new(false, false, sizeof(Nanos));
         g_array_append_vals(edges, old, 1);
         for (size_t i = 1; i < track->edges->len; i++) {

@@ -18,5 +18,7 @@ double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured);
 // Keeps [from, to). A sample that the window cuts keeps its share. False if nothing is left.
 bool run_crop(Run *run, Nanos from, Nanos to);
 // Bins of `step` from the run's beginning. A bin is split where a gap begins or ends, so that neither a total
-// nor a rate changes.
-void run_rebin(Run *run, Nanos step);
+// nor a rate changes. `within_phases` splits it too where a mark stands between two samples.
+void run_rebin(Run *run, Nanos step, bool within_phases);
+// Splits each sample that a mark falls in, so that none lies in two phases.
+void run_cut_at_marks(Run *run);

@@ -82,10 +82,11 @@ typedef struct {
     Nanos start;     // Unix time of time zero; a crop does not move it
     double peak;     // B/s, where the log states one; else NAN
     bool peak_theoretical;
-    bool cropped;         // its duration is that of a part
-    bool cut_short;       // and --to or --trim set its end, so that duration says nothing of speed
-    int repeats;          // perf stat -r: the runs behind this block, -1 if the number is unknown, else 0
-    double elapsed_error; // and the standard error of their mean length, or NAN
+    bool cropped;           // its duration is that of a part
+    bool cut_short;         // and --to or --trim set its end, so that duration says nothing of speed
+    int repeats;            // perf stat -r: the runs behind this block, -1 if the number is unknown, else 0
+    bool repeats_are_means; // its perf is known to print the runs' mean
+    double elapsed_error;   // and the standard error of their mean length, or NAN
     GPtrArray *tracks;
     GArray *marks;
     Levels *levels;

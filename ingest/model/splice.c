@@ -17,24 +17,48 @@ GArray *run_spans(const Run *run) {
     return spans;
 }
 
-void run_trim_spans(Run *run, Nanos trim) {
-    g_autoptr(GArray) spans = run_spans(run);
+void run_set_spans(Run *run, const GArray *spans) {
     // The new marks follow the old, whose names they borrow; an end between keeps a first name from being a
     // repeat.
     run_add_mark(run, run_end(run), "");
-    guint untrimmed = run->marks->len;
+    guint old = run->marks->len;
     for (size_t i = 0; i < spans->len; i++) {
         Span span = g_array_index(spans, Span, i);
-        if (span.end - span.start <= 2 * trim) {
-            warnings_add(run->warnings, WARN_SHORT_PHASE,
-                         "the phase %s is too short for --trim %s, and is left out; trim less", span.name,
-                         quantity_time(trim).text);
+        if (span.start >= span.end)
             continue;
-        }
-        run_add_mark(run, span.start + trim, span.name);
-        run_add_mark(run, span.end - trim, "");
+        run_add_mark(run, span.start, span.name);
+        run_add_mark(run, span.end, "");
     }
-    g_array_remove_range(run->marks, 0, untrimmed);
+    g_array_remove_range(run->marks, 0, old);
+}
+
+void run_trim_spans(Run *run, Nanos trim) {
+    g_autoptr(GArray) spans = run_spans(run);
+    for (size_t i = 0; i < spans->len; i++) {
+        Span *span = &g_array_index(spans, Span, i);
+        span->start += trim;
+        span->end -= trim;
+        if (span->start >= span->end)
+            warnings_add(run->warnings, WARN_SHORT_PHASE,
+                         "the phase %s is too short for --trim %s, and is left out; trim less", span->name,
+                         quantity_time(trim).text);
+    }
+    run_set_spans(run, spans);
+}
+
+void spans_crop_phase(GArray *spans, const char *phase, Nanos from, Nanos to) {
+    bool first = true;
+    Nanos laid = 0; // where the next stretch begins, when they are laid end to end
+    for (size_t i = 0; i < spans->len; i++) {
+        Span *span = &g_array_index(spans, Span, i);
+        if (!g_str_equal(span->name, phase))
+            continue;
+        Nanos shift = first ? 0 : span->start - laid;
+        first = false;
+        laid = span->end - shift;
+        span->start = MAX(span->start, from + shift);
+        span->end = MIN(span->end, to + shift);
+    }
 }
 
 static Event *event_like(Track *track, const Event *model) {
@@ -176,8 +200,6 @@ bool run_append(Run *run, const Run *part, GError **error) {
             return false;
         append_samples(run->tracks->pdata[t], part->tracks->pdata[t], INT64_MIN, INT64_MAX, shift);
     }
-    if (run->marks->len)
-        run_add_mark(run, seam, "");
     for (size_t i = 0; i < part->marks->len; i++) {
         const Mark *mark = &g_array_index(part->marks, Mark, i);
         run_add_mark(run, MAX(mark->time + shift, seam), mark->name);

@@ -19,3 +19,7 @@ void run_trim_spans(Run *run, Nanos trim);
 GPtrArray *run_split_phases(const Run *run);
 // Adds the samples of `part` after the run's own.
 bool run_append(Run *run, const Run *part, GError **error);
+// Replaces the marks by those of the spans that are not empty.
+void run_set_spans(Run *run, const GArray *spans);
+// Shortens the phase's spans to [from, to), which are times of its run from run_split_phases().
+void spans_crop_phase(GArray *spans, const char *phase, Nanos from, Nanos to);

@@ -111,3 +111,7 @@ void chunks_close(Chunks *chunks) {
     g_free(chunks->path);
     g_free(chunks);
 }
+
+size_t chunks_stray_bytes(const Chunks *chunks) {
+    return unpacker_stray_bytes(chunks->unpacker);
+}

@@ -17,7 +17,8 @@ Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
         return FAIL_NULL(error, "%s '%s' needs a name and an expression; write it like '%s'", flag, text,
                          examples[kind]);
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GRegex) expression = g_regex_new(sign + 1, G_REGEX_RAW, 0, &failure);
+    g_autofree char *pattern = g_utf8_make_valid(sign + 1, -1);
+    g_autoptr(GRegex) expression = g_regex_new(pattern, 0, 0, &failure);
     if (!expression)
         return FAIL_NULL(error, "%s '%s': %s; put a \\ before a bracket or sign that is meant as it stands",
                          flag, text, failure->message);
@@ -61,11 +62,12 @@ static char *first_group(const GMatchInfo *found, const char **rest) {
     return g_strdup("");
 }
 
-static void extract(const Extractor *extractor, const char *text, size_t line, GArray *matches) {
+static void extract(const Extractor *extractor, const char *text, size_t line, GArray *matches,
+                    GError **error) {
     g_autoptr(GMatchInfo) found = NULL;
     const char *last = NULL;
-    for (g_regex_match(extractor->expression, text, 0, &found); g_match_info_matches(found);
-         g_match_info_next(found, NULL)) {
+    for (bool more = g_regex_match_full(extractor->expression, text, -1, 0, 0, &found, error); more;
+         more = g_match_info_next(found, error)) {
         const char *rest = "";
         g_autofree char *group = extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found, &rest);
         if (g_strcmp0(group, last) == 0 || (!*group && extractor->kind != EXTRACT_MARK))
@@ -77,12 +79,24 @@ static void extract(const Extractor *extractor, const char *text, size_t line, G
     }
 }
 
-void extract_from_line(const GPtrArray *extractors, const Line *line, GArray *matches) {
-    g_autofree char *plain = strchr(line->text, '\033') ? g_strdup(line->text) : NULL;
-    if (plain)
-        text_clean_pasted(plain);
-    FOR_EACH (Extractor, extractor, extractors)
-        extract(extractor, plain ? plain : line->text, line->number, matches);
+bool extract_from_line(const GPtrArray *extractors, const char *path, const Line *line, GArray *matches,
+                       GError **error) {
+    // The matcher must be given valid UTF-8.
+    bool plain = !strchr(line->text, '\033') && g_utf8_validate(line->text, -1, NULL);
+    g_autofree char *cleaned = plain ? NULL : g_utf8_make_valid(line->text, -1);
+    if (cleaned && strchr(cleaned, '\033'))
+        text_clean_pasted(cleaned);
+    FOR_EACH (Extractor, extractor, extractors) {
+        g_autoptr(GError) failure = NULL;
+        extract(extractor, cleaned ? cleaned : line->text, line->number, matches, &failure);
+        if (failure)
+            return FAIL(error,
+                        "%s:%zu: the expression '%s' of %s has too many ways to match this line, so the "
+                        "search gave up; simplify it, and avoid a repeat within a repeat such as (\\w+ ?)+",
+                        path, line->number, g_regex_get_pattern(extractor->expression),
+                        extractor_flag(extractor->kind));
+    }
+    return true;
 }
 
 bool extract_from_file(const GPtrArray *extractors, const char *path, const char *encoding, GArray *matches,
@@ -90,7 +104,8 @@ bool extract_from_file(const GPtrArray *extractors, const char *path, const char
     g_autoptr(Lines) lines = lines_open(path, encoding, error);
     GError *failure = NULL;
     for (Line line = {0}; lines && lines_next(lines, &line, &failure);)
-        extract_from_line(extractors, &line, matches);
+        if (!extract_from_line(extractors, path, &line, matches, error))
+            return false;
     if (failure)
         g_propagate_error(error, failure);
     return lines && !failure;

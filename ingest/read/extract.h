@@ -26,6 +26,7 @@ typedef struct {
 } Match;
 
 GArray *matches_new(void);
-void extract_from_line(const GPtrArray *extractors, const Line *line, GArray *matches);
+bool extract_from_line(const GPtrArray *extractors, const char *path, const Line *line, GArray *matches,
+                       GError **error);
 bool extract_from_file(const GPtrArray *extractors, const char *path, const char *encoding, GArray *matches,
                        GError **error);

@@ -102,15 +102,17 @@ bool import_next(Import *import) {
     } while (import->format && take_fact(import));
     // The lines before a format's first come twice.
     if (import->matches && import->line.number > import->lines_searched) {
-        extract_from_line(import->options->extractors, &import->line, import->matches);
         import->lines_searched = import->line.number;
+        if (!extract_from_line(import->options->extractors, import->path, &import->line, import->matches,
+                               &import->error))
+            return false;
     }
     if (import->prefix.present)
         take_prefix_off(import);
     // A number that follows a row begins another, and those are too many to look at.
     bool goes_on = import->last_row + 1 == import->line.number &&
                    g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);
-    if (import->watch && !goes_on)
+    if (import->watch && !goes_on && import->line.number > import->own_until)
         import->watch(import->line.text, import->watcher);
     return true;
 }

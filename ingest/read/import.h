@@ -62,7 +62,8 @@ struct Import {
     // Is shown the lines that may be another tool's. May be NULL.
     void (*watch)(const char *line, void *data);
     void *watcher;
-    size_t last_row; // the line that last gave data
+    size_t last_row;  // the line that last gave data
+    size_t own_until; // the last line of a table that has announced its length
     uint64_t bytes_reported;
     size_t stored_reported;
 };

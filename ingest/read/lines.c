@@ -210,3 +210,7 @@ char *lines_peek(const Lines *lines, size_t size) {
 uint64_t lines_bytes_read(const Lines *lines) {
     return lines->bytes_read;
 }
+
+size_t lines_stray_bytes(const Lines *lines) {
+    return lines->exhausted ? chunks_stray_bytes(lines->chunks) : 0;
+}

@@ -30,3 +30,5 @@ void lines_skip(Lines *lines, const char *to, size_t count);
 // A copy of up to `size` bytes that follow the current line.
 char *lines_peek(const Lines *lines, size_t size);
 uint64_t lines_bytes_read(const Lines *lines);
+// The bytes that stood outside the gzip streams, once all lines are read.
+size_t lines_stray_bytes(const Lines *lines);

@@ -17,6 +17,7 @@ struct Unpacker {
     z_stream gzip;
     ZSTD_DStream *zstd;
     bool between_streams;
+    size_t stray_bytes;
 };
 
 Unpacker *unpacker_new(Bytes *bytes, const char *path) {
@@ -46,6 +47,10 @@ static bool choose_packing(Unpacker *unpacker, GError **error) {
     if ((zstd && !(unpacker->zstd = ZSTD_createDStream())) ||
         (unpacker->packing == PACKING_GZIP && inflateInit2(&unpacker->gzip, 16 + MAX_WBITS) != Z_OK))
         return FAIL(error, "%s: there is no memory to unpack it; free some", unpacker->path);
+    // zstd --long writes windows that are larger than the library takes by default.
+    if (zstd)
+        ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     return true;
 }
 
@@ -55,7 +60,7 @@ static bool step_gzip(Unpacker *unpacker, ZSTD_outBuffer *out) {
     ZSTD_inBuffer *in = &unpacker->in;
     // As gzip does, this passes over padding after a stream.
     if (unpacker->between_streams && in->pos < in->size && unpacker->packed[in->pos] != 0x1F) {
-        in->pos++;
+        unpacker->stray_bytes += unpacker->packed[in->pos++] != 0;
         return true;
     }
     gzip->next_in = unpacker->packed + in->pos;
@@ -113,4 +118,8 @@ bool unpacker_read(Unpacker *unpacker, char *buffer, size_t size, size_t *count,
     bool done = bytes_read(unpacker->bytes, buffer + magic, size - magic, count, error);
     *count += magic;
     return done;
+}
+
+size_t unpacker_stray_bytes(const Unpacker *unpacker) {
+    return unpacker->stray_bytes;
 }

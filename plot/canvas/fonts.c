@@ -2,8 +2,6 @@
 
 #include "ingest/base/text.h"
 
-#include <stdlib.h>
-
 static GThread *loader;
 static PangoFontMap *map;
 
@@ -25,18 +23,17 @@ static void *load(void *data) {
     return NULL;
 }
 
-static void wait_for_loader(void) {
+void fonts_wait(void) {
     if (loader)
         g_thread_join(g_steal_pointer(&loader));
 }
 
 void fonts_preload(const char *family) {
     loader = g_thread_new("fonts", load, text_printable(family ? family : DEFAULT_FONT));
-    atexit(wait_for_loader);
 }
 
 PangoFontMap *fonts_map(void) {
-    wait_for_loader();
+    fonts_wait();
     if (!map)
         map = pango_cairo_font_map_new();
     return map;

@@ -9,5 +9,8 @@
 
 // Starts to load the family, which may be NULL for the default.
 void fonts_preload(const char *family);
-// Waits for that. The map lasts as long as the process, and is for one thread.
+// Call before exit: the font libraries free their state in exit handlers, which would pull it from under the
+// loader.
+void fonts_wait(void);
+// Waits for the loader. The map lasts as long as the process, and is for one thread.
 PangoFontMap *fonts_map(void);

@@ -83,7 +83,11 @@ static void check_kinship(Cell *cell) {
             warnings_add(cell->warnings, WARN_NOT_REPEATS,
                          "these may not be repeats: %s and %s count different events", first->name,
                          row->name);
-        if (row->repeats)
+        if (row->repeats && row->repeats_are_means)
+            warnings_add(cell->warnings, WARN_PERF_REPEAT,
+                         "a perf stat -r block counts as one run, since it gives only its runs' mean. For a "
+                         "test, repeat with separate invocations");
+        else if (row->repeats)
             warnings_add(
                 cell->warnings, WARN_PERF_REPEAT,
                 "a perf stat -r block counts as one run: it hides its runs' values, and its counts are their "

@@ -79,6 +79,7 @@ Row *row_new(Analysis *analysis) {
         .cropped = run->cropped,
         .cut_short = run->cut_short,
         .repeats = run->repeats,
+        .repeats_are_means = run->repeats_are_means,
         .elapsed_error = run->elapsed_error,
         .peak = analysis->peak,
         .verdict = {.kind = VERDICT_UNKNOWN, .ground = BY_NOTHING},

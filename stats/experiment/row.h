@@ -24,6 +24,7 @@ typedef struct {
     double seconds, start;       // its length and its Unix time; NAN if unknown
     bool cropped, cut_short;
     int repeats;
+    bool repeats_are_means;
     double elapsed_error;
     guint events;    // equal for runs that count the same ones
     Peak peak;       // its texts are borrowed from the query

@@ -104,6 +104,15 @@ void refine_offsets(Run *run, const Catalog *catalog) {
     run->start += early;
 }
 
+// What tells it from the other: two tools can write to one file, and two files can have one name.
+static char *name_of_source(const Track *track, const Track *other) {
+    g_autofree char *name = g_path_get_basename(track->path);
+    g_autofree char *other_name = g_path_get_basename(other->path);
+    if (g_str_equal(track->path, other->path))
+        return g_strdup_printf("the %s part of %s", track->format, name);
+    return g_strdup(g_str_equal(name, other_name) ? track->path : name);
+}
+
 static void check_other_source(Analysis *analysis, const Metric *metric, const Track *track) {
     g_autoptr(Metric) other = metric_new(analysis->resolver, metric->name, track, NULL);
     if (!other)
@@ -112,8 +121,8 @@ static void check_other_source(Analysis *analysis, const Metric *metric, const T
     Nanos from = MAX(track_edges(used)[0], track_edges(track)[0]),
           to = MIN(track_end(used), track_end(track));
     double own = metric_mean(metric, from, to), second = metric_mean(other, from, to);
-    g_autofree char *used_name = g_path_get_basename(used->path);
-    g_autofree char *other_name = g_path_get_basename(track->path);
+    g_autofree char *used_name = name_of_source(used, track);
+    g_autofree char *other_name = name_of_source(track, used);
     warnings_add(analysis->warnings, WARN_TWO_SOURCES,
                  "%s is taken from the %s log, %s; where they overlap it gives %s, and %s gives %s (%s)",
                  metric->name, track_step(used) > track_step(track) ? "longer" : "finer", used_name,

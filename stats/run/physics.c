@@ -223,6 +223,12 @@ static void list_stuck(GString *list, const Term *counter) {
     }
 }
 
+static void list_stuck_counters(GString *list, const Metric *traffic) {
+    FOR_EACH (Term, counter, traffic->counters)
+        if (counts_dram(counter))
+            list_stuck(list, counter);
+}
+
 // A part of the traffic at 0 is only warned of: the rest is still a lower bound.
 static void check_stuck_traffic(Analysis *analysis) {
     bool in_use = false;
@@ -233,9 +239,15 @@ static void check_stuck_traffic(Analysis *analysis) {
     if (!traffic || !(traffic->mean >= BUSY_MEMORY))
         return;
     g_autoptr(GString) stuck = g_string_new(NULL);
-    FOR_EACH (Term, counter, traffic->counters)
-        if (counts_dram(counter))
-            list_stuck(stuck, counter);
+    list_stuck_counters(stuck, traffic);
+    // The traffic may come from a total of the whole system, which hides a socket at 0.
+    g_autoptr(GPtrArray) sockets = resolver_scopes(analysis->resolver, SCOPE_SOCKET, true);
+    for (size_t i = 0; !stuck->len && sockets->len > 1 && i < sockets->len; i++) {
+        Phrase name = phrase("%s@%s", traffic->name, (char *)sockets->pdata[i]);
+        const Metric *part = analysis_builtin(analysis, name.text);
+        if (part && part->mean == 0)
+            list_stuck_counters(stuck, part);
+    }
     if (stuck->len)
         warnings_add(analysis->warnings, WARN_DEAD_COUNTER,
                      "the count of %s is exactly 0 throughout, though the memory is busy; unless no memory "

@@ -86,7 +86,20 @@ static void crop_to_steady(Run *run, const Query *query) {
     run_crop(run, steady.from, steady.to);
 }
 
-static bool rebin(Run *run, Nanos bin, GError **error) {
+// Moves the marks to each phase's steady part, as it is found when the run is split.
+static void mark_steady_parts(Run *run, const Query *query) {
+    g_autoptr(GPtrArray) phases = run_split_phases(run);
+    g_autoptr(GArray) spans = run_spans(run);
+    FOR_EACH (Run, phase, phases) {
+        const char *name = levels_get(phase->levels, FACTOR_PHASE);
+        crop_to_steady(phase, query);
+        warnings_copy(run->warnings, phase->warnings);
+        spans_crop_phase(spans, name, run_begin(phase), run_end(phase));
+    }
+    run_set_spans(run, spans);
+}
+
+static bool rebin(Run *run, Nanos bin, bool within_phases, GError **error) {
     FOR_EACH (Track, track, run->tracks) {
         if (!track->timed)
             return FAIL(
@@ -106,7 +119,7 @@ static bool rebin(Run *run, Nanos bin, GError **error) {
                 error, "%s: --bin %s would cut its long samples into over a million bins; use a coarser step",
                 run->name, quantity_time(bin).text);
     }
-    run_rebin(run, bin);
+    run_rebin(run, bin, within_phases);
     return true;
 }
 
@@ -135,7 +148,12 @@ bool prepare_run(Run *run, const Query *query, const Window *window, GError **er
 }
 
 bool prepare_part(Run *run, const Query *query, const Window *window, GError **error) {
-    if (window->steady)
+    bool phased = window->rows_by_marks && run->marks->len && !levels_get(run->levels, FACTOR_PHASE);
+    if (window->steady && phased)
+        mark_steady_parts(run, query);
+    else if (window->steady)
         crop_to_steady(run, query);
-    return window->bin == 0 || rebin(run, window->bin, error);
+    if (phased)
+        run_cut_at_marks(run);
+    return window->bin == 0 || rebin(run, window->bin, phased, error);
 }

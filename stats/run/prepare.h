@@ -8,8 +8,9 @@
 typedef struct {
     const char *from, *to; // as the user wrote them, or NULL
     bool steady;
-    Nanos trim, bin; // 0 for none
-    bool by_marks;   // the marks' phases are what is trimmed
+    Nanos trim, bin;    // 0 for none
+    bool by_marks;      // the marks' phases are what is trimmed
+    bool rows_by_marks; // the run stays whole, but each phase's samples add up as if it were split
 
 } Window;
 

@@ -104,7 +104,7 @@ Summary *summary_new(Analysis *analysis, bool cropped) {
         warnings_add(analysis->warnings, WARN_NO_TIME,
                      "the log does not say how long the run took, so its counts give no rates; state it with "
                      "--interval (with perf, count duration_time too)");
-    if (analysis->run->repeats)
+    if (analysis->run->repeats && !analysis->run->repeats_are_means)
         warnings_add(analysis->warnings, WARN_PERF_REPEAT,
                      "this is a perf stat -r block: its counts are the runs' mean in most releases, but the "
                      "last run's in 6.1 and their sum in 6.3; repeat with separate invocations");

@@ -1,6 +1,6 @@
 """bench.py BWLENS PYTHON FOLDER: times whole processes, and prints the tables of docs/performance.md.
 
-PYTHON must have polars and matplotlib. The logs, about 5 GB, are written to FOLDER once and kept.
+PYTHON must have polars and matplotlib. The logs, about 6 GB, are written to FOLDER once and kept.
 """
 import json
 import os
@@ -68,14 +68,27 @@ def prepare(bwlens: str, folder: Path, kind: str, scale: float) -> str:
     return str(path)
 
 
+def other_formats(bwlens: str, folder: Path) -> None:
+    print("\n| Format | Whole | A tenth of it | Ratio |\n|---|--:|--:|--:|")
+    for name, kind, command in (
+        ("`perf stat -j`, 200 MB", "json", ["summary"]),
+        ("perf's text, 200 MB", "text", ["summary"]),
+        ("perf CSV, 200 MB before gzip", "packed", ["summary"]),
+        ("A native log, 200 MB", "native", ["summary"]),
+        ("pcm-memory's text, 20 MB", "pcm_memory", ["summary"]),
+        ("LIKWID's CSV, 17 MB, one region of 4,000", "likwid", ["table", "--where", "region=r7"]),
+    ):
+        race(name, *([bwlens, *command, prepare(bwlens, folder, kind, scale)] for scale in (1, 0.1)))
+
+
 def main() -> None:
     bwlens, python, folder = sys.argv[1], sys.argv[2], Path(sys.argv[3])
     folder.mkdir(parents=True, exist_ok=True)
     summary, figure = [bwlens, "summary", "--peak", "140GB/s"], str(folder / "figure.pdf")
     print("| Job | bwlens | polars | Ratio |\n|---|--:|--:|--:|")
-    for kind in ("perf", "pcm"):
+    for kind, name in ("perf", "perf CSV"), ("pcm", "pcm CSV"), ("json", "`perf stat -j`"), ("native", "a native log"):
         log = prepare(bwlens, folder, kind, 1)
-        race(f"`summary`, 200 MB of {kind} CSV", [*summary, log], [python, PEER, kind, log])
+        race(f"`summary`, 200 MB of {name}", [*summary, log], [python, PEER, kind, log])
     for kind in ("perf", "pcm"):
         log = prepare(bwlens, folder, kind, 0.01)
         race(
@@ -105,6 +118,7 @@ def main() -> None:
     ):
         pattern = "/{system}/t{threads}-*.csv" if kind == "tree" else ""
         race(name, *([*command, prepare(bwlens, folder, kind, scale) + pattern] for scale in (10, 1)))
+    other_formats(bwlens, folder)
     peak.side_by_side(bwlens)
     record.side_by_side(bwlens)
 

@@ -1,6 +1,9 @@
-"""Large synthetic logs. The writers of perf and pcm logs return the true mean bandwidth."""
+"""Large synthetic logs. Those writers that return a number return the true mean bandwidth."""
 
+import gzip
 import random
+import shutil
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -60,6 +63,97 @@ def pcm(path: Path, scale: float) -> float:
                 f"{ticks * CORES:.2f},{ticks:.2f},1.40,35.00,1.40,35.00,{cores}"
             )
     return moved / now
+
+
+def traffic(samples: int, seconds: float) -> Iterator[tuple[float, float, float]]:
+    """Each sample's end, and the bytes that it read and wrote."""
+    for i in range(samples):
+        moved = level(i, samples) * seconds
+        yield (i + 1) * seconds, 0.7 * moved, 0.3 * moved
+
+
+def perf_rows(path: Path, intervals: int, layout: str) -> float:
+    """Four events every 10 ms, in a layout with the fields stamp, value, unit and event."""
+    moved = 0.0
+    with path.open("w") as out:
+        out.write("# started on Mon Mar  2 09:00:00 2026\n\n")
+        for stamp, read, write in traffic(intervals, 0.01):
+            moved += read + write
+            for value, unit, event in (
+                (read / 2**20, "MiB", "uncore_imc/cas_count_read/"),
+                (write / 2**20, "MiB", "uncore_imc/cas_count_write/"),
+                (random.randrange(10**9, 2 * 10**9), "", "cycles"),
+                (random.randrange(10**9, 2 * 10**9), "", "instructions"),
+            ):
+                grouped = f"{value:,.2f}" if unit else f"{value:,}"
+                out.write(layout.format(stamp=stamp, value=value, grouped=grouped, unit=unit, event=event))
+    return moved / (intervals * 0.01)
+
+
+def json(path: Path, scale: float) -> float:
+    """perf stat -j -I 10; 200 MB at scale 1."""
+    layout = (
+        '{{"interval" : {stamp:.9f}, "counter-value" : "{value:f}", "unit" : "{unit}", "event" : "{event}", '
+        '"event-runtime" : 10000000, "pcnt-running" : 100.00, "metric-value" : 0.000000, "metric-unit" : ""}}\n'
+    )
+    return perf_rows(path, int(235_000 * scale), layout)
+
+
+def text(path: Path, scale: float) -> float:
+    """perf stat -I 10 in its text layout; 200 MB at scale 1."""
+    return perf_rows(path, int(660_000 * scale), "{stamp:16.9f} {grouped:>18} {unit:4} {event:33}\n")
+
+
+def packed(path: Path, scale: float) -> float:
+    """The perf CSV log, gzipped."""
+    plain = path.with_name(path.name + ".plain")
+    mean = perf(plain, scale)
+    with plain.open("rb") as source, gzip.open(path, "wb", compresslevel=6) as out:
+        shutil.copyfileobj(source, out)
+    plain.unlink()
+    return mean
+
+
+def native(path: Path, scale: float) -> float:
+    """A row every millisecond; 200 MB at scale 1."""
+    rows, moved = int(4_200_000 * scale), 0.0
+    with path.open("w") as out:
+        out.write("# bwlens log 1\ntime [s],memory.read [B],memory.write [B],instructions,cycles\n")
+        for stamp, read, write in traffic(rows, 0.001):
+            moved += read + write
+            out.write(f"{stamp:.3f},{read:.0f},{write:.0f},{random.randrange(10**8, 2 * 10**8)},166000000\n")
+    return moved / (rows * 0.001)
+
+
+def pcm_memory(path: Path, scale: float) -> float:
+    """The text of pcm-memory 1 on a socket with 12 channels; 20 MB at scale 1."""
+    samples, moved, rule = int(16_000 * scale), 0.0, "|" + "-" * 39 + "|\n"
+    with path.open("w") as out:
+        out.write("Update every 1 seconds\n")
+        for _, read, write in traffic(samples, 1):
+            moved += read + write
+            out.write(f"{rule}|--             Socket  0             --|\n{rule}")
+            for channel in range(CHANNELS):
+                out.write(f"|-- Mem Ch {channel:2}: Reads (MB/s): {read / CHANNELS / 1e6:8.2f} --|\n")
+                out.write(f"|--            Writes(MB/s): {write / CHANNELS / 1e6:8.2f} --|\n")
+            out.write(f"|-- System Read Throughput(MB/s): {read / 1e6:.2f} --|\n")
+            out.write(f"|-- System Write Throughput(MB/s): {write / 1e6:.2f} --|\n")
+            out.write(f"|-- System Memory Throughput(MB/s): {(read + write) / 1e6:.2f} --|\n")
+    return moved / samples
+
+
+def likwid(path: Path, scale: float) -> None:
+    """likwid-perfctr -m -O on 16 CPUs; 4,000 regions and 17 MB at scale 1."""
+    cpus = ",".join(f"HWThread {cpu}" for cpu in range(16))
+    events = [("INSTR_RETIRED_ANY", "FIXC0"), ("CPU_CLK_UNHALTED_CORE", "FIXC1")]
+    events += [(f"CAS_COUNT_{way}", f"MBOX{c}C{i}") for c in range(CHANNELS) for i, way in enumerate(("RD", "WR"))]
+    with path.open("w") as out:
+        for region in range(int(4000 * scale)):
+            out.write(f"TABLE,Region r{region},Group 1 Raw,MEM,{len(events)}\nRegion Info,{cpus}\n")
+            out.write(f"RDTSC Runtime [s]{',1.000000' * 16}\ncall count{',1' * 16}\nEvent,Counter,{cpus}\n")
+            for event, counter in events:
+                counts = (random.randrange(10**7, 2 * 10**7) for _ in range(16))
+                out.write(f"{event},{counter},{','.join(map(str, counts))}\n")
 
 
 def runs(folder: Path, scale: float) -> None:

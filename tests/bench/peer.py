@@ -1,4 +1,4 @@
-"""peer.py perf|pcm LOG [FIGURE]: what a user would script instead of bwlens, with polars and matplotlib.
+"""peer.py perf|pcm|json|native LOG [FIGURE]: what a user would script instead of bwlens, with polars and matplotlib.
 
 Prints the mean and the 95th percentile of bandwidth. It knows the layout, and reads only the columns it needs.
 """
@@ -36,6 +36,20 @@ def read_pcm(path: str) -> tuple[Any, Any]:
     return rows[:, 2].cumsum() / MILLION_TICKS_A_SECOND, (rows[:, 0] + rows[:, 1]) * 1e9
 
 
+def read_json(path: str) -> tuple[Any, Any]:
+    with open(path, "rb") as log:
+        objects = log.read().split(b"\n", 2)[2]
+    rows = pl.read_ndjson(objects, schema={"interval": pl.Float64, "counter-value": pl.String, "event": pl.String})
+    traffic = rows.filter(pl.col("event").str.contains("cas_count", literal=True))
+    mib = traffic.group_by("interval").agg(pl.col("counter-value").cast(pl.Float64).sum()).sort("interval")
+    return mib["interval"].to_numpy(), mib["counter-value"].to_numpy() * 2**20
+
+
+def read_native(path: str) -> tuple[Any, Any]:
+    ends, read, written = pl.read_csv(path, skip_rows=1, columns=[0, 1, 2]).to_numpy().T
+    return ends, read + written
+
+
 def draw(ends: Any, rate: Any, path: str) -> None:
     import matplotlib
 
@@ -50,7 +64,7 @@ def draw(ends: Any, rate: Any, path: str) -> None:
 
 def main() -> None:
     layout, path, *figure = sys.argv[1:]
-    ends, moved = {"perf": read_perf, "pcm": read_pcm}[layout](path)
+    ends, moved = {"perf": read_perf, "pcm": read_pcm, "json": read_json, "native": read_native}[layout](path)
     rate = moved / np.diff(ends, prepend=0)
     print(moved.sum() / ends[-1], np.percentile(rate, 95))
     if figure:

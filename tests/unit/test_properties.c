@@ -34,7 +34,7 @@ static void test_rebinning_conserves_totals_and_rates(void) {
         Figures before = figures_of(run);
         Nanos end = run_end(run);
         size_t length = track_length(run_first_track(run));
-        run_rebin(run, to_nanos(0.25 + 0.037 * seed));
+        run_rebin(run, to_nanos(0.25 + 0.037 * seed), false);
         Figures after = figures_of(run);
         g_assert_cmpuint(track_length(run_first_track(run)), <, length);
         g_assert_cmpint(run_end(run), ==, end);

@@ -10,6 +10,9 @@
 // No CPU's clock is this fast.
 #define MOST_HERTZ 10e9
 
+// Rows; a damaged count must not hide the rest of the file from the other importers.
+#define LONGEST_TABLE 200
+
 typedef struct {
     Import *import;
     char **heading;     // of the table being read
@@ -122,6 +125,9 @@ static void take_csv_title(Reader *reader, char **cells) {
     char **group = cells + 1 + (region != NULL);
     if (group[0] && group[1] && g_str_has_suffix(group[0], "Raw"))
         begin_run(reader, region, group[1]);
+    int rows = 0;
+    if (group[0] && group[1] && group[2] && text_index(group[2], "", &rows))
+        reader->import->own_until = reader->import->line.number + (size_t)MIN(rows, LONGEST_TABLE) + 1;
 }
 
 // The length of the host's name in "host:rank:cpu", or 0 for any other text.

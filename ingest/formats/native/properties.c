@@ -49,6 +49,7 @@ void native_take_property(Import *import, const char *line) {
         import->run->cut_short = text_equal(value, "short");
     } else if ((value = text_after(line, "repeats:"))) {
         import->run->repeats = -1;
+        import->run->repeats_are_means = text_has(value, "(means)");
         text_index(value, "", &import->run->repeats);
     } else if ((value = text_after(line, "start slack:"))) {
         duration_parse(value, &import->track->start_slack);

@@ -164,7 +164,10 @@ static void write_run(FILE *out, const Run *run) {
     if (run->cropped)
         write_comment(out, "cropped", run->cut_short ? "short" : "yes");
     if (run->repeats)
-        write_comment(out, "repeats", run->repeats > 0 ? phrase("%d", run->repeats).text : "unknown");
+        write_comment(out, "repeats",
+                      phrase("%s%s", run->repeats > 0 ? phrase("%d", run->repeats).text : "unknown",
+                             run->repeats_are_means ? " (means)" : "")
+                          .text);
     FOR_EACH (Warning, warning, run->warnings) {
         g_autofree char *message = warning_message(warning);
         g_autofree char *line = g_strconcat(warning->code, ": ", message, NULL);

@@ -174,6 +174,7 @@ void block_add_row(Block *block, Slot *slot, const PerfRow *row) {
         event->unsupported = false;
     if (isnan(block->implied_length) && meaning_has_role(&event->meaning, "time.cpu"))
         block->implied_length = row->value * event->unit.scale / row->cpus_utilised;
+    block->import->run->repeats_are_means |= row->old_clock;
     if (row->has_spread && block->import->run->repeats == 0)
         block->import->run->repeats = -1;
     // A process that slept through an interval was "not counted" though no counter was lacking.

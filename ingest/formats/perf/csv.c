@@ -76,7 +76,8 @@ static bool take_tail(RowParts *fields, size_t at, PerfRow *row) {
     }
     row->has_spread = g_str_has_suffix(field(fields, at), "%");
     at += row->has_spread;
-    if (!number_parse_grouped(field(fields, at), &row->run_time) ||
+    // The run time is in whole nanoseconds.
+    if (!number_parse_grouped(field(fields, at), &row->run_time) || row->run_time != floor(row->run_time) ||
         !read_number(field(fields, at + 1), &row->running)) {
         row->run_time = row->running = NAN;
         return false;

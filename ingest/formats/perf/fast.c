@@ -4,7 +4,12 @@
 
 #define LONGEST_VALUE 32
 // Room for a stamp and a value, so that no comparison reads past the buffer.
-#define LOOK_AHEAD 64
+#define LOOK_AHEAD 96
+#define JSON '{'
+#define JSON_STAMP "{\"interval\" : "
+#define JSON_VALUE "\"counter-value\" : \""
+#define JSON_RUN_TIME "\"event-runtime\" : "
+#define JSON_RUNNING ", \"pcnt-running\" : "
 
 static const char *skip_digits(const char *text) {
     while (*text >= '0' && *text <= '9')
@@ -64,6 +69,33 @@ static void learn_padded(Slot *slot, const char *line, const PerfRow *row) {
     slot->after = g_strndup(value_end, slot->after_length);
 }
 
+static const char *scan_stamp(const char *line, char separator, Nanos *stamp) {
+    if (separator != JSON)
+        return perf_scan_stamp(line, stamp);
+    return strncmp(line, JSON_STAMP, strlen(JSON_STAMP)) == 0
+               ? perf_scan_stamp(line + strlen(JSON_STAMP), stamp)
+               : NULL;
+}
+
+static void learn_json(Slot *slot, const char *line, const PerfRow *row) {
+    Nanos stamp;
+    const char *rest = scan_stamp(line, JSON, &stamp), *value = rest ? strstr(rest, JSON_VALUE) : NULL;
+    if (!value)
+        return;
+    value += strlen(JSON_VALUE);
+    double number = NAN;
+    const char *value_end = number_scan(value, &number);
+    const char *run_time = value_end ? strstr(value_end, JSON_RUN_TIME) : NULL;
+    // Whatever names the slot must lie in the text that is compared.
+    if (!run_time || number != row->value || !g_strstr_len(value_end, run_time - value_end, row->event) ||
+        (*row->scope && value - rest == (ptrdiff_t)strlen(", " JSON_VALUE)))
+        return;
+    slot->before_length = (size_t)(value - rest);
+    slot->before = g_strndup(rest, slot->before_length);
+    slot->after_length = (size_t)(run_time - value_end) + strlen(JSON_RUN_TIME);
+    slot->after = g_strndup(value_end, slot->after_length);
+}
+
 void fast_learn(FastPath *fast, Slot *slot, const char *line, const PerfRow *row, const char *separator) {
     if (fast->last)
         fast->last->next = slot;
@@ -72,10 +104,14 @@ void fast_learn(FastPath *fast, Slot *slot, const char *line, const PerfRow *row
     if (!slot || slot->before || !slot->rows || strlen(separator) > 1 || *row->cgroup || *row->metric)
         return;
     slot->separator = *separator;
-    if (*separator)
+    if (strchr(line, JSON)) {
+        slot->separator = JSON;
+        learn_json(slot, line, row);
+    } else if (*separator) {
         learn_separated(slot, line, row, separator);
-    else
+    } else {
         learn_padded(slot, line, row);
+    }
 }
 
 // Eight bytes at a time, since a call to memcmp costs as much as the comparison. `text` must hold `length`.
@@ -92,8 +128,11 @@ static bool matches(const char *text, const char *expected, size_t length) {
 // means a decimal comma.
 static const char *read_running(const char *tail, const char *limit, char separator, double *running) {
     const char *share = skip_digits(tail);
-    if (share == tail || *share++ != separator || limit - share < 6)
+    size_t between = separator == JSON ? strlen(JSON_RUNNING) : 1;
+    if (share == tail || (size_t)(limit - share) < between + 6 ||
+        (separator == JSON ? !matches(share, JSON_RUNNING, between) : *share != separator))
         return NULL;
+    share += between;
     *running = 1;
     if (memcmp(share, "100.00", 6) == 0)
         return share + 6;
@@ -129,6 +168,13 @@ static const char *pass_metric(const char *at) {
     return at;
 }
 
+// The same for JSON, where the line must end its object and begin no other.
+static const char *pass_json_metric(const char *at) {
+    const char *end = pass_metric(at);
+    bool closed = end && end[end[-1] == '\r' ? -2 : -1] == '}';
+    return closed && !memchr(at, JSON, (size_t)(end - at)) ? end : NULL;
+}
+
 // Returns where the next row begins, or NULL if this one is not as expected.
 static const char *take_row(FastPath *fast, Block *block, const char *row, const char *end) {
     Slot *slot = fast->last->next;
@@ -137,7 +183,7 @@ static const char *take_row(FastPath *fast, Block *block, const char *row, const
     const char *at = row + fast->stamp_length;
     Nanos stamp = 0;
     bool same_stamp = fast->stamp_length && matches(row, fast->stamp, fast->stamp_length);
-    if (!same_stamp && (!(at = perf_scan_stamp(row, &stamp)) || stamp < block_stamp(block) ||
+    if (!same_stamp && (!(at = scan_stamp(row, slot->separator, &stamp)) || stamp < block_stamp(block) ||
                         at - row > (ptrdiff_t)sizeof fast->stamp))
         return NULL;
     size_t stamp_length = (size_t)(at - row);
@@ -153,7 +199,9 @@ static const char *take_row(FastPath *fast, Block *block, const char *row, const
     const char *tail = at + slot->after_length;
     at = slot->separator ? read_running(tail, end, slot->separator, &running)
                          : read_padded_tail(tail, &running);
-    if (!at || !(at = pass_metric(slot->separator ? at : tail)))
+    if (at)
+        at = slot->separator == JSON ? pass_json_metric(at) : pass_metric(slot->separator ? at : tail);
+    if (!at)
         return NULL;
     if (!same_stamp) {
         double run_time = NAN;

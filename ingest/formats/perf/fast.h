@@ -1,5 +1,5 @@
-// The fast path for intervals, in CSV or text. Rows come in the same order every interval, so the next is
-// known in advance but for its numbers. Any row that differs goes to the general parser.
+// The fast path for intervals, in CSV, JSON or text. Rows come in the same order every interval, so the next
+// is known in advance but for its numbers. Any row that differs goes to the general parser.
 #pragma once
 
 #include "ingest/formats/perf/block.h"
@@ -7,7 +7,7 @@
 typedef struct {
     Slot *last;
 
-    char stamp[24]; // the current interval's, as printed
+    char stamp[40]; // the current interval's, as printed
     size_t stamp_length;
 } FastPath;
 

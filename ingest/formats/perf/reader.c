@@ -188,7 +188,7 @@ static void take_row(Reader *reader, const PerfRow *row, const char *line) {
         block_add_row(reader->block, slot, row);
     shares_note_core_type(reader->block, row->event);
     take_share(reader, row);
-    if (row->stamped && *line && !strchr(line, '{'))
+    if (row->stamped && *line)
         fast_learn(&reader->fast, slot, line, row, reader->separator);
 }
 

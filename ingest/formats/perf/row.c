@@ -7,7 +7,7 @@
 #include "ingest/metrics/counters.h"
 
 void perf_row_init(PerfRow *row) {
-    row->stamped = row->summary = row->has_fraction = row->has_spread = row->closed = false;
+    row->stamped = row->summary = row->has_fraction = row->has_spread = row->closed = row->old_clock = false;
     row->scope[0] = row->unit[0] = row->event[0] = row->cgroup[0] = row->metric[0] = '\0';
     row->stamp = 0;
     row->state = VALUE_COUNTED;
@@ -59,6 +59,11 @@ bool perf_is_unit(const char *text) {
 }
 
 bool perf_is_event_name(const char *text) {
+    // Old perf prints r53003c as "raw 0x53003c".
+    if (g_str_has_prefix(text, "raw 0x"))
+        return g_ascii_isxdigit(text[6]) && !strchr(text + 6, ' ');
+    if (text_is_one_of(text, "inf|infinity|nan"))
+        return false;
     const char *pmu = strstr(text, " [");
     size_t length = pmu ? (size_t)(pmu - text) : strlen(text);
     double number;

@@ -23,6 +23,7 @@ typedef struct {
     double running;  // share of the time; NAN if not printed
     double run_time; // ns; NAN if not printed
     bool has_spread; // from -r
+    bool old_clock;  // "task-clock (msec)", which perf 4 was the last to print
     bool closed;     // something follows the event's name, so a cut cannot have shortened it
     char metric[48]; // a top-down share printed beside the count, or empty
     double metric_value;

@@ -17,7 +17,7 @@ struct Slot {
                    // it
     Hybrid *hybrid;
     // For fast.h: the text around the value, and the slot whose row came next.
-    char separator; // 0 in the text layout
+    char separator; // 0 in the text layout, and '{' in JSON
     char *before, *after;
     size_t before_length, after_length;
     Slot *next;

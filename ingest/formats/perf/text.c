@@ -84,7 +84,8 @@ static bool take_event(char **words, size_t count, PerfRow *row) {
     size_t at = 1;
     // A unit stands one blank after the value. So does the event in layouts without a unit column.
     bool adjacent = words[1] == words[0] + strlen(words[0]) + 1;
-    if (perf_is_unit(words[1]) &&
+    bool raw = count > 2 && g_str_equal(words[1], "raw") && g_str_has_prefix(words[2], "0x");
+    if (!raw && perf_is_unit(words[1]) &&
         (unit_parse(words[1]).known || (adjacent && count > 2 && !counter_is_known(words[1]))))
         g_strlcpy(row->unit, words[at++], sizeof row->unit);
     if (at == count)
@@ -92,9 +93,10 @@ static bool take_event(char **words, size_t count, PerfRow *row) {
     g_strlcpy(row->event, words[at++], sizeof row->event);
     if (at < count && g_str_equal(words[at], "(msec)")) {
         g_strlcpy(row->unit, "msec", sizeof row->unit);
+        row->old_clock = true;
         at++;
     }
-    if (at < count && *words[at] == '[') {
+    if (at < count && (raw || *words[at] == '[')) {
         g_strlcat(row->event, " ", sizeof row->event);
         g_strlcat(row->event, words[at++], sizeof row->event);
     }

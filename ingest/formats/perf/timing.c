@@ -104,6 +104,9 @@ void perf_set_times(Block *block) {
     if (import->track->timed)
         import->track->timing = g_strdup_printf("The run's length is %s.", source);
     double cpu_seconds = block->user_seconds + block->system_seconds;
+    // perf prints these times only for a command that it counts alone.
+    if (cpu_seconds >= 0 && import->track->coverage == COVERS_UNSTATED)
+        import->track->coverage = COVERS_PROCESS;
     if (!(cpu_seconds >= 0) || import->track->coverage != COVERS_PROCESS)
         return;
     series_set(import_derived(import, "user and sys time", "s", scope_system()), 0, cpu_seconds);
