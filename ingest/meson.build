@@ -1,6 +1,5 @@
 ingest_sources = files(
   'base/builtin.c',
-  'base/doubles.c',
   'base/number.c',
   'base/parallel.c',
   'base/quantity.c',

@@ -79,7 +79,8 @@ static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
     Estimate batches = batch_means_of(primary);
     if (batches.n)
         SAY(remarks,
-            "Within this run, five batch means put %s at %s (95%%). That holds only if the run is steady, "
+            "Within this run, the means of five equal stretches put %s at %s (95%%). That holds only if the "
+            "run is steady, "
             "and "
             "leaves out run-to-run variation.",
             primary->name, quantity_range(estimate_floor(&batches), batches.high, primary->unit).text);
@@ -107,7 +108,8 @@ GPtrArray *remarks_on(const Cell *cell) {
         remark_on_differing(cell, remarks);
     remark_on_order(cell, remarks);
     if (count == 3)
-        SAY(remarks, "With three runs, the test of level is nearly blind; five see far more.");
+        SAY(remarks,
+            "Three runs can hardly show that one is higher or lower than the rest; five show far more.");
     if (sampled && aligned < 3)
         SAY(remarks, "Shapes were not compared: that takes three runs of similar length, with ten samples or "
                      "more each.");

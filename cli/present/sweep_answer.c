@@ -58,8 +58,9 @@ static void answer_full_bus(GPtrArray *answer, const Sweep *sweep, double share,
     const SweepPoint *fullest = sweep->knee;
     while (fullest < sweep_last(sweep) && share_of_peak(sweep, fullest) != share && fullest->bus != share)
         fullest++;
-    SAY(answer, "It is the memory bus: it reaches %s%s at %s%s; move fewer bytes.", quantity(share, "%").text,
-        of_peak ? " of the peak" : " busy", place(sweep, fullest).text, outlook.text);
+    SAY(answer, "The limit is the memory bus, which reaches %s%s at %s%s; move fewer bytes.",
+        quantity(share, "%").text, of_peak ? " of the peak" : " busy", place(sweep, fullest).text,
+        outlook.text);
 }
 
 static void answer_saturated(GPtrArray *answer, const Sweep *sweep) {

@@ -41,8 +41,8 @@ static void remark_on_blips(Document *document, const Trend *trend, const Histor
                      quantity(history->values[unsettled], measure->unit).text,
                      quantity(last_level(history), measure->unit).text, HISTORY_LASTING);
     if (passed->len)
-        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "Passed over as blips in %s: %s.", measure->name,
-                     list);
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "Passed over as blips, since their %s does not last: %s.", measure->name, list);
 }
 
 static void lay_out_recent(Document *document, const Trend *trend) {

@@ -137,7 +137,7 @@ static void give_by_place(const GPtrArray *matches, const char *path, const GPtr
                       follow
                           ? "and the last run seems cut short, so each match is taken to follow its run"
                           : "each time between two, and is taken to precede its run; if it follows instead, "
-                            "every one is a run out, so take the unfinished last run off the log");
+                            "every one is off by one run, so take the unfinished last run off the log");
     }
     g_autofree size_t *owners = g_new(size_t, matches->len);
     for (size_t i = 0, next = 0; i < matches->len; i++) {

@@ -1,6 +1,5 @@
 #include "ingest/metrics/metric.h"
 
-#include "ingest/base/doubles.h"
 #include "ingest/base/text.h"
 #include "ingest/model/percentiles.h"
 
@@ -13,9 +12,7 @@ static double *counter_column(const Term *counter) {
     const Event *event = first_event(counter);
     const Nanos *edges = track_edges(event->track);
     size_t length = track_length(event->track);
-    double *column = doubles_renew(NULL, length), constant = 0;
-    for (size_t i = 0; i < length; i++)
-        column[i] = 0;
+    double *column = g_new0(double, length), constant = 0;
     for (size_t p = 0; p < counter->parts->len; p++) {
         Part part = g_array_index(counter->parts, Part, p);
         const double *values = part.series->values;
@@ -79,7 +76,7 @@ static void evaluate(const Term *term, double *const *columns, size_t count, dou
     if (!term->right ||
         (term->right->kind == TERM_TIME && (term->kind == TERM_MULTIPLY || term->kind == TERM_DIVIDE)))
         return;
-    g_autofree double *right = doubles_renew(NULL, count);
+    g_autofree double *right = g_new(double, count);
     evaluate(term->right, columns, count, right);
     for (size_t i = 0; i < count; i++)
         out[i] = apply(term->kind, out[i], right[i]);
@@ -110,7 +107,7 @@ double metric_term_mean(const Metric *metric, const Term *term) {
 }
 
 static double *new_column(const Metric *metric, const Term *term) {
-    double *values = doubles_renew(NULL, metric->curve.count);
+    double *values = g_new(double, metric->curve.count);
     evaluate(term, (double **)metric->columns->pdata, metric->curve.count, values);
     return values;
 }

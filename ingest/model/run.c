@@ -1,6 +1,5 @@
 #include "ingest/model/run.h"
 
-#include "ingest/base/doubles.h"
 #include "ingest/base/text.h"
 
 static void series_free(void *data) {
@@ -328,7 +327,7 @@ void series_place(Series *series, size_t sample, double value) {
     if (index >= series->capacity) {
         size_t capacity = MAX(index + 1, series->capacity * 2);
         series->event->track->stored += capacity - series->capacity;
-        series->values = doubles_renew(series->values, capacity);
+        series->values = g_renew(double, series->values, capacity);
         series->capacity = capacity;
     }
     for (; series->count <= index; series->count++)

@@ -66,7 +66,7 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
         }
     }
     if (!changes)
-        g_string_append_printf(figure->caption, "; no change is shown in %s",
+        g_string_append_printf(figure->caption, "; there is no lasting change in %s",
                                pivot_metric(trend->pivot, ((History *)shown->pdata[0])->metric)->name);
     g_string_append(figure->caption, changes || ((History *)shown->pdata[0])->metric ==
                                                     ((History *)shown->pdata[shown->len - 1])->metric

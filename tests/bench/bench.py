@@ -76,7 +76,7 @@ def other_formats(bwlens: str, folder: Path) -> None:
         ("perf CSV, 200 MB before gzip", "packed", ["summary"]),
         ("A native log, 200 MB", "native", ["summary"]),
         ("pcm-memory's text, 20 MB", "pcm_memory", ["summary"]),
-        ("LIKWID's CSV, 17 MB, one region of 4,000", "likwid", ["table", "--where", "region=r7"]),
+        ("LIKWID's CSV, 20 MB, one region of 4,000", "likwid", ["table", "--where", "region=r7"]),
     ):
         race(name, *([bwlens, *command, prepare(bwlens, folder, kind, scale)] for scale in (1, 0.1)))
 

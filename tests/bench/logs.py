@@ -143,7 +143,7 @@ def pcm_memory(path: Path, scale: float) -> float:
 
 
 def likwid(path: Path, scale: float) -> None:
-    """likwid-perfctr -m -O on 16 CPUs; 4,000 regions and 17 MB at scale 1."""
+    """likwid-perfctr -m -O on 16 CPUs; 4,000 regions and 20 MB at scale 1."""
     cpus = ",".join(f"HWThread {cpu}" for cpu in range(16))
     events = [("INSTR_RETIRED_ANY", "FIXC0"), ("CPU_CLK_UNHALTED_CORE", "FIXC1")]
     events += [(f"CAS_COUNT_{way}", f"MBOX{c}C{i}") for c in range(CHANNELS) for i, way in enumerate(("RD", "WR"))]

@@ -234,7 +234,7 @@ class History(Case):
         self.builds([10] * 5 + [13] + [10] * 9 + [12] * 10 + [6, 6] + [12] * 8 + [9.6] * 6 + [14])
         self.assertEqual(self.changes(), [("16", 1.2), ("36", 0.8)])
         text = " ".join(self.call("trend", "ci/{build}.csv", "--metric", "duration").stdout.split())
-        self.assertIn("blips in duration: build=6, build=26, build=27", text)
+        self.assertIn("does not last: build=6, build=26, build=27", text)
         self.assertIn("Since build=42, duration stands apart", text)
 
     def test_builds_that_vary_more_than_their_runs_are_no_change(self):

@@ -163,7 +163,7 @@ class Text(Experiment):
         self.assertEqual(self.rates(self.write(whole + intervals(4, 4)), *flags), {"1": 1, "2": 2})
         self.warned(self.result, "ambiguous-match", "seems cut short")
         self.rates(self.write(whole + intervals(4, 4, 4)), *flags)
-        self.warned(self.result, "ambiguous-match", "every one is a run out")
+        self.warned(self.result, "ambiguous-match", "every one is off by one run")
 
     def test_clock_times_minutes_and_numbers_with_a_tail(self):
         for text, unit, expected in (

@@ -186,7 +186,7 @@ class Scaling(Case):
             [(1, 1, 0.2), (2, 2, 0.4), (4, 4, 0.8), (16, 4.2, 0.84)],
         )
         self.assertEqual(result["saturates_at"], 4)
-        self.assertIn("It is the memory bus", " ".join(result["answer"]))
+        self.assertIn("The limit is the memory bus", " ".join(result["answer"]))
 
     def test_a_plateau_far_below_the_peak_is_not_blamed_on_the_bus(self):
         self.assertIn("look elsewhere", " ".join(self.sweep({1: (5, 80), 2: (10, 40), 4: (10, 40)})["answer"]))
@@ -215,7 +215,7 @@ class Scaling(Case):
     def test_reads_alone_can_show_a_full_bus_but_no_room(self):
         for threads, rate in ((1, 20), (2, 40), (4, 40)):
             self.write(f"time [s],memory.read [GB/s]\n{80 / rate},{rate}\n", f"t{threads}.csv")
-        for peak, words in (("50GB/s", "It is the memory bus: it reaches 80.0%"), ("200GB/s", "count writes too")):
+        for peak, words in (("50GB/s", "The limit is the memory bus, which reaches 80.0%"), ("200GB/s", "count writes too")):
             self.assertIn(words, " ".join(self.json("scaling", "t{N}.csv", "--peak", peak)["answer"]))
         self.assertRegex(self.json("plot", "scaling", "t{N}.csv", "-o", "f.svg")["caption"], "^Read bandwidth")
 

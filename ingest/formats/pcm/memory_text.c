@@ -173,6 +173,7 @@ static void read_pcm_memory_text(Import *import) {
     Reader reader = {.import = import, .seen = seen};
     for (int box = 0; box < MOST_BOXES; box++)
         reader.boxes[box].socket = box;
+    import->own_start = "|--";
     import->track->coverage = COVERS_SYSTEM;
     while (import_next_pasted(import)) {
         char *text = import->line.text;
