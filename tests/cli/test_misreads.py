@@ -76,7 +76,7 @@ class Physics(Case):
 class Text(Case):
     def test_letters_are_not_cut(self):
         for city in "Åre", "Ålborg":
-            self.write(f"\udcff site {city}\n".encode(errors="surrogateescape") + perf_block(["9 cycles"]).encode(), city)
+            self.write(b"\xff " + (f"site {city}\n" + perf_block(["9 cycles"])).encode(), city)
         table = self.json("table", "Åre", "Ålborg", "--factor", r"site=site (\S+)")
         self.assertEqual({cell["levels"]["site"] for cell in table["cells"]}, {"Åre", "Ålborg"})
 

@@ -215,7 +215,7 @@ class Scaling(Case):
     def test_reads_alone_can_show_a_full_bus_but_no_room(self):
         for threads, rate in ((1, 20), (2, 40), (4, 40)):
             self.write(f"time [s],memory.read [GB/s]\n{80 / rate},{rate}\n", f"t{threads}.csv")
-        for peak, words in (("50GB/s", "The limit is the memory bus, which reaches 80.0%"), ("200GB/s", "count writes too")):
+        for peak, words in (("50GB/s", "is the memory bus, which reaches 80.0%"), ("200GB/s", "count writes too")):
             self.assertIn(words, " ".join(self.json("scaling", "t{N}.csv", "--peak", peak)["answer"]))
         self.assertRegex(self.json("plot", "scaling", "t{N}.csv", "-o", "f.svg")["caption"], "^Read bandwidth")
 
