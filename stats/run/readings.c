@@ -49,7 +49,7 @@ static void take_time(Analysis *analysis, Nanos from, Nanos to, Readings *readin
     double cpus = cpu && is_of_program(cpu) ? metric_mean(cpu, from, to) : NAN;
     // A clock that is far too low for the cycles beside it has not seen all the work.
     bool too_low = cpus > 0 && !physics_allows("frequency", readings->cycle_rate / cpus);
-    bool dead = cpus == 0 && cpu->mean == 0;
+    bool dead = cpu && cpus == 0 && cpu->mean == 0;
     // A program that was kept from its CPU says nothing of itself by that.
     readings->cpus =
         too_low || dead || warnings_have(analysis->run->warnings, WARN_BUSY_MACHINE) ? NAN : cpus;
