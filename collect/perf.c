@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define START_MILLISECONDS 5000
+
 // Returns what it printed, on standard output or else on standard error.
 static char *call(char **words, bool *succeeded) {
     char *output = NULL, *errors = NULL;
@@ -77,6 +79,19 @@ void perf_stop(const Watcher *watcher) {
     waitpid(watcher->pid, NULL, 0);
 }
 
+static bool is_asleep(GPid process) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", process);
+    g_autofree char *status = NULL;
+    const char *after_name = g_file_get_contents(path, &status, NULL, NULL) ? strrchr(status, ')') : NULL;
+    return !after_name || (after_name[2] != 'R' && after_name[2] != 'D');
+}
+
+// If its program ends before perf -I has begun to wait for the first sample, perf prints no sample at all.
+static void await_sleep(GPid perf) {
+    for (int waited = 0; waited < START_MILLISECONDS && !is_asleep(perf); waited++)
+        g_usleep(1000);
+}
+
 // perf's own program is cat: its echo shows that perf has begun, and the end of its input ends perf.
 bool perf_watch(const Counting *counting, Nanos interval, const char *file, GPid process, int output,
                 Watcher *watcher) {
@@ -95,7 +110,9 @@ bool perf_watch(const Counting *counting, Nanos interval, const char *file, GPid
     char letter = '\n';
     bool counts = write(watcher->input, &letter, 1) == 1 && read(echo, &letter, 1) == 1;
     close(echo);
-    if (!counts)
+    if (counts)
+        await_sleep(watcher->pid);
+    else
         perf_stop(watcher);
     return counts;
 }

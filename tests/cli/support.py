@@ -1,8 +1,10 @@
 """What the command-line tests share. Every log that they write is synthetic."""
 import json
 import os
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -71,6 +73,18 @@ class Case(unittest.TestCase):
         )
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)
         return done
+
+    def interrupt(self, cue, *arguments, env=()):
+        """Presses Ctrl-C once the file `cue` exists. Returns the standard output and the standard error."""
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        child = subprocess.Popen([BWLENS, *arguments], cwd=self.folder, env={**os.environ, **dict(env)}, **pipes)
+        while not (self.folder / cue).exists():
+            self.assertIsNone(child.poll())
+            time.sleep(0.02)
+        child.send_signal(signal.SIGINT)
+        printed = child.communicate(timeout=60)
+        self.assertEqual(child.returncode, -signal.SIGINT)
+        return printed
 
     def json(self, *arguments, **options):
         return json.loads(self.call(*arguments, "--format", "json", **options).stdout, parse_constant=refuse_constant)

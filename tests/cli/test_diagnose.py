@@ -3,9 +3,7 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
-import time
 import unittest
 from pathlib import Path
 
@@ -102,15 +100,7 @@ class Simulation(Guest):
     def test_ctrl_c_during_the_simulation_keeps_the_timed_runs(self):
         command = "app=[ $BWLENS_RUN != 0 ] || { : >began; sleep 100; }; " + self.LOOP % 3000000
         flags = ["--diagnose", "--peak", "peak.json", "--warmup", "0", "-n", "2", "-o", "out"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        environment = {**os.environ, **self.guest()}
-        child = subprocess.Popen([BWLENS, "record", *flags, command], cwd=self.folder, env=environment, **pipes)
-        while not (self.folder / "began").exists():
-            self.assertIsNone(child.poll())
-            time.sleep(0.02)
-        child.send_signal(signal.SIGINT)
-        output, errors = child.communicate(timeout=60)
-        self.assertEqual(child.returncode, -signal.SIGINT)
+        output, errors = self.interrupt("began", "record", *flags, command, env=self.guest())
         self.assertIn("2 finished runs are kept", errors)
         self.assertIn("since the simulation was interrupted", " ".join(output.split()))
 

@@ -123,19 +123,7 @@ class Record(Case):
 
     def test_ctrl_c_stops_the_child_and_keeps_the_finished_runs(self):
         command = "app=[ $BWLENS_RUN != 3 ] || { sleep 100 & echo $! >pid.new; mv pid.new pid; wait; }"
-        child = subprocess.Popen(
-            [BWLENS, "record", "-o", "out", command],
-            cwd=self.folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        while not (self.folder / "pid").exists():
-            self.assertIsNone(child.poll())
-            time.sleep(0.02)
-        child.send_signal(signal.SIGINT)
-        output, errors = child.communicate(timeout=60)
-        self.assertEqual(child.returncode, -signal.SIGINT)
+        output, errors = self.interrupt("pid", "record", "-o", "out", command)
         self.assertIn("2 finished runs are kept", errors)
         self.assertIn("n = 2", output)
         self.assertFalse(is_running(int((self.folder / "pid").read_text())))

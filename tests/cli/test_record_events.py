@@ -32,6 +32,10 @@ class Choice(Case):
         self.assertFalse((self.folder / "ran").exists())
         return plan
 
+    def test_a_brief_command_waits_for_a_slow_perf(self):
+        self.call("record", "-n", 2, "-o", "out", "app=true", env=self.machine(SKYLAKE, SERVER, SLOW_START="0.1"))
+        self.assertEqual(len(list(self.folder.glob("out/*/run*.csv"))), 2)
+
     def test_each_kind_of_machine(self):
         free_running = ["cpu_core/events/topdown-mem-bound", "uncore_imc_free_running_0/events/data_read"]
         zen = ["cpu/events/cpu-cycles", "amd_df/format/umask"]
