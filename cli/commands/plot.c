@@ -92,9 +92,7 @@ static int run_plot(Options *options, GError **error) {
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
     if (chart == &heatmap_chart && options->plan.query.by == SCOPE_SYSTEM)
         options->plan.load.read.projection.by = SCOPE_CORE;
-    g_autoptr(GPtrArray) uses = options->plan.query.asides = g_ptr_array_new();
-    for (const char *const *name = chart->uses; name && *name; name++)
-        g_ptr_array_add(uses, (char *)*name);
+    g_autoptr(GPtrArray) uses = options->plan.query.asides = chart_uses(chart);
     for (const char *const *name = chart->needs; name && *name; name++)
         if (!options_read_metric(options, *name, error))
             return EXIT_FAULT;

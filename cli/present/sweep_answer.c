@@ -105,7 +105,7 @@ static void answer_unsaturated(GPtrArray *answer, const Sweep *sweep) {
             !sweep->judged || sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
         return;
     }
-    bool grows = sweep_merit(sweep, last) > sweep_merit(sweep, last - 1);
+    bool grows = sweep_still_improves(sweep);
     const char *what = sweep->follows_traffic ? "Traffic" : subject(sweep);
     g_autofree char *growth =
         grows ? g_strdup_printf("%s still %s up to %s", what,

@@ -3,6 +3,8 @@
 #include "ingest/base/text.h"
 #include "plot/canvas/fonts.h"
 
+#define ZERO_WIDTH_SPACE "\u200b"
+
 static void item_clear(void *data) {
     Item *item = data;
     if (item->points)
@@ -93,15 +95,35 @@ double scene_text_width(Scene *scene, const char *text) {
     return (double)width / PANGO_SCALE;
 }
 
+// A name that is wider than the line may break where its parts meet, as in CalcForce|ForNodes or nrn_|state.
+static char *mark_joints(Scene *scene, const char *text, double width) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word; word++) {
+        if (scene_text_width(scene, *word) <= width)
+            continue;
+        GString *marked = g_string_new("");
+        for (const char *at = *word; *at; at++) {
+            g_string_append_c(marked, *at);
+            if (*at == '_' || (g_ascii_islower(*at) && g_ascii_isupper(at[1])))
+                g_string_append(marked, ZERO_WIDTH_SPACE);
+        }
+        g_free(*word);
+        *word = g_string_free(marked, false);
+    }
+    return g_strjoinv(" ", words);
+}
+
 static char **break_lines(Scene *scene, const char *text, double width) {
     GPtrArray *lines = g_ptr_array_new();
-    set_text(scene, text);
+    g_autofree char *marked = mark_joints(scene, text, width);
+    pango_layout_set_text(scene->layout, marked, -1);
     pango_layout_set_wrap(scene->layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_width(scene->layout, (int)(fmax(width, scene->font_size) * PANGO_SCALE));
     for (GSList *link = pango_layout_get_lines_readonly(scene->layout); link; link = link->next) {
         const PangoLayoutLine *line = link->data;
-        g_ptr_array_add(lines, g_strstrip(g_strndup(pango_layout_get_text(scene->layout) + line->start_index,
-                                                    (size_t)line->length)));
+        GString *plain = g_string_new_len(marked + line->start_index, line->length);
+        g_string_replace(plain, ZERO_WIDTH_SPACE, "", 0);
+        g_ptr_array_add(lines, g_strstrip(g_string_free(plain, false)));
     }
     pango_layout_set_width(scene->layout, -1);
     g_ptr_array_add(lines, NULL);

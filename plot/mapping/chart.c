@@ -8,6 +8,13 @@ void drawing_clear(Drawing *drawing) {
     g_clear_pointer(&drawing->warnings, g_ptr_array_unref);
 }
 
+GPtrArray *chart_uses(const Chart *chart) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const char *const *name = chart->uses; name && *name; name++)
+        g_ptr_array_add(names, (char *)*name);
+    return names;
+}
+
 bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
                 Drawing *drawing, GError **error) {
     drawing->figure = figure_new(style);

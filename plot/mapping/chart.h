@@ -43,6 +43,8 @@ typedef struct {
     bool (*draw)(Study *study, const Mapping *mapping, Drawing *drawing, GError **error);
 } Chart;
 
+// A new array of the metrics that it may have. The study's query must name them before it is opened.
+GPtrArray *chart_uses(const Chart *chart);
 // `drawing` must be zeroed. Clear it, whether this fails or not.
 bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
                 Drawing *drawing, GError **error);

@@ -153,13 +153,15 @@ static bool choose_baseline(Pivot *pivot, const PivotPlan *plan, GError **error)
 }
 
 static void list_metrics(Pivot *pivot, const PivotPlan *plan) {
-    const GPtrArray *gated = pivot->results->query->extra;
+    const GPtrArray *gated = pivot->results->query->extra, *drawn = pivot->results->query->drawn;
     choose_metrics(pivot);
     pivot->shown = pivot->metrics->len;
     add_metric(pivot, plan->also);
     pivot->listed = pivot->metrics->len;
     for (size_t i = 0; gated && i < gated->len; i++)
         add_metric(pivot, gated->pdata[i]);
+    for (size_t i = 0; drawn && i < drawn->len; i++)
+        add_metric(pivot, drawn->pdata[i]);
     // The warnings look at it, whether it is shown or not.
     add_metric(pivot, "duration");
 }

@@ -26,7 +26,7 @@ typedef struct {
     const Results *results;
     GPtrArray *metrics; // a Measure that stands for each
     // Counts from the first metric: those that people are shown; those of the logs, for programs; and with
-    // them the plan's `also`. Any further ones are there for a gate.
+    // them the plan's `also`. Any further ones are there for a gate or a chart.
     size_t featured, shown, listed;
     Factor *baseline; // NULL for none
     const char *baseline_level;

@@ -116,6 +116,10 @@ double sweep_merit(const Sweep *sweep, const SweepPoint *point) {
     return sweep->judged && aggregate_is_time(sweep->judged) ? 1 / point->value.mean : point->value.mean;
 }
 
+bool sweep_still_improves(const Sweep *sweep) {
+    return sweep_merit(sweep, sweep_last(sweep)) > sweep_merit(sweep, sweep_last(sweep) - 1);
+}
+
 // A small gain over a small step is no saturation, and a short way to the last point shows nothing.
 static void find_saturation(Sweep *sweep) {
     double best_later = NAN;

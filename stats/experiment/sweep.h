@@ -63,3 +63,5 @@ static inline bool sweep_only_worsens(const Sweep *sweep) {
 
 // The judged metric, turned so that more is better.
 double sweep_merit(const Sweep *sweep, const SweepPoint *point);
+// Whether the last point is better than the one before it.
+bool sweep_still_improves(const Sweep *sweep);

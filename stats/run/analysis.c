@@ -102,6 +102,8 @@ static void choose_used(Analysis *analysis) {
     analysis->used = g_ptr_array_copy(analysis->shown, NULL, NULL);
     for (size_t i = 0; analysis->query->extra && i < analysis->query->extra->len; i++)
         analysis_use(analysis, analysis_metric(analysis, analysis->query->extra->pdata[i]));
+    for (size_t i = 0; analysis->query->drawn && i < analysis->query->drawn->len; i++)
+        analysis_use(analysis, analysis_metric(analysis, analysis->query->drawn->pdata[i]));
     if (analysis->query->along)
         analysis_use(analysis, analysis_metric(analysis, analysis->query->along));
 }

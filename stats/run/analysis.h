@@ -25,6 +25,8 @@ typedef struct {
     GHashTable *labels;  // the user's names for levels, factors and metrics; may be NULL
     GPtrArray *gated;    // metrics that gates test, and that are corrected only for each other; may be NULL
     GPtrArray *asides;   // metrics that a table shows beside those featured, with no ratio; may be NULL
+    GPtrArray
+        *drawn; // metrics that a chart draws where a run has them, though no table shows them; may be NULL
     bool paired, unpaired; // with neither, only the rounds of a recording are paired
     bool exact;
     bool median;       // is shown with the quartiles, in place of the mean and its interval

@@ -129,6 +129,13 @@ class Charts(Case):
         self.plot("heatmap", self.runs(("a=1 b=x", 1.5), ("a=2 b=y", 9)), "--x", "a", "--y", "b", "--annotate")
         self.assertLessEqual({"x", "y", "1.50", "9.00"}, set(self.texts))
 
+    def test_a_long_name_breaks_where_its_parts_meet(self):
+        names = [f"CalcHourglass{ending}" for ending in ("Elements", "Nodes", "Faces")]
+        log = self.runs(*((f"p={name} t={t}", t) for name in names for t in (1, 2)))
+        self.plot("line", log, "--x", "t", "--panel", "p", "--grid", 3)
+        starts = {text for text in self.texts if text.startswith("Calc")}
+        self.assertEqual(starts, {"CalcHourglass"})
+
     def test_top_down_over_time(self):
         names = ("retiring", "bad-spec", "fe-bound", "be-bound")
         columns = {f"topdown-{name}": [share] * 4 for name, share in zip(names, (40, 10, 20, 30))}

@@ -78,6 +78,28 @@ class Report(Case):
         self.assertEqual([gate["result"] for gate in self.saved(page, "gates")], ["fail"] * 3)
         self.assertRegex(text, r"new, threads=4: 1 odd run\s+\S*t4-3.csv is odd")
 
+    def test_cells_with_top_down_shares_get_their_figure(self):
+        names = ("retiring", "bad-spec", "fe-bound", "be-bound")
+        for system, shares in ("old", (10, 10, 10, 70)), ("new", (70, 10, 10, 10)):
+            columns = {f"topdown-{name}": [share] * 4 for name, share in zip(names, shares)}
+            self.write(native([1] * 4, **columns), f"{system}/0.csv")
+        for arguments in ["{system}/*.csv"], ["old", "new"]:
+            page = self.page(*arguments)
+            self.assertIn('"plot","topdown"', page)
+            self.assertIn("Share of slots", page)
+        self.assertNotIn("Share of slots", self.page("{system}/*.csv", "--metric", "bandwidth"))
+        self.assertNotIn("Share of slots", self.page(self.experiment()))
+
+    def test_the_highest_of_many_lines_are_told(self):
+        for line in range(1, 9):
+            for threads in 1, 2, 4, 8:
+                self.write(native([line * min(threads, 4 if line > 5 else 8)]), f"k{line}-{threads}.csv")
+        text = Outline(self.page("{kernel}-{threads}.csv")).text
+        self.assertIn("As threads grows, 3 of the 8 lines level off.", text)
+        told = re.findall(r"(k\d): bandwidth (stops growing at|still grows up to) threads = (\d)", text)
+        self.assertEqual(told[:2], [("k5", "still grows up to", "8"), ("k4", "still grows up to", "8")])
+        self.assertIn(("k7", "stops growing at", "4"), told)
+
     def test_a_saved_table_is_the_one_that_table_gives(self):
         page = self.page(self.experiment(), "--rows", "threads", "--cols", "system")
         table = self.call("table", "{system}/t{threads}-*.csv", "--rows", "threads", "--cols", "system", "--format=csv")

@@ -1,6 +1,7 @@
 #include "cli/commands/report/answer.h"
 
 #include "cli/present/verdict.h"
+#include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 #include "stats/experiment/consensus.h"
 #include "stats/experiment/sweep.h"
@@ -70,20 +71,37 @@ static void tell_largest_changes(Document *document, const Pivot *pivot) {
     }
 }
 
+static const SweepPoint *told_point(const Sweep *sweep) {
+    return sweep->knee ? sweep->knee : sweep_last(sweep);
+}
+
+static const char *course_of(const Sweep *sweep) {
+    bool is_time = aggregate_is_time(sweep->judged);
+    if (sweep->knee && sweep_only_worsens(sweep))
+        return "is best at the first point,";
+    if (sweep->knee)
+        return is_time ? "stops falling at" : "stops growing at";
+    if (!sweep_still_improves(sweep))
+        return "levels off only just before";
+    return is_time ? "still falls up to" : "still grows up to";
+}
+
+// The most traffic or time matters most.
+static int highest_first(const void *a, const void *b) {
+    double left = told_point(*(Sweep *const *)a)->value.mean;
+    double right = told_point(*(Sweep *const *)b)->value.mean;
+    return (left < right) - (left > right);
+}
+
 static void tell_line(Document *document, const Results *results, const Sweep *sweep) {
-    const SweepPoint *point = sweep->knee ? sweep->knee : sweep_last(sweep);
-    if (!sweep->judged || isnan(point->value.mean))
-        return;
+    const SweepPoint *point = told_point(sweep);
     g_autoptr(GString) text = g_string_new("");
     FOR_EACH (Factor, factor, results->factors)
         if (factor->varies && factor != sweep->along && levels_get(point->cell->levels, factor->name))
             text_list_add(text, ", ",
                           query_label(results->query, levels_get(point->cell->levels, factor->name)));
     text_list_add(text, ": ", sweep->judged->name);
-    const char *course = aggregate_is_time(sweep->judged) ? "stops falling at" : "stops growing at";
-    if (!sweep->knee || sweep_only_worsens(sweep))
-        course = sweep->knee ? "is best at the first point," : "has not levelled off by";
-    g_string_append_printf(text, " %s %s = %s, where it is %s", course,
+    g_string_append_printf(text, " %s %s = %s, where it is %s", course_of(sweep),
                            query_label(results->query, sweep->along->name), point->level,
                            quantity(point->value.mean, sweep->judged->unit).text);
     if (sweep->follows_traffic && !isnan(point->utilisation))
@@ -111,24 +129,29 @@ static void tell_lines(Document *document, const Results *results, const Factor 
     for (size_t i = 0; i < lines->len; i++) {
         parts[i] = *results;
         parts[i].cells = lines->pdata[i];
-        Sweep *sweep = sweep_new(&parts[i], x->name, NULL, NULL);
-        if (!sweep)
+        g_autoptr(Sweep) sweep = sweep_new(&parts[i], x->name, NULL, NULL);
+        if (!sweep || !sweep->judged || isnan(told_point(sweep)->value.mean))
             continue;
-        g_ptr_array_add(sweeps, sweep);
         level += sweep->knee != NULL;
+        g_ptr_array_add(sweeps, g_steal_pointer(&sweep));
     }
+    g_ptr_array_sort(sweeps, highest_first);
     if (sweeps->len > MOST_TOLD) {
-        g_autofree char *tally =
-            g_strdup_printf("Of the %u lines, %zu stop improving before %s reaches its last level.",
-                            sweeps->len, level, query_label(results->query, x->name));
+        Phrase count = level == 0 ? (Phrase){"none"} : phrase("%zu", level);
+        g_autofree char *tally = g_strdup_printf(
+            "As %s grows, %s of the %u lines level%s off. The %d highest lines are these.",
+            query_label(results->query, x->name), count.text, sweeps->len, level < 2 ? "s" : "", MOST_TOLD);
         tell(document, SIZE_MAX, tally);
     }
     for (size_t i = 0; i < MIN(sweeps->len, MOST_TOLD); i++)
         tell_line(document, results, sweeps->pdata[i]);
-    if (lines->len > MOST_TOLD)
+    if (level)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN,
-                     "The figure has %u further line%s; 'bwlens scaling' with --where judges any one.",
-                     lines->len - MOST_TOLD, plural(lines->len - MOST_TOLD));
+                     "A line counts as level from the point after which it gains less than %.0f%%.",
+                     100 * threshold("scaling.gain"));
+    if (sweeps->len > MOST_TOLD)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "To judge any other line, run 'bwlens scaling' and choose the line with --where.");
 }
 
 static void tell_bottlenecks(Document *document, const Pivot *pivot) {
@@ -145,8 +168,13 @@ static void tell_bottlenecks(Document *document, const Pivot *pivot) {
         counts[index] += *label.text != '\0';
     }
     g_autoptr(GString) list = g_string_new("");
-    for (size_t i = 0; i < names->len; i++)
+    size_t unknown = pivot_cell_count(pivot);
+    for (size_t i = 0; i < names->len; i++) {
         g_string_append_printf(list, "%s'%s' in %zu", i ? ", " : "", (char *)names->pdata[i], counts[i]);
+        unknown -= counts[i];
+    }
+    if (unknown)
+        g_string_append_printf(list, "; the logs name none for the other %zu", unknown);
     g_autofree char *sentence =
         g_strdup_printf("Of the %zu cells, the bottleneck is %s.%s", pivot_cell_count(pivot), list->str,
                         strchr(list->str, '?') ? " The ? marks a guess." : "");
@@ -166,7 +194,7 @@ static void tell_extremes(Document *document, const Pivot *pivot, size_t metric)
             values[end] = own->estimate.mean;
         }
     }
-    if (ends[0] == SIZE_MAX || ends[1] == SIZE_MAX)
+    if (ends[0] == SIZE_MAX || ends[1] == SIZE_MAX || ends[0] == ends[1])
         return;
     const Measure *measure = pivot_metric(pivot, metric);
     g_autofree char *sentence =

@@ -122,6 +122,14 @@ static void add_history(Page *page, const Trend *trend) {
                     (Mapping){.x = trend->along->name, .panel = panel ? panel->name : NULL});
 }
 
+// --metric would choose the parts of the stack, and the page then is about those metrics.
+static void add_topdown(Page *page, Mapping mapping) {
+    if (page->study->plan.query.names->len || (mapping.series && mapping.panel))
+        return;
+    page_add_figure(page, &topdown_chart,
+                    (Mapping){.x = mapping.x, .panel = mapping.series ? mapping.series : mapping.panel});
+}
+
 static void add_roofline(Page *page, Mapping mapping) {
     const Results *results = page->study->results;
     const Measure *intensity = rows_measure(results->rows, "intensity");
@@ -160,8 +168,10 @@ static void report_experiment(Page *page) {
     else
         lay_out_experiment_answer(page->document, pivot,
                                   results_find_factor(study->results, mapping.x ? mapping.x : ""));
-    if (!trend)
+    if (!trend) {
         add_figures(page, pivot, mapping);
+        add_topdown(page, mapping);
+    }
     add_roofline(page, mapping);
     page_add_heading(page, "Results");
     lay_out_pivot(page->document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
@@ -181,6 +191,7 @@ static void report_groups(Page *page) {
     page->title = g_strdup_printf("%s against %s", names, pivot_cell(pivot, pivot->reference)->title);
     lay_out_comparison_answer(page->document, pivot);
     page_add_figure(page, &compare_chart, (Mapping){.baseline = page->options->mapping.baseline});
+    add_topdown(page, (Mapping){0});
     page_add_heading(page, "Changes");
     lay_out_comparison(page->document, pivot);
     page->warnings = study_warnings(page->study, pivot->warnings);
@@ -196,6 +207,7 @@ static bool report_sweep(Page *page) {
     page_add_gates(page, every_point);
     lay_out_sweep_answer(page->document, sweep);
     page_add_figure(page, &scaling_chart, (Mapping){0});
+    add_topdown(page, (Mapping){0});
     page_add_heading(page, "Points");
     lay_out_sweep(page->document, sweep);
     page->warnings = study_warnings(page->study, sweep->warnings);

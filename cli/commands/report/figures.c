@@ -117,7 +117,7 @@ bool page_add_figure(Page *page, const Chart *chart, Mapping mapping) {
     unsigned takes = chart->view == VIEW_EACH ? 0 : TAKES_ODD;
     if (chart == &compare_chart || chart == &scaling_chart || mapping.baseline)
         takes |= TAKES_PAIRS;
-    if (chart == &line_chart || chart == &bar_chart)
+    if (chart == &line_chart || chart == &bar_chart || chart == &topdown_chart)
         takes |= TAKES_PANELS;
     const char *chosen[][2] = {{"x", mapping.x},
                                {"series", mapping.series},
