@@ -172,13 +172,15 @@ GPtrArray *configurations_of(const Orders *orders, Warnings *slips, GError **err
         const char *command = commands[i] + (label ? strlen(label) + 1 : 0);
         if (head_of(commands[i]) == HEAD_EITHER)
             return FAIL_NULL(error,
-                             "'%s' may begin with a label or with a variable; write a label in lower case, "
+                             "it is unclear whether '%s' begins with a label or sets a variable; write a "
+                             "label in lower case, "
                              "or put env before a variable",
                              commands[i]);
         if (!*text_skip_blanks(command) || *command == '-')
             return FAIL_NULL(error, "'%s' is no command; give each as one argument, in quotes", commands[i]);
         if (!g_hash_table_add(names, g_strdup(name)))
-            return FAIL_NULL(error, "two commands go by '%s'; give each its own label, as in 'old=COMMAND'",
+            return FAIL_NULL(error,
+                             "two commands have the label '%s'; give each its own label, as in 'old=COMMAND'",
                              name);
         Listing listing = {
             .orders = orders, .settings = settings, .command = command, .levels = levels, .list = list};

@@ -50,9 +50,8 @@ bool peak_measure(const Kernels *kernels, Speeds *speeds, Warnings *doubts, GErr
             cpus->len, online);
     if (!kernels->non_temporal)
         warnings_add(doubts, WARN_DOUBTFUL_PEAK,
-                     "copy and triad had plain stores, and a CPU that reads a line before it writes it moved "
-                     "up to half as "
-                     "much again as is counted; the peak may be too low");
+                     "the peak may be too low, since copy and triad used plain stores; a CPU that reads each "
+                     "line before it writes it moves up to 1.5 times the bytes that are counted");
     for (size_t i = 0; i < count; i++)
         if (!team_measure(kernels, (int *)cpus->data, trials[i].threads, (size_t)trials[i].bytes,
                           KERNEL_SECONDS, trials[i].best, error))

@@ -43,7 +43,7 @@ static bool read_levels(const char *set, Setting *setting, size_t most, GError *
     FOR_EACH (char, level, setting->levels)
         if (!*level || !g_hash_table_add(seen, level))
             return FAIL(error,
-                        "--set %s has a level that is empty or stands twice; write it like threads=1,2,4",
+                        "--set %s has a level that is empty or is listed twice; write it like threads=1,2,4",
                         set);
     return true;
 }

@@ -37,10 +37,10 @@ static bool read_extractors(Options *options, ExtractKind kind, char **texts, GE
             continue;
         if (catalog_reserves(options->catalog, extractor->name) || strchr(extractor->name, '@') ||
             text_is_one_of(extractor->name, "time|peak"))
-            return FAIL(
-                error,
-                "--value %s: that name is a metric's, or cannot be one; choose another, such as reported_%s",
-                extractor->name, extractor->name);
+            return FAIL(error,
+                        "--value %s: a metric has that name already, or it is not a valid name; choose "
+                        "another, such as reported_%s",
+                        extractor->name, extractor->name);
         g_ptr_array_add(options->plan.load.read.projection.value_names, extractor->name);
     }
     return true;

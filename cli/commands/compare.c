@@ -20,9 +20,9 @@ static int run_compare(Options *options, GError **error) {
     g_autoptr(Warnings) warnings = study_warnings(study, pivot->warnings);
     size_t runs = study->results->rows->len;
     if (runs == g_strv_length(options->arguments) && runs > 3 && !options->plan.query.exact)
-        warnings_add(
-            warnings, WARN_TOO_FEW_RUNS,
-            "each argument is a group of one run; to pool repeats, quote the glob, as in before='old*.csv'");
+        warnings_add(warnings, WARN_TOO_FEW_RUNS,
+                     "each file is taken as a group of its own, with a single run; to pool repeats, quote "
+                     "the glob, as in before='old*.csv'");
     if (options->format == FORMAT_JSON)
         return gating_present(&gating, options, json_of_comparison(pivot), NULL, warnings, error);
     g_autoptr(Document) document = document_new();

@@ -32,8 +32,9 @@ static bool check_form(const Export *export, GError **error) {
                         "--interval, or export as csv",
                         analysis->run->name);
         if (export->form == FORM_TIDY && analysis->shown->len == 0 && !export->events)
-            warnings_add(analysis->warnings, WARN_MISSING_METRIC,
-                         "the log gives no metric, so it has no rows; --events adds its raw events");
+            warnings_add(
+                analysis->warnings, WARN_MISSING_METRIC,
+                "the log gives no metric, so the export has no rows for it; --events adds its raw events");
         // The log then carries the peak, so that utilisation survives too.
         analysis->run->peak = analysis->peak.rate;
         analysis->run->peak_theoretical = analysis->peak.theoretical;

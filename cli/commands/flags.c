@@ -118,7 +118,7 @@ bool flags_check_chart(const Options *options, const char *chart, GError **error
             continue;
         g_autoptr(GString) charts = g_string_new(flag->charts);
         g_string_replace(charts, "|", ", ", 0);
-        return FAIL(error, "plot %s cannot honour --%s%s; it is for %s", chart, flag->name,
+        return FAIL(error, "plot %s has no use for --%s%s; that flag is for %s", chart, flag->name,
                     g_str_equal(flag->name, "clock") ? ", having no wall-clock axis" : "", charts->str);
     }
     return true;

@@ -63,8 +63,8 @@ void gating_warn(const Gating *gating, Warnings *warnings) {
             continue;
         g_autofree char *sentence = gate_sentence(check);
         warnings_add(warnings, WARN_INCONCLUSIVE,
-                     "--fail-if '%s' is inconclusive, and does not trip: %s. --pass-if would stop the build, "
-                     "since it passes only on proof",
+                     "--fail-if '%s' is inconclusive, so the exit status stays 0: %s. To stop the build in "
+                     "such a case, use --pass-if, which passes only on proof",
                      check->gate->text, sentence);
     }
 }

@@ -9,7 +9,7 @@ bool choose_table_factors(const Results *results, char **rows, const char *colum
         if (!factor)
             return false;
         if (g_ptr_array_find(keys, factor, NULL) || factor == *across)
-            return FAIL(error, "%s stands twice in --rows and --cols; give it one place", *name);
+            return FAIL(error, "%s is named twice in --rows and --cols; name it only once", *name);
         g_ptr_array_add(keys, factor);
     }
     for (Factor *next = NULL; !rows && !columns && (next = results_next_varying(results, keys));)

@@ -61,8 +61,9 @@ static void advise_collecting(GPtrArray *advice, const Summary *summary, unsigne
             "and "
             "_sch1 events are needed");
     if ((needs & NEEDS_PEAK) && !records)
-        SAY(advice, "To judge the traffic, give --peak the file of 'bwlens peak -o peak.json', STREAM or mlc "
-                    "--max_bandwidth on that machine, or its memory type, as in --peak DDR4-3200x8");
+        SAY(advice, "To judge the traffic, bwlens needs that machine's peak bandwidth. Give --peak the "
+                    "output of 'bwlens peak -o peak.json', of STREAM or of mlc --max_bandwidth. Or give the "
+                    "memory type, as in --peak DDR4-3200x8");
     if ((needs & NEEDS_STALLS) && !records)
         advise_stalls(advice, run, has_traffic);
 }

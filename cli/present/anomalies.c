@@ -79,10 +79,8 @@ static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
     Estimate batches = batch_means_of(primary);
     if (batches.n)
         SAY(remarks,
-            "Within this run, the means of five equal stretches put %s at %s (95%%). That holds only if the "
-            "run is steady, "
-            "and "
-            "leaves out run-to-run variation.",
+            "From five equal stretches of this one run, %s is %s (95%% interval). That holds only if the run "
+            "is steady, and it leaves out the variation between runs.",
             primary->name, quantity_range(estimate_floor(&batches), batches.high, primary->unit).text);
 }
 
@@ -108,13 +106,13 @@ GPtrArray *remarks_on(const Cell *cell) {
         remark_on_differing(cell, remarks);
     remark_on_order(cell, remarks);
     if (count == 3)
-        SAY(remarks,
-            "Three runs can hardly show that one is higher or lower than the rest; five show far more.");
+        SAY(remarks, "With only three runs, an odd one is easily missed. Collect five or more.");
     if (sampled && aligned < 3)
-        SAY(remarks, "Shapes were not compared: that takes three runs of similar length, with ten samples or "
-                     "more each.");
+        SAY(remarks, "The runs were not compared over time. That takes three runs of similar length, each "
+                     "with ten samples or more.");
     else if (sampled && aligned < count)
-        SAY(remarks, "The shapes of %zu run%s were not compared, since their lengths differ too much.",
+        SAY(remarks,
+            "The curves of %zu run%s were not compared with the others, since the lengths differ too much.",
             count - aligned, plural(count - aligned));
     return remarks;
 }

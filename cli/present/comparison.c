@@ -15,10 +15,11 @@ const char *obstacle_clause(const Change *change) {
 static void describe_unclear(Document *document, ElementKind kind, const char *opening,
                              const Change *change) {
     const Contrast *contrast = &change->contrast;
-    g_autofree char *reach = contrast->detectable > 2
-                                 ? g_strdup("These runs are too few or too noisy to show even a doubling.")
-                                 : g_strdup_printf("These runs could show a change of about %s or more.",
-                                                   quantity(contrast->detectable - 1, "%").text);
+    g_autofree char *reach =
+        contrast->detectable > 2
+            ? g_strdup("These runs are too few or too noisy to show even a doubling.")
+            : g_strdup_printf("A change would have to be about %s or more for these runs to show it.",
+                              quantity(contrast->detectable - 1, "%").text);
     document_add(document, kind, kind == ELEMENT_NOTE ? TONE_ANSWER : TONE_PLAIN,
                  "%s%s shows no clear change (%s, 95%% interval %s to %s). %s", opening,
                  change->baseline->name, quantity_change(contrast->ratio).text,

@@ -138,7 +138,7 @@ static void cite_budget(const Budget *budget, GPtrArray *evidence) {
                           cost_of(cause, cost).text);
     }
     if (possible->len)
-        SAY(evidence, "By their counts, these could take many of the cycles: %s.", possible->str);
+        SAY(evidence, "These events are frequent enough to cost many of the cycles: %s.", possible->str);
     if (ruled_out->len)
         SAY(evidence, "These are ruled out, since each takes under %.0f%% of the cycles: %s.",
             100 * threshold("budget.ruled_out"), ruled_out->str);
@@ -173,7 +173,7 @@ static void cite_cores(const Verdict *verdict, const Readings *readings, GPtrArr
 static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
     const Metric *cpu = analysis_metric(analysis, "cpu");
     if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))
-        SAY(evidence, "The region is so short that its counts are mostly the marker's own.");
+        SAY(evidence, "The region is so short that its counts are mostly the overhead of LIKWID's markers.");
     FOR_EACH (Track, track, analysis->run->tracks)
         if (track->blind_spot)
             SAY(evidence, "%c%s.", g_ascii_toupper(*track->blind_spot), track->blind_spot + 1);

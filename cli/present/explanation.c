@@ -145,7 +145,8 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
     if (times->len && track->timing)
         SAY(notes, "%s", track->timing);
     if (metric->timed && metric->measured < 0.9999 * run_seconds(analysis->run))
-        SAY(notes, "Only the %.7g s in which every counter has a value count, of the run's %.7g s.",
+        SAY(notes,
+            "Every counter has a value for only %.7g s of the run's %.7g s, and only that time is used.",
             metric->measured, run_seconds(analysis->run));
     if (peaks->len)
         SAY(notes, "The machine's peak is %s: %s.%s", quantity(analysis->peak.rate, "B/s").text,

@@ -64,8 +64,9 @@ static void add_way_to_decide(GString *text, const GateCheck *check) {
     else if (runs == 0 || runs > MOST_RUNS_ADVISED)
         g_string_append(text, ". It lies too near the limit for more runs to decide");
     else
-        g_string_append_printf(text, ". If that estimate holds, about %zu runs%s would decide it", runs,
-                               check->gate->relative ? " a side" : "");
+        g_string_append_printf(
+            text, ". If the change is as large as it seems now, about %zu runs%s would decide it", runs,
+            check->gate->relative ? " a side" : "");
     if (g_str_equal(aggregate->name, "duration"))
         g_string_append(
             text,
@@ -121,7 +122,7 @@ char *odd_sentence(const OddCheck *check) {
             check->scarce->primary, check->scarce_runs);
     if (check->excused)
         return g_strdup_printf(
-            "%zu run%s odd in %s own cell, but no more so than chance gives among this many cells",
+            "%zu run%s odd in %s own cell, but among this many cells that can happen by chance",
             check->excused, check->excused == 1 ? " is" : "s are", check->excused == 1 ? "its" : "their");
     return g_strdup("no run is odd");
 }

@@ -32,8 +32,10 @@ static void lay_out_figure(Document *document, const Cell *cell) {
                      "Every run gives the same value, so the interval has no width; the log may be too "
                      "coarse to show their spread.");
     else if (likely > estimate->n)
-        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
-                     "An interval of ±1%% takes about %zu runs; %zu to be 90%% sure.", likely, sure);
+        document_add(
+            document, ELEMENT_ITEM, TONE_PLAIN,
+            "An interval of ±1%% takes about %zu runs. With %zu runs, the chance of reaching it is 90%%.",
+            likely, sure);
     else if (likely)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN,
                      "That is within ±1%%, so no more runs are needed for it.");

@@ -49,7 +49,8 @@ void cite_simulation(const Simulation *simulation, const Verdict *verdict, const
         Phrase share = simulation->ceiling >= 1 ? (Phrase){"all"}
                                                 : phrase("at most %.0f%%", ceil(100 * simulation->ceiling));
         SAY(evidence,
-            "No more than %s misses follow no stream. At %s each, they can take %s of the user time; from "
+            "At most %s misses are scattered, so that a prefetcher cannot hide them. At %s each, they can "
+            "take %s of the user time; from "
             "%.0f%% "
             "memory counts as the limit.",
             quantity(round(simulation->irregular), "1").text, quantity(simulation->latency, "s").text,

@@ -38,8 +38,8 @@ static bool answer_by_phases(GPtrArray *answer, const Sweep *sweep) {
     bool bound = conclusion.verdict.kind == VERDICT_BANDWIDTH_BOUND;
     if (bound)
         SAY(answer,
-            "The means hide a full bus: with %s it is the limit for %.0f%% of the busy time. %s "
-            "--steady leaves set-up out, and 'summary --by socket' shows each socket.",
+            "The whole run's mean hides a full bus: with %s, the bus is the limit for %.0f%% of the busy "
+            "time. %s Use --steady to leave the set-up out; 'summary --by socket' shows each socket.",
             place(sweep, sweep_last(sweep)).text, 100 * conclusion.share, (char *)evidence->pdata[0]);
     return bound;
 }

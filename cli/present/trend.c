@@ -36,13 +36,15 @@ static void remark_on_blips(Document *document, const Trend *trend, const Histor
     g_autofree char *list = text_join_briefly(passed);
     if (unsettled < history->cells->len)
         document_add(document, ELEMENT_ITEM, TONE_ALERT,
-                     "Since %s, %s stands apart: %s after %s. It takes %d builds to tell whether that lasts.",
+                     "Since %s, %s has been different: it is %s, and was %s. It takes %d builds to tell "
+                     "whether that lasts.",
                      build_at(history, unsettled)->title, measure->name,
                      quantity(history->values[unsettled], measure->unit).text,
                      quantity(last_level(history), measure->unit).text, HISTORY_LASTING);
     if (passed->len)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN,
-                     "Passed over as blips, since their %s does not last: %s.", measure->name, list);
+                     "These builds are ignored as blips, since their change in %s does not last: %s.",
+                     measure->name, list);
 }
 
 static void lay_out_recent(Document *document, const Trend *trend) {
@@ -133,8 +135,9 @@ void lay_out_trend(Document *document, const Trend *trend) {
         add_rows(table, trend, history);
     if (changes)
         table_set_key(
-            table, "Each build counts once, by its mean. The change came with one of the suspects, with 95% "
-                   "confidence; its interval takes the place as known.");
+            table,
+            "Each build counts once, by the mean of its runs. With 95% confidence, the change came with one "
+            "of the suspect builds. The interval of its size assumes that the named build is the right one.");
     lay_out_recent(document, trend);
 }
 

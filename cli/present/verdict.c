@@ -42,7 +42,7 @@ static const char *kind_sentence(const Verdict *verdict) {
     case VERDICT_LATENCY_BOUND: return "The memory bus has room.";
     case VERDICT_MEMORY_BOUND:
         if (verdict->bottleneck == BOTTLENECK_DRAM)
-            return "Whether for its bandwidth or its latency is open.";
+            return "The log does not show whether bandwidth or latency is the cause.";
         return in_memory || verdict->kind_is_clue ? "" : "The cores also wait for memory.";
     case VERDICT_NOT_MEMORY_BOUND:
         return named ? "" : "Nothing shows that memory is the limit, but the log does not show what is.";
@@ -149,7 +149,7 @@ static void lay_out_tree(Document *document, const Summary *summary) {
         if (parent != NO_NODE && topdown_node(node)->depth > 1 &&
             topdown->shares[node] > topdown->shares[parent])
             table_set_key(table, "The nodes under memory_bound are shares of cycles and not of slots, so "
-                                 "they can pass their parent.");
+                                 "they can be larger than memory_bound itself.");
     }
 }
 

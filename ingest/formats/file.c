@@ -12,7 +12,7 @@ typedef struct {
 
 static void refuse(Import *import, Preamble seen) {
     const char *cause = "no counter log is recognised in it; bwlens reads " FORMAT_LIST
-                        ", and tables headed like 'time [s],memory.read [B]'";
+                        ", and tables with a heading such as 'time [s],memory.read [B]'";
     if (!seen.text)
         cause =
             "the file is empty; check that the tool ran, and note that perf stat writes to standard error";

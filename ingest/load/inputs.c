@@ -64,9 +64,10 @@ static bool add_argument(Inputs *inputs, const char *text, const Selection *sele
     bool unpaired = paired->len == 0 && ((GPtrArray *)sides->pdata[0])->len &&
                     ((GPtrArray *)sides->pdata[sides->len - 1])->len;
     g_ptr_array_extend_and_steal(inputs->inputs, paired);
-    return !unpaired ||
-           FAIL(error, "%s: no file has a partner with the same levels; give both sides the same {names}",
-                argument->text);
+    return !unpaired || FAIL(error,
+                             "%s: no file on one side of the '+' has the same levels as a file on the other; "
+                             "give both sides the same {names}",
+                             argument->text);
 }
 
 // Whether the arguments would be averaged if they were not made groups.

@@ -134,10 +134,10 @@ static void give_by_place(const GPtrArray *matches, const char *path, const GPtr
     if (all_between_runs(matches, runs)) {
         follow = ends_early(runs);
         warn_of_guess(matches, path, runs,
-                      follow
-                          ? "and the last run seems cut short, so each match is taken to follow its run"
-                          : "each time between two, and is taken to precede its run; if it follows instead, "
-                            "every one is off by one run, so take the unfinished last run off the log");
+                      follow ? "and the last run seems cut short, so each match is taken to follow its run"
+                             : "each time between two runs, and each match is taken to belong to the run "
+                               "after it; if the program prints it after its run, every match is off by one, "
+                               "so remove the unfinished last run from the log");
     }
     g_autofree size_t *owners = g_new(size_t, matches->len);
     for (size_t i = 0, next = 0; i < matches->len; i++) {
@@ -282,7 +282,8 @@ void matches_apply_beside(const GArray *matches, const char *path, const GPtrArr
         bool one_each = list->len == owners->len;
         // A level can hold for all the runs, but one result given to each would pass for many.
         if (!one_each && owners->len > 1 && ((Match *)list->pdata[0])->extractor->kind == EXTRACT_VALUE) {
-            warn_of_guess(list, path, owners, "so it cannot be told whose each is, and all are left out");
+            warn_of_guess(list, path, owners,
+                          "so it is unclear which run each match belongs to, and all are left out");
             continue;
         }
         for (size_t i = 0; i < owners->len; i++)

@@ -116,7 +116,7 @@ static const char *fault_of_row(char **row, const GPtrArray *builtin) {
     FOR_EACH (char *, other, builtin)
         known |= g_str_equal(other[ROLE], row[ROLE]);
     if (!known)
-        return "its first cell is no role, such as memory.read; part the cells by tabs";
+        return "its first cell is no role, such as memory.read; separate the cells with tabs";
     if (!number_parse(row[SIZE], '.', &size))
         return "its size is no number; give the bytes per count, such as 64";
     if (!text_is_one_of(row[VENDOR], "|intel|amd|arm|ibm|if-intel"))

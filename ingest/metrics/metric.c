@@ -355,10 +355,11 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
         term->degree = term->untimed = 0;
     }
     if (term->degree != 0 && term->degree != 1)
-        return FAIL_NULL(error,
-                         "%s is neither an amount nor a rate or ratio, so it would depend on the sampling; "
-                         "divide each count by time",
-                         metric->name);
+        return FAIL_NULL(
+            error,
+            "%s is not a count, a rate or a ratio, so its value would depend on the sampling interval; "
+            "divide each count by time",
+            metric->name);
     term_collect(term, TERM_COUNTER, metric->counters);
     compute(metric, resolver_run(resolver));
     if (term->has_own_unit)

@@ -137,8 +137,8 @@ void run_inherit(Run *run, const Run *part) {
             run_set_value(run, value->name, value->unit, value->number);
         } else if (!isnan(own->number) && own->number != value->number) {
             warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,
-                         "the logs of one run give different values of %s, which may add up or average, so "
-                         "it is left out",
+                         "the logs of one run give different values of %s; it is left out, since bwlens "
+                         "cannot tell whether to add or average them",
                          value->name);
             own->number = NAN;
         }

@@ -56,9 +56,8 @@ static void report_use(Import *import) {
     gssize more = (gssize)(import->track->stored - import->stored_reported);
     import->stored_reported = import->track->stored;
     if (options->room && (gssize)g_atomic_pointer_add(options->room, -more) < more)
-        import_fail(
-            import,
-            "the series in use pass the limit on memory; split the log, or leave out --events and --by");
+        import_fail(import, "the counters that this command needs do not fit within the limit on memory; "
+                            "split the log, or leave out --events and --by");
     if (options->progress)
         options->progress(lines_bytes_read(import->lines) - import->bytes_reported);
     import->bytes_reported = lines_bytes_read(import->lines);
@@ -244,6 +243,7 @@ Nanos import_assume_interval(Import *import) {
                                             : "The log has no times; 1 s a sample is assumed.");
     if (!stated)
         import_warn(import, WARN_ASSUMED_INTERVAL,
-                    "nothing gives the interval, so each sample is taken as 1 s; state it with --interval");
+                    "the log does not give its sampling interval, so each sample is taken as 1 s; state it "
+                    "with --interval");
     return stated ? import->options->interval : SECOND;
 }

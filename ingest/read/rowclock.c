@@ -79,7 +79,8 @@ static void follow_daylight_saving(RowClock *clock, Stamp stamp, Nanos *step) {
     Nanos utc = stamp_to_utc(stamp, zone, NULL);
     if (zone_offset_at(zone, utc - 3 * HOUR) == zone_offset_at(zone, utc + 3 * HOUR))
         import_warn_here(clock->import, WARN_CLOCK_CHANGE,
-                         "the stamps jump by an hour, taken as a change of daylight saving; name the log's "
+                         "the time stamps jump by an hour, which is taken as a change of daylight saving "
+                         "time; name the log's "
                          "zone with --tz");
 }
 
@@ -230,10 +231,10 @@ static void times_from_stamps(RowClock *clock, Nanos *starts, Nanos *ends) {
                                                                                        : ends[i - 1];
     }
     if (!clock->import->track->timing)
-        clock->import->track->timing =
-            g_strdup(clock->has_origin ? "Each sample lasts from the stamp before it to its own."
-                                       : "Each sample lasts from the stamp before it to its own; the first "
-                                         "is taken to be as long as the others.");
+        clock->import->track->timing = g_strdup(
+            clock->has_origin ? "Each sample lasts from the previous time stamp to its own."
+                              : "Each sample lasts from the previous time stamp to its own; the first "
+                                "is taken to be as long as the others.");
 }
 
 void row_clock_finish(RowClock *clock, double tick_rate) {

@@ -20,9 +20,10 @@ static void check_font(Scene *scene, PangoContext *context, const PangoFontDescr
         warnings_add(scene->warnings, WARN_FONT,
                      "no font is installed, so the figure has no text; install fonts-liberation");
     else if (named && !text_equal(family, scene->font))
-        warnings_add(scene->warnings, WARN_FONT,
-                     "the font '%s' is not installed, and %s stands in; 'fc-list : family' lists the names",
-                     scene->font, family);
+        warnings_add(
+            scene->warnings, WARN_FONT,
+            "the font '%s' is not installed, so %s is used instead; 'fc-list : family' lists the names",
+            scene->font, family);
     pango_font_description_free(found);
     g_clear_object(&font);
 }

@@ -333,7 +333,8 @@ static void write_caption(const Plot *plot, const GPtrArray *summaries) {
             caption,
             " Samples too close to tell apart are drawn as their mean, in a pale band of their range.");
     if (shows_phases(plot))
-        g_string_append(caption, " Dotted lines part the phases, which are labelled where there is room.");
+        g_string_append(caption,
+                        " Dotted lines separate the phases, which are labelled where there is room.");
     if (plot->has_peak)
         caption_peak(plot->figure, &analysis->peak);
 }
@@ -427,9 +428,10 @@ static bool draw_utilisation(Study *study, const Mapping *mapping, Drawing *draw
     FOR_EACH (char, name, query->names)
         if (!text_is_one_of(name, "utilisation|bus_utilisation|bandwidth") &&
             !(catalog_find(query->catalog, name) && catalog_find(query->catalog, name)->by_user))
-            return FAIL(error,
-                        "this chart draws utilisation, and cannot honour --metric %s; use 'plot timeline'",
-                        name);
+            return FAIL(
+                error,
+                "this chart always draws utilisation, so it cannot draw --metric %s; use 'plot timeline'",
+                name);
     return draw_over_time(study, mapping, true, drawing, error);
 }
 

@@ -74,13 +74,15 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
                                          : " or the other metrics drawn.");
     FOR_EACH (History, history, shown)
         if (history_unsettled(history) < history->cells->len)
-            g_string_append_printf(figure->caption, " Since %s, %s stands apart, but has not lasted yet.",
-                                   ((Cell *)history->cells->pdata[history_unsettled(history)])->title,
-                                   pivot_metric(trend->pivot, history->metric)->name);
+            g_string_append_printf(
+                figure->caption,
+                " Since %s, %s has been different, but for too few builds to count as lasting.",
+                ((Cell *)history->cells->pdata[history_unsettled(history)])->title,
+                pivot_metric(trend->pivot, history->metric)->name);
     bool raised = false;
     FOR_EACH (Panel, panel, figure->panels)
         raised |= panel->y.low > 0;
-    g_string_append_printf(figure->caption, " Open marks are blips, which it passes over.%s",
+    g_string_append_printf(figure->caption, " Open marks are blips, which the line ignores.%s",
                            raised ? " The value axis does not begin at 0." : "");
 }
 
@@ -130,7 +132,7 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     if (drawing->panel)
         g_ptr_array_add(keys, (Factor *)drawing->panel);
     if (drawing->panel && drawing->panel == trend->along)
-        return FAIL(error, "%s is given to both --x and --panel; give it one place", trend->along->name);
+        return FAIL(error, "%s is given to both --x and --panel; give it to only one", trend->along->name);
     if (!results_check_apart(study->results, keys, "give it to --panel", error))
         return false;
     g_autoptr(GPtrArray) shown = g_ptr_array_new();

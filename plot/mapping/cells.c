@@ -117,8 +117,8 @@ void cells_write_caption(const Plot *plot) {
                                plot->marks->noun, plot->missing == 1 ? " was" : "s were",
                                plot->marks->arrangement == ARRANGE_STACKS ? "out of the stacks" : "as a gap");
     if (plot->unmatched)
-        g_string_append_printf(caption, " %zu %s no ratio, for want of a baseline.", plot->unmatched,
-                               plot->unmatched == 1 ? "has" : "have");
+        g_string_append_printf(caption, " %zu %s no ratio, since there is no baseline to compare with.",
+                               plot->unmatched, plot->unmatched == 1 ? "has" : "have");
     if (plot->empty_series)
         g_string_append_printf(caption, " Levels of %s that were not measured in this way are left out.",
                                channel_name(&table->series, figure, &table->study->plan.query));

@@ -45,11 +45,11 @@ static bool choose_x(LongTable *table, const char *name, Spread spread, GPtrArra
     // One group of bars needs no axis.
     bool may_lack = spread == SPREAD_ALONG_NAMES && channel_is_used(&table->series);
     if (!channel_is_used(x) && !may_lack)
-        return FAIL(error, "nothing lies along the x axis; name a %s with --x",
+        return FAIL(error, "the figure needs an x axis; name a %s with --x",
                     spread == SPREAD_AS_POINTS ? "metric" : "factor");
     if (g_ptr_array_find(x->factors, table->drawing->panel, NULL) &&
         !g_ptr_array_find(table->series.factors, table->drawing->panel, NULL))
-        return FAIL(error, "%s is given to both --x and --panel; give it one place",
+        return FAIL(error, "%s is given to both --x and --panel; give it to only one",
                     table->drawing->panel->name);
     if (table->drawing->figure->style.log_x && !(channel_factor(x) && channel_factor(x)->numeric))
         return FAIL(error, "--logx: the levels of %s are no numbers; leave it out",
@@ -124,7 +124,7 @@ bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError 
             long_table_add_metric(table, m)->ratios = pivot->baseline != NULL;
     }
     return table->metrics->len ||
-           FAIL(error, "nothing lies along the y axis; choose a --metric other than that of --x");
+           FAIL(error, "the figure needs a y axis; choose a --metric other than that of --x");
 }
 
 static const char *common_label(const Tier *first) {

@@ -144,7 +144,7 @@ static bool choose_baseline(Pivot *pivot, const PivotPlan *plan, GError **error)
         return false;
     if (!pivot->baseline->varies)
         return FAIL(error,
-                    "--baseline: %s has only the level %s, so there is nothing to hold against it; name "
+                    "--baseline: %s has only the level %s, so there is nothing to compare with it; name "
                     "a factor that varies",
                     pivot->baseline->name, pivot->baseline_level);
     return g_ptr_array_find((GPtrArray *)plan->keys, pivot->baseline, NULL) ||

@@ -59,8 +59,9 @@ void check_level_peaks(const Results *results, const Filter *filter, Warnings *w
             used = used || query_level_peak(results->query, row->levels) == peak;
         bool left_out = filter_has_seen(filter, peak->level) && !names_something(results, peak->level);
         if (!used && !left_out)
-            warnings_add(warnings, WARN_DOUBTFUL_PEAK,
-                         "--peak: the peak for %s is that of no run; 'bwlens table' lists the levels",
-                         peak->level);
+            warnings_add(
+                warnings, WARN_DOUBTFUL_PEAK,
+                "--peak: no run has the level %s, so its peak is not used; 'bwlens table' lists the levels",
+                peak->level);
     }
 }

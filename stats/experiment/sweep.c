@@ -51,7 +51,7 @@ static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
     g_array_sort(sweep->points, compare_points);
     for (size_t i = 1; i < sweep->points->len; i++)
         if (sweep_point(sweep, i)->x == sweep_point(sweep, i - 1)->x)
-            return FAIL(error, "%g stands twice in the sweep; give its repeats as one glob or folder",
+            return FAIL(error, "%g appears twice in the sweep; give its repeats as one glob or folder",
                         sweep_point(sweep, i)->x);
     return sweep->points->len >= 2 ||
            FAIL(error, "a sweep needs two points or more, as in: scaling 1=t1.csv 2=t2.csv");

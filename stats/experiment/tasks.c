@@ -39,9 +39,9 @@ static void split(void *data, void *context) {
         return;
     if (levels_get(task->run->levels, FACTOR_PHASE)) {
         if (task->run->marks->len > 1)
-            warnings_add(
-                task->run->warnings, WARN_UNUSED_FLAG,
-                "the run is not split by its marks, since it has a factor called phase already; rename that");
+            warnings_add(task->run->warnings, WARN_UNUSED_FLAG,
+                         "the run is not split by its marks, since it has a factor called phase already; "
+                         "rename that factor");
         return;
     }
     task->phases = run_split_phases(task->run);

@@ -23,8 +23,8 @@ static void note_drift(Trend *trend, const History *history) {
     }
     if (steepest && history_drifts(history->values, history->blips, history->plateaus))
         warnings_add(trend->pivot->warnings, WARN_DRIFT,
-                     "%s drifts along %s, so a change may be only a piece of a slope, and a sudden one may "
-                     "be missed; the largest single step is %s, at %s",
+                     "%s drifts along %s, so a reported change may be only a part of that drift, and a "
+                     "sudden change may be missed; the largest single step is %s, at %s",
                      pivot_metric(trend->pivot, history->metric)->name, trend->along->name,
                      quantity_change(step).text, steepest->title);
 }

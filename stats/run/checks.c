@@ -21,8 +21,8 @@ void check_peak_passed(Analysis *analysis, double utilisation) {
                  analysis->peak.theoretical ? "check the memory type, the number of channels and the counters"
                  : !g_str_equal(analysis->peak.brief, "STREAM")
                      ? "the peak is too low for this machine"
-                     : "the peak is too low for this machine, though the controller can see up to half "
-                       "as much again as STREAM reports");
+                     : "the peak is too low for this machine; note that a memory controller can count up to "
+                       "1.5 times the traffic that STREAM reports");
 }
 
 static void note_partial_log(Analysis *analysis, const Metric *metric) {

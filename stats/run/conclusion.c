@@ -116,11 +116,11 @@ static void check_peak(Analysis *analysis, const GArray *phases) {
             continue;
         Spread spread = spread_within(&traffic->curve, phase->start, phase->end);
         if (spread.p95 - spread.p5 < threshold("flat.spread") * spread.p50)
-            warnings_add(
-                analysis->warnings, WARN_DOUBTFUL_PEAK,
-                "bandwidth is dead flat at %s while the cores stall, as at a limit, yet far below the "
-                "theoretical peak; fewer channels may be filled, so measure the peak with STREAM",
-                quantity(spread.p50, "B/s").text);
+            warnings_add(analysis->warnings, WARN_DOUBTFUL_PEAK,
+                         "bandwidth stays flat at %s while the cores stall, which looks like a limit, yet it "
+                         "is far below the theoretical peak; some channels may hold no memory, so measure "
+                         "the peak with STREAM",
+                         quantity(spread.p50, "B/s").text);
     }
     check_peak_passed(analysis, highest);
 }

@@ -110,8 +110,8 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
         text_is_one_of(rule->role, "ratio.ipc|ratio.cpi|ratio.mpki") || role_is_share(rule->role);
     if (printed_ratio && metric->curve.count * counter->parts->len > 1)
         warnings_add(warnings, WARN_MEAN_OF_RATIOS,
-                     "the log has no counts behind %s, so means are of printed ratios, in which idle time "
-                     "weighs as much as busy time",
+                     "the log prints %s without the counts behind it, so its mean is a mean of ratios, in "
+                     "which idle time weighs as much as busy time",
                      role_is_share(rule->role)               ? "its stalled shares"
                      : g_str_equal(rule->role, "ratio.mpki") ? "llc_mpki"
                                                              : "ipc");
@@ -142,9 +142,10 @@ void check_counters(const Metric *metric, Warnings *warnings) {
         if (*step->caveat)
             warnings_add(warnings, WARN_COUNTER_MEANING, "%s", step->caveat);
         if (step->unfilled)
-            warnings_add(warnings, WARN_COUNTER_MEANING,
-                         "the log cannot fill your formula for %s, so the built-in one is used: %s",
-                         step->name, step->formula);
+            warnings_add(
+                warnings, WARN_COUNTER_MEANING,
+                "the log lacks what is needed for your formula for %s, so the built-in one is used: %s",
+                step->name, step->formula);
     }
 }
 

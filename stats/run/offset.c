@@ -86,17 +86,18 @@ void refine_offsets(Run *run, const Catalog *catalog) {
         const char *signal = place_track(run, catalog, track, anchor, &shift, &fit);
         if (!signal) {
             warnings_add(run->warnings, WARN_START_OFFSET,
-                         "the start of %s is only good to a second, and no shared signal refines it, so it "
-                         "may lie up to 1 s early; state it with --start LOG=TIME",
+                         "the start of %s is known only to a second, and the logs share no metric by which "
+                         "to align them, so it may be placed up to 1 s early; state it with --start LOG=TIME",
                          name);
             continue;
         }
         track_shift(track, shift);
         track->start_slack = 0;
-        warnings_add(run->warnings, WARN_START_OFFSET,
-                     "the start of %s is only good to a second; it is moved %s %s, where its %s fits the "
-                     "other log's best (correlation %.3f)",
-                     name, quantity_time(llabs(shift)).text, shift < 0 ? "earlier" : "later", signal, fit);
+        warnings_add(
+            run->warnings, WARN_START_OFFSET,
+            "the start of %s is known only to a second; the log is moved %s %s, where its %s fits the "
+            "other log's best (correlation %.3f)",
+            name, quantity_time(llabs(shift)).text, shift < 0 ? "earlier" : "later", signal, fit);
     }
     // Time zero stays at or before the first sample.
     Nanos early = MIN(run_begin(run), 0);

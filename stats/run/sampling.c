@@ -75,7 +75,7 @@ static void note_rounding(Analysis *analysis, const Metric *metric) {
                         : (Phrase){"far less often"};
     warnings_add(analysis->warnings, WARN_COARSE_ROUNDING,
                  "%s is printed in steps of %g %s, which at this interval are %s against a mean of %s; "
-                 "rounding swamps it, and averaging cannot undo that, so sample %s",
+                 "most of the figure is then rounding error, which averaging cannot undo, so sample %s",
                  event->name, event->step, event->unit_name, quantity(step, "B/s").text,
                  quantity(level, "B/s").text, advice.text);
 }

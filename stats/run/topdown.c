@@ -214,8 +214,9 @@ void topdown_check(Analysis *analysis) {
     double sum = impossible_sum(&topdown);
     if (!isnan(sum))
         warnings_add(analysis->warnings, WARN_IMPOSSIBLE_SHARE,
-                     "the top-down shares of level 1 add up to %s, so the verdict does not use them; their "
-                     "counters are dead, did not cover the same time, or the CPU has more slots a cycle",
+                     "the top-down shares of level 1 add up to %s, so the verdict does not use them; either "
+                     "their counters are dead or did not cover the same time, or the CPU has more slots per "
+                     "cycle than bwlens assumes",
                      quantity(sum, "%").text);
     else if (retires_too_little(analysis, &topdown, INT64_MIN, INT64_MAX))
         warnings_add(

@@ -67,7 +67,7 @@ class Formulas(Case):
         result = self.json(*line, "--peak", "48GB/s", "--peak", "ranks=2=24GB/s", "--peak", "8=1GB/s")
         for cell, each, share in zip(result["cells"], (6e9, 3e9), (0.5, 0.25)):
             self.means(cell, {"each": each, "utilisation": share})
-        self.warned(result, "doubtful-peak", "for 8 is that of no run")
+        self.warned(result, "doubtful-peak", "no run has the level 8")
 
     def test_a_plain_name_on_a_hybrid_cpu(self):
         rows = [

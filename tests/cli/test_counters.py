@@ -321,7 +321,7 @@ class Formulas(Case):
             ("nope", "'nope' is no metric"),
             ("x=cycles*(2", r"'\)' is missing"),
             ("x=cycles+1", "adds a count"),
-            ("x=cycles*cycles", "neither an amount"),
+            ("x=cycles*cycles", "not a count, a rate"),
             ("x=x", "uses itself"),
             ("x=" + "(" * 99 + "1" + ")" * 99, "limit of 64"),
             ("x=1" + "+1" * 2000, "limit of 1000"),

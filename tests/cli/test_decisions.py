@@ -235,7 +235,7 @@ class History(Case):
         self.assertEqual(self.changes(), [("16", 1.2), ("36", 0.8)])
         text = " ".join(self.call("trend", "ci/{build}.csv", "--metric", "duration").stdout.split())
         self.assertIn("does not last: build=6, build=26, build=27", text)
-        self.assertIn("Since build=42, duration stands apart", text)
+        self.assertIn("Since build=42, duration has been different", text)
 
     def test_builds_that_vary_more_than_their_runs_are_no_change(self):
         self.builds([10] * 40)

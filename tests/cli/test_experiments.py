@@ -120,7 +120,7 @@ class Paths(Experiment):
             self.refused("system has no level 'c'; its levels are a, b", "table", logs, flag, "system=c")
         self.refused(r"--value 'a=\(x'", "table", logs, "--value", "a=(x")
         self.refused("has no group", "table", logs, "--factor", "a=x")
-        self.refused("a metric's", "table", logs, "--value", "duration=(x)")
+        self.refused("has that name", "table", logs, "--value", "duration=(x)")
         self.warned(self.json("table", logs, "--label", "zz=Z"), "unused-label", "zz")
 
     def test_recipe(self):
@@ -163,7 +163,7 @@ class Text(Experiment):
         self.assertEqual(self.rates(self.write(whole + intervals(4, 4)), *flags), {"1": 1, "2": 2})
         self.warned(self.result, "ambiguous-match", "seems cut short")
         self.rates(self.write(whole + intervals(4, 4, 4)), *flags)
-        self.warned(self.result, "ambiguous-match", "every one is off by one run")
+        self.warned(self.result, "ambiguous-match", "every match is off by one")
 
     def test_clock_times_minutes_and_numbers_with_a_tail(self):
         for text, unit, expected in (

@@ -127,7 +127,7 @@ class PaperFigures(Case):
             ("compare", ["--band", "ci"]),
             ("utilisation", ["--peak", "9GB/s", "--metric", "duration"]),
         ):
-            self.refused("cannot honour", "plot", kind, "old/4K", *flags, "-o", "a.svg")
+            self.refused("has no use for|cannot draw", "plot", kind, "old/4K", *flags, "-o", "a.svg")
         self.refused("--hline", "plot", "timeline", "old/4K/t1-0.csv", "--hline", "TDP=95W", "-o", "a.svg")
         self.assertFalse((self.folder / "a.svg").exists())
 

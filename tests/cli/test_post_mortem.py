@@ -51,7 +51,7 @@ class Peak(Case):
         small = "Memory per array = 7.6 MiB\n" + STREAM.format(8, "")
         self.warned(self.peak(self.write(small, "peak")), "doubtful-peak", "cache")
         self.warned(self.peak("8GB/s"), "doubtful-peak", "passes the peak")
-        self.warned(self.summary(steady(11, 0.3), "--peak", "DDR3-1600x2"), "doubtful-peak", "fewer channels")
+        self.warned(self.summary(steady(11, 0.3), "--peak", "DDR3-1600x2"), "doubtful-peak", "hold no memory")
 
 
 class Verdict(Case):
@@ -180,7 +180,7 @@ class Merging(Case):
                 "per=bandwidth.read*time/instructions",
             )["runs"]
             self.means(run, {"ipc": 0.25, "per": 45e9 / 1000})
-            self.warned(run, "start-offset", "only good to a second")
+            self.warned(run, "start-offset", "known only to a second")
 
     def test_a_finer_log_that_misses_most_of_the_run(self):
         self.write(native([11] * 20, 0.1, "2026-03-02T09:00:00+09:00", cs=[5] * 20), "fine")

@@ -108,7 +108,7 @@ class Record(Case):
     def test_a_variable_whose_value_is_a_program_too(self):
         done = self.call("record", "--dry-run", "OMP_PROC_BIND=true sleep 1")
         self.assertIn("sh -c 'OMP_PROC_BIND=true sleep 1'", done.stdout)
-        self.refused("label or with a variable", "record", "--dry-run", "PAGER=cat sleep 1")
+        self.refused("label or sets a variable", "record", "--dry-run", "PAGER=cat sleep 1")
         self.refused("needs its unit", "record", "--dry-run", "--interval", "100", "true")
 
     def test_jobs_that_outlive_the_command_are_warned_of(self):
@@ -173,7 +173,7 @@ class Record(Case):
             ("put {n} in a command", ["-o", "out", "--set", "n=1,2", "true"]),
             ("write {n} alone", ["-o", "out", "--set", "n=1,2", "seq ${n}"]),
             ("no level of --set", ["-o", "out", "--set", "n=1,2", "--baseline", "n=3", "seq {n}"]),
-            ("stands twice", ["-o", "out", "--set", "n=1,1", "echo {n}"]),
+            ("listed twice", ["-o", "out", "--set", "n=1,1", "echo {n}"]),
             ("its own label", ["-o", "out", "a=true", "a=false"]),
             ("over 10000", ["-o", "out", *(f"--set={x}=" + ",".join(map(str, range(101))) for x in "ab"), ": {a} {b}"]),
             ("score", ["-o", "out", "--value", "score=(", "true"]),

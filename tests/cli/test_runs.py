@@ -118,7 +118,7 @@ class Compare(Case):
 
     def test_no_change_is_not_shown_and_never_the_same(self):
         text = " ".join(self.call("compare", *self.groups(self.BEFORE, [12.3, 11.9, 12.1])).stdout.split())
-        self.assertRegex(text, r"no clear change.*could show a change of about \d")
+        self.assertRegex(text, r"no clear change.*would have to be about \d")
         self.assertNotIn("same", text)
 
     def test_gates(self):
@@ -195,7 +195,7 @@ class Scaling(Case):
         for threads, rate in ((1, 20), (2, 45), (4, 45)):
             self.write(native([1] * 30 + [rate] * (900 // rate)), f"t{threads}.csv")
         answer = " ".join(self.json("scaling", "t{N}.csv", "--peak", "50GB/s")["answer"])
-        self.assertRegex(answer, "hide a full bus.*40% of the busy time.*90.0%")
+        self.assertRegex(answer, "hides a full bus.*40% of the busy time.*90.0%")
 
     def test_runs_that_are_cut_short_have_no_speed_up(self):
         self.sweep({1: (10, 80), 2: (20, 40), 4: (40, 20)})

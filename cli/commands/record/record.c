@@ -37,10 +37,10 @@ static bool read_plan(Options *options, Rounds *rounds, Recording *recording, GE
         return FAIL(error, "--until %s cannot be read; write it like 1%%", flags->until);
     if (flags->period && !(duration_parse(flags->period, &recording->interval) && recording->interval >= 0 &&
                            recording->interval <= 3600 * SECOND && recording->interval % 1000000 == 0))
-        return FAIL(
-            error,
-            "--interval %s is none that perf takes; give whole milliseconds, as in 100ms, or 0 for totals",
-            flags->period);
+        return FAIL(error,
+                    "--interval %s is not an interval that perf accepts; give whole milliseconds, as in "
+                    "100ms, or 0 for totals",
+                    flags->period);
     // perf's own -I is in milliseconds.
     if (flags->period && recording->interval >= 10 * SECOND &&
         g_ascii_isdigit(flags->period[strlen(flags->period) - 1]))

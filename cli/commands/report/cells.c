@@ -256,7 +256,7 @@ static void add_each_cell(Page *page) {
     }
     if (clean)
         document_add(page->document, ELEMENT_NOTE, TONE_PLAIN,
-                     "%zu of %u cells give no cause for a remark.%s", clean, cells->len,
+                     "%zu of the %u cells have no odd run and no warning.%s", clean, cells->len,
                      few ? phrase(" %zu %s under three runs, too few to find an odd one.", few,
                                   few == 1 ? "has" : "have")
                                .text

@@ -76,8 +76,8 @@ static void add_intensity(Import *import, const LikwidLabel *label, size_t threa
     else if (sample == 0)
         import_warn(
             import, WARN_COUNTER_MEANING,
-            "'%s' is a mean over the threads, each of which is held against its whole socket's traffic, so "
-            "it is too low; use the metric intensity, from the group MEM_DP or MEM_SP",
+            "'%s' is too low, since LIKWID divides each thread's FLOPs by its whole socket's traffic, and "
+            "the result is their mean; use the metric intensity, from the group MEM_DP or MEM_SP",
             label->name);
 }
 

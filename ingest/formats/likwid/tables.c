@@ -33,8 +33,7 @@ static void check_times(const Reader *reader) {
     if (reader->most_cycles > MOST_HERTZ * reader->seconds && reader->seconds > 0) {
         import_warn(import, WARN_COUNTER_MEANING,
                     "the counts would take a clock of over 10 GHz, so the region is too short to measure, "
-                    "and they are mostly "
-                    "the marker's own overhead; mark a longer stretch");
+                    "and its counts are mostly the marker's own overhead; mark a longer stretch");
         facts_add(import->run->facts, FACT_TOO_BRIEF, "yes");
     }
     FOR_EACH (Event, event, import->track->events)

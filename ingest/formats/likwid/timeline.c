@@ -67,7 +67,7 @@ static void derive_counts(Reader *reader, char **labels, const double *values, s
 
 static void end_run(Reader *reader) {
     reader->import->track->timing =
-        g_strdup("Each sample lasts from the total runtime before it to its own.");
+        g_strdup("Each sample lasts from the previous row's total runtime to its own row's.");
     import_end_run(reader->import);
 }
 

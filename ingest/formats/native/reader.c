@@ -130,10 +130,10 @@ static void set_numbered_times(Reader *reader) {
         ends[i] -= epoch;
     }
     track_set_times(import->track, starts, ends, rows);
-    import->track->timing = g_strdup("Each sample lasts from the time before it to its own.");
+    import->track->timing = g_strdup("Each sample lasts from the previous row's time to its own row's.");
     if (reader->time_unit_missing)
         import_warn(import, WARN_ASSUMED_UNIT,
-                    "'time' has no unit and is taken in seconds; head it 'time [s]' or 'time [ms]'");
+                    "'time' has no unit and is taken in seconds; name the column 'time [s]' or 'time [ms]'");
 }
 
 static void end_table(Reader *reader) {

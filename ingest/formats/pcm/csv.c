@@ -96,8 +96,8 @@ static bool has_binary_units(const PcmTable *table, const Columns *columns, doub
     bool binary =
         early || (near_round_frequency(rate * 1.048576, 0.003) && !near_round_frequency(rate, 0.006));
     import_warn(table->import, WARN_ASSUMED_UNIT,
-                "this layout fits PCM 2.9 to 201902, and a GB is taken as %s bytes by the %s; the other is "
-                "7.4%% %s, so state it with --pcm-units",
+                "this layout fits PCM 2.9 to 201902, and a GB is taken as %s bytes by the %s; the other size "
+                "of a GB is 7.4%% %s, so state it with --pcm-units",
                 binary ? "2^30" : "10^9",
                 early    ? "log's date"
                 : binary ? "rate of TIME"

@@ -154,8 +154,9 @@ size_t heading_bind_pcm(const Heading *heading, Sheet *sheet, GPtrArray *cpu_cou
             for (guint kept = sheet->columns->len;
                  kept && g_array_index(sheet->columns, SheetColumn, kept - 1).index >= core_columns; kept--)
                 g_array_set_size(sheet->columns, kept - 1);
-            import_warn(sheet->import, WARN_UNUSED_COUNTER,
-                        "the core columns are left out, since this release of PCM heads them wrongly");
+            import_warn(
+                sheet->import, WARN_UNUSED_COUNTER,
+                "the core columns are left out, since this release of PCM gives them the wrong headings");
             return core_columns;
         }
         if (in_core && heading->sparse && core_blocks > 0 && core_blocks <= cores->len)

@@ -128,8 +128,8 @@ static void take_part_figure(Reader *reader, Box *box, const char *label, double
     if (box->part == PART_CHANNEL && !reader->titled && !reader->has_closed && box->socket > 0 &&
         track_length(reader->import->track) == 1)
         import_warn(reader->import, WARN_ASSUMED_SCOPE,
-                    "the channels' boxes have no titles, so those side by side are taken to be all the "
-                    "sockets; keep the Socket or System lines");
+                    "the boxes of channels have no 'Socket' titles, so each row of boxes is taken as one "
+                    "sample of all sockets; keep the Socket or System lines in the log");
     if (box->part == PART_CHANNEL)
         set(reader, phrase("Channel %s%s", text_has(label, "PMM") ? "PMM_" : "", direction(label)).text,
             "MB/s", scope_channel(box->socket, box->index), value);

@@ -194,7 +194,8 @@ static void set_times(Reader *reader) {
         bool unstated = !import->options->interval && !reader->banner.interval;
         if (unstated && (usual < 0.7e9 || usual > 6e9)) {
             import_fail(import,
-                        "nothing gives the interval, and %s ticks a sample rule out 1 s; state it with "
+                        "the log does not give its sampling interval, and %s ticks a sample are too many or "
+                        "too few for 1 s; state it with "
                         "--interval or --tick-rate",
                         quantity(usual, "1").text);
             return;

@@ -126,13 +126,15 @@ __attribute__((noinline)) static bool is_needless_repeat(Block *block, Slot *slo
     bool share = g_str_equal(slot->series->event->unit_name, "%");
     double difference = slot->series->wanted ? fabs(value - slot->value) : 0;
     if (share && difference > 2)
-        import_warn(block->import, WARN_HYBRID_CPU,
-                    "a top-down share stands twice, as for two core types, and the first is used; pin the "
-                    "program to one type, and count on it alone with --cputype");
+        import_warn(
+            block->import, WARN_HYBRID_CPU,
+            "a top-down share is printed twice, as for two core types, and the first is used; pin the "
+            "program to one type, and count on it alone with --cputype");
     if (!share && difference > 0.25 * fmax(value, slot->value))
-        import_warn_here(block->import, WARN_REPEATED_EVENT,
-                         "an event stands twice in one sample with different values, and the first is used; "
-                         "tell two events apart with name=, or ask for fewer -M groups");
+        import_warn_here(
+            block->import, WARN_REPEATED_EVENT,
+            "an event is printed twice in one sample with different values, and the first is used; "
+            "tell two events apart with name=, or ask for fewer -M groups");
     else
         slot->has_twin |= !share && difference > 0 && slot->running >= 1;
     return !isnan(slot->value);
@@ -215,9 +217,10 @@ static void note_twins(Block *block) {
         const Slot *slot = data;
         const Meaning *meaning = &slot->series->event->meaning;
         if (slot->has_twin && (!meaning->rule || meaning_is_socket_wide(meaning)))
-            import_warn(block->import, WARN_REPEATED_EVENT,
-                        "an event stands more than once in a sample, and only the first is used; if its rows "
-                        "are different channels, the true count is their sum, so give each its own name=");
+            import_warn(
+                block->import, WARN_REPEATED_EVENT,
+                "an event is printed more than once in a sample, and only the first is used; if its rows "
+                "are different channels, the true count is their sum, so give each its own name=");
     }
 }
 

@@ -55,8 +55,8 @@ static void add_core_types(Block *block, Hybrid *hybrid) {
         series_set(hybrid->sum, block_sample(block), one_task ? weighted / shares : plain);
     if (one_task && active > 1 && coverage == COVERS_UNSTATED && block_sample(block) < 2)
         import_warn(block->import, WARN_HYBRID_CPU,
-                    "the core types' rows are taken as one process's and weighted by their running shares; "
-                    "if the log is system-wide, the counts are too low");
+                    "the rows of the two core types are taken to be of one process, and each is weighted by "
+                    "its share of the running time; if the log is system-wide, the counts are too low");
     hybrid->touched = false;
 }
 

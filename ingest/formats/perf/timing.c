@@ -71,7 +71,7 @@ static void set_interval_times(Block *block) {
                     "whole intervals are missing in %zu place%s, and are left as gaps", holes, plural(holes));
     track_set_times(block->import->track, starts, ends, count);
     block->import->track->timing = g_strdup(
-        "Each sample lasts from the stamp before it to its own, not for the interval that -I asked for.");
+        "Each sample lasts from the previous time stamp to its own, not for the interval that -I asked for.");
 }
 
 static double duration_event(const Track *track) {

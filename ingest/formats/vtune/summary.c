@@ -90,8 +90,9 @@ static void take_figure(Reader *reader, const char *name, const char *text) {
         if (series->count == 0)
             series_set(series, 0, value);
         else if (text_equal(name, "Memory Bound") && value != series_at(series, 0))
-            import_warn(reader->import, WARN_REPEATED_EVENT,
-                        "Memory Bound stands more than once, as for two core types, and the first is used");
+            import_warn(
+                reader->import, WARN_REPEATED_EVENT,
+                "Memory Bound is printed more than once, as for two core types, and the first is used");
     }
 }
 
