@@ -7,7 +7,9 @@ project('bwlens', 'c',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DBWLENS_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments('-Wshadow', '-Wconversion', '-Wformat=2', '-Wstrict-prototypes',
-    '-Wmissing-prototypes', '-Wvla', '-Wundef', '-Wno-missing-field-initializers'),
+    '-Wmissing-prototypes', '-Wvla', '-Wundef', '-Wno-missing-field-initializers',
+    # Nothing reads the floating-point flags, and keeping them exact stops loops from being vectorised.
+    '-fno-trapping-math'),
   language: 'c')
 
 libraries = [

@@ -1,4 +1,5 @@
 ingest_sources = files(
+  'base/allocation.c',
   'base/builtin.c',
   'base/number.c',
   'base/parallel.c',
@@ -17,6 +18,7 @@ ingest_sources = files(
   'formats/native/label.c',
   'formats/native/properties.c',
   'formats/native/reader.c',
+  'formats/native/times.c',
   'formats/native/write.c',
   'formats/pcm/columns.c',
   'formats/pcm/csv.c',
@@ -58,6 +60,7 @@ ingest_sources = files(
   'load/recorded_run.c',
   'load/recordings.c',
   'metrics/catalog.c',
+  'metrics/columns.c',
   'metrics/counters.c',
   'metrics/formula.c',
   'metrics/metric.c',
@@ -75,6 +78,7 @@ ingest_sources = files(
   'model/run.c',
   'model/scope.c',
   'model/splice.c',
+  'model/stream.c',
   'read/bytes.c',
   'read/chunks.c',
   'read/extract.c',
@@ -86,6 +90,8 @@ ingest_sources = files(
   'read/recorded.c',
   'read/rowclock.c',
   'read/sanity.c',
+  'read/scan.c',
   'read/sheet.c',
+  'read/sheet_scan.c',
   'read/unpack.c',
 )

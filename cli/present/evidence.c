@@ -194,9 +194,9 @@ bool phase_is_troubled(const Phase *phase, const Conclusion *conclusion) {
 
 static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
     const Metric *traffic = analysis_traffic(summary->analysis);
-    if (!traffic || traffic->curve.count < 2 || traffic->per_run)
+    if (!traffic || traffic->samples < 2 || traffic->per_run)
         return;
-    const Curve *curve = &traffic->curve;
+    const Curve *curve = metric_curve(traffic);
     const Phase *busiest = NULL;
     double level = 0;
     for (size_t i = 0; summary->phases->len > 1 && i < summary->phases->len; i++) {

@@ -42,14 +42,12 @@ static char *numbers_of(const Metric *metric, const Term *step) {
 static double printed_value(const Metric *metric, const Series *series) {
     const Track *track = series->event->track;
     const Nanos *edges = track_edges(track);
-    Curve counted = {metric->curve.edges, metric->columns->pdata[0], metric->curve.count};
     bool amount = series->event->unit.kind == KIND_AMOUNT;
     double sum = 0;
     if (series->count == 0)
         return series->absent;
     for (size_t i = series->first; i < series_end(series); i++) {
-        Nanos overlap = 0;
-        curve_mean(&counted, edges[i], edges[i + 1], &overlap);
+        Nanos overlap = columns_means(&metric->columns, edges[i], edges[i + 1], NULL);
         if (overlap)
             sum += series_at(series, i) * (amount ? (double)overlap / (double)(edges[i + 1] - edges[i])
                                                   : to_seconds(overlap) / metric->measured);
@@ -153,7 +151,7 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
             analysis->peak.source,
             ((Term *)peaks->pdata[0])->number < analysis->peak.rate ? " This scope has an even share of it."
                                                                     : "");
-    if (!times->len && !metric->per_run && metric->counters->len > 1 && metric->curve.count > 1)
+    if (!times->len && !metric->per_run && metric->counters->len > 1 && metric->samples > 1)
         SAY(notes, "The counters are added up over the run first, so this is a ratio of sums, not a mean of "
                    "the samples' ratios.");
     if (g_str_has_prefix(metric->name, "bandwidth.estimate"))

@@ -65,7 +65,7 @@ static void add_line(json_t *lines, const Metric *metric, const char *label, siz
                      size_t most) {
     if (!metric || !metric->timed || metric->per_run)
         return;
-    json_t *line = json_of_steps(&metric->curve, divisor, most);
+    json_t *line = json_of_steps(metric_curve(metric), divisor, most);
     json_object_set_new(line, "run", json_integer((json_int_t)run));
     if (label)
         json_object_update_new(
@@ -76,7 +76,7 @@ static void add_line(json_t *lines, const Metric *metric, const char *label, siz
 // Alone, a run has room for its reads and writes too.
 static json_t *json_of_panel(const Study *study, const Metric *model, size_t most) {
     Analysis *first = study->analyses->pdata[0];
-    Prefix prefix = quantity_prefix(spread_of(&model->curve).p95, model->unit);
+    Prefix prefix = quantity_prefix(spread_of_stream(metric_stream(model)).p95, model->unit);
     json_t *lines = json_array();
     bool alone = study->analyses->len == 1;
     size_t run = 0;
@@ -127,8 +127,8 @@ static void add_phases(json_t *data, const Summary *summary, const Metric *prima
                     .text,
                 phase->start, phase->end);
     }
-    size_t top = spread_highest(&primary->curve);
-    add_highlight(data, "the highest sample", primary->curve.edges[top], primary->curve.edges[top + 1]);
+    size_t top = spread_highest(metric_curve(primary));
+    add_highlight(data, "the highest sample", primary->edges[top], primary->edges[top + 1]);
 }
 
 // Cells may have been measured in different ways, so each one's first metric comes before anyone's further
@@ -142,7 +142,7 @@ static GPtrArray *choose_metrics(const Study *study) {
             for (size_t i = 0; i < (further ? own->len : MIN(own->len, 1)); i++) {
                 Metric *metric = own->pdata[i];
                 bool is_part = i > 0 && study->plan.query.by && strchr(metric->name, '@');
-                bool has_samples = metric->timed && !metric->per_run && metric->curve.count > 1;
+                bool has_samples = metric->timed && !metric->per_run && metric->samples > 1;
                 if (has_samples && !is_part && metrics->len < MOST_PANELS_SHOWN &&
                     g_hash_table_add(listed, metric->name))
                     g_ptr_array_add(metrics, metric);
@@ -174,7 +174,7 @@ json_t *explorer_heat_map(Study *study, const GPtrArray *parts, bool clock) {
     const char *scope = NULL;
     g_autofree char *title = quantity_of_part(first);
     g_autofree char *name = metric_name_split(first->name, &scope);
-    Prefix prefix = quantity_prefix(spread_of(&first->curve).max, first->unit);
+    Prefix prefix = quantity_prefix(spread_of_stream(metric_stream(first)).max, first->unit);
     json_t *data = json_of_frame(study, clock), *lines = json_array();
     FOR_EACH (Metric, part, parts)
         add_line(lines, part, part->scope, 0, prefix.divisor, MAX(HEAT_VALUES / parts->len, LEAST_VALUES));

@@ -14,13 +14,13 @@
 
 static Phrase sparkline(const Metric *metric, double highest) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const Curve *curve = &metric->curve;
+    const Nanos *edges = metric->edges;
     Phrase line = {""};
-    size_t width = MIN(curve->count, SPARK_WIDTH);
-    double length = (double)(curve->edges[curve->count] - curve->edges[0]);
+    size_t width = MIN(metric->samples, SPARK_WIDTH);
+    double length = (double)(edges[metric->samples] - edges[0]);
     for (size_t i = 0; width > 2 && i < width; i++) {
-        double mean = curve_mean(curve, curve->edges[0] + llround(length * (double)i / (double)width),
-                                 curve->edges[0] + llround(length * (double)(i + 1) / (double)width), NULL);
+        double mean = metric_mean(metric, edges[0] + llround(length * (double)i / (double)width),
+                                  edges[0] + llround(length * (double)(i + 1) / (double)width));
         g_strlcat(line.text, isnan(mean) ? " " : bars[(int)fmin(fmax(8 * mean / highest, 0), 7)],
                   sizeof line.text);
     }
@@ -63,8 +63,9 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
     g_autoptr(GPtrArray) metrics =
         sorted ? busiest_parts_first(analysis->shown) : g_ptr_array_ref(analysis->shown);
     FOR_EACH (Metric, metric, metrics) {
-        bool varies = metric->curve.count > 1 && !metric->per_run;
-        Spread spread = varies ? spread_of(&metric->curve) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+        bool varies = metric->samples > 1 && !metric->per_run;
+        Spread spread =
+            varies ? spread_of_stream(metric_stream(metric)) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
         table_text(table, analysis->run->name);
         table_text(table, metric->name);
         table_text(table, metric->scope);
@@ -103,9 +104,8 @@ static void lay_out_episodes(Document *document, const GArray *episodes, const c
     g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < MIN(episodes->len, MOST_EPISODES); i++) {
         const Episode *episode = &g_array_index(episodes, Episode, i);
-        text_list_add(
-            list, "; ",
-            quantity_span(episode->start, episode->end, metric->curve.edges[metric->curve.count]).text);
+        text_list_add(list, "; ",
+                      quantity_span(episode->start, episode->end, metric->edges[metric->samples]).text);
         if (!isnan(episode->extreme))
             g_string_append_printf(list, " (%s against %s)", quantity(episode->extreme, metric->unit).text,
                                    quantity(episode->usual, metric->unit).text);

@@ -9,7 +9,7 @@ static json_t *json_of_metrics(const Analysis *analysis) {
     FOR_EACH (Metric, metric, analysis->shown) {
         double mean = metric->mean;
         Spread spread = metric->per_run || isnan(mean) ? (Spread){mean, mean, mean, mean, mean, mean, mean}
-                                                       : spread_of(&metric->curve);
+                                                       : spread_of_stream(metric_stream(metric));
         json_object_set_new(metrics, metric->name,
                             json_pack("{ss so so so so so so so}", "unit", base_unit(metric->unit), "scope",
                                       json_of_text(metric->scope), "mean", json_of_number(mean), "min",

@@ -26,6 +26,13 @@ static inline Nanos to_nanos(double seconds) {
 #define MAX_FORMULA_DEPTH 64
 #define MAX_FORMULA_TERMS 1000
 
+// For a loop over millions of samples: compiles it for wider vectors too, and lets the CPU choose.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
+
 // Visits the elements of a GPtrArray, none of which may be NULL.
 #define FOR_EACH(Type, item, array)                                                                          \
     for (__typeof__(Type) **item##_cursor = (void *)(array)->pdata, *(item);                                 \

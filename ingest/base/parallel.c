@@ -5,6 +5,8 @@
 // Each thread reserves address space of its own, which a ulimit counts.
 #define BYTES_PER_THREAD ((rlim_t)512 << 20)
 
+#define SAMPLES_PER_THREAD 40000
+
 size_t parallel_threads(void) {
     struct rlimit limit;
     size_t cores = g_get_num_processors();
@@ -24,4 +26,38 @@ void parallel_each(const GPtrArray *items, GFunc work, const void *data) {
     }
     if (pool)
         g_thread_pool_free(pool, false, true);
+}
+
+size_t parallel_share_count(size_t samples) {
+    size_t worthwhile = samples / SAMPLES_PER_THREAD;
+    return worthwhile < 2 ? 1 : MIN(worthwhile, parallel_threads());
+}
+
+typedef struct {
+    Share share;
+    void (*work)(Share share, void *data);
+    void *data;
+    GThread *thread;
+} Job;
+
+static void *do_job(void *data) {
+    const Job *job = data;
+    job->work(job->share, job->data);
+    return NULL;
+}
+
+void parallel_pass(size_t first, size_t end, size_t unit, void (*work)(Share share, void *data), void *data) {
+    size_t count = parallel_share_count(end - first);
+    size_t size = ((end - first) / count / unit + 1) * unit;
+    g_autofree Job *jobs = g_new(Job, count);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = (Job){{i, MIN(first + i * size, end), MIN(first + (i + 1) * size, end)}, work, data};
+        jobs[i].thread = i ? g_thread_try_new("pass", do_job, &jobs[i], NULL) : NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (jobs[i].thread)
+            g_thread_join(jobs[i].thread);
+        else
+            do_job(&jobs[i]);
+    }
 }

@@ -6,19 +6,43 @@ bool text_equal(const char *a, const char *b) {
     return g_ascii_strcasecmp(a, b) == 0;
 }
 
+static char lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+
+// How many letters the two have in common at their start, up to `stop` in `part`. These are asked of every
+// line, and the C library's set-up costs more than a short comparison.
+static size_t count_alike(const char *text, const char *part, char stop) {
+    size_t count = 0;
+    while (part[count] && part[count] != stop && lower(text[count]) == lower(part[count]))
+        count++;
+    return count;
+}
+
+static const char *find(const char *text, const char *part) {
+    char first = lower(*part);
+    if (!first)
+        return text;
+    for (; *text; text++)
+        if ((*text | 0x20) == (first | 0x20) && !part[count_alike(text, part, '\0')])
+            return text;
+    return NULL;
+}
+
 bool text_has(const char *text, const char *part) {
-    return strcasestr(text, part) != NULL;
+    return find(text, part) != NULL;
 }
 
 bool text_is_one_of(const char *text, const char *choices) {
-    size_t length = strlen(text);
-    for (;;) {
-        size_t span = strcspn(choices, "|");
-        if (span == length && g_ascii_strncasecmp(text, choices, span) == 0)
+    for (;; choices++) {
+        size_t alike = count_alike(text, choices, '|');
+        choices += alike;
+        if (!text[alike] && (!*choices || *choices == '|'))
             return true;
-        if (!choices[span])
+        while (*choices && *choices != '|')
+            choices++;
+        if (!*choices)
             return false;
-        choices += span + 1;
     }
 }
 
@@ -29,13 +53,13 @@ const char *text_skip_blanks(const char *text) {
 }
 
 const char *text_after(const char *text, const char *prefix) {
-    size_t length = strlen(prefix);
     text = text_skip_blanks(text);
-    return g_ascii_strncasecmp(text, prefix, length) == 0 ? text_skip_blanks(text + length) : NULL;
+    size_t alike = count_alike(text, prefix, '\0');
+    return prefix[alike] ? NULL : text_skip_blanks(text + alike);
 }
 
 const char *text_past(const char *text, const char *part) {
-    const char *found = strcasestr(text, part);
+    const char *found = find(text, part);
     return found ? text_skip_blanks(found + strlen(part)) : NULL;
 }
 
@@ -79,6 +103,11 @@ size_t text_words(char *text, char **words, size_t capacity) {
 }
 
 char *text_printable(const char *text) {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~')
+        plain++;
+    if (!text[plain])
+        return g_memdup2(text, plain + 1);
     char *copy = g_utf8_make_valid(text, -1);
     for (char *at = copy; *at;) {
         char *next = g_utf8_next_char(at);

@@ -51,8 +51,12 @@ static void place_run(Run *run, const Input *input) {
 }
 
 static void read_file(void *data, void *context) {
-    const ReadOptions *options = context;
     ReadFile *read = data;
+    ReadOptions own = *(const ReadOptions *)context;
+    const ReadOptions *options = &own;
+    // A region must be whole if text is placed by its rows, or if its run may get another level of region.
+    if (own.extractors || read->input->parts->len > 1 || levels_get(read->input->levels, FACTOR_REGION))
+        own.leaves_out = NULL;
     const LogFile *file = read->file;
     read->matches = options->extractors ? matches_new() : NULL;
     read->runs = import_file(file->path, options, read->matches, &read->error);

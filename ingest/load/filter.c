@@ -131,6 +131,14 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
     return admitted;
 }
 
+bool filter_leaves_out_region(const void *filter, const char *region) {
+    FOR_EACH (Condition, condition, ((const Filter *)filter)->conditions)
+        if (g_str_equal(condition->factor, FACTOR_REGION) && !is_range(condition) &&
+            !holds(condition, region))
+            return true;
+    return false;
+}
+
 void filter_waive(Filter *filter, const char *factor) {
     FOR_EACH (Condition, condition, filter->conditions)
         condition->waived |= g_str_equal(condition->factor, factor);

@@ -11,6 +11,8 @@ void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 // Unless the levels are `complete`, a factor that they lack may yet come, and excludes nothing.
 bool filter_admits(Filter *filter, const Levels *levels, bool complete);
+// Whether a list of levels leaves out this region. It changes nothing, so any thread may ask.
+bool filter_leaves_out_region(const void *filter, const char *region);
 // From now on, runs that lack this factor are admitted, since they have been chosen by it already.
 void filter_waive(Filter *filter, const char *factor);
 // Fails, listing what there is, if a condition names a factor or level that was never offered.

@@ -259,7 +259,10 @@ static GPtrArray *join_runs(const Loader *loader, GPtrArray *runs, GError **erro
 GPtrArray *loader_next(Loader *loader, GError **error) {
     const LoadOptions *options = loader->options;
     g_autoptr(GPtrArray) wave = next_wave(loader);
-    g_autoptr(GPtrArray) files = read_files(wave, &options->read);
+    ReadOptions reading = options->read;
+    reading.leaves_out = filter_leaves_out_region;
+    reading.filter = loader->filter;
+    g_autoptr(GPtrArray) files = read_files(wave, &reading);
     g_autoptr(GPtrArray) runs = run_list_new();
     if (!name_and_start(loader, files, error) || !gather_runs(loader, files, runs, error))
         return NULL;

@@ -1,5 +1,7 @@
 #include "ingest/metrics/metric.h"
 
+#include "ingest/base/allocation.h"
+#include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
 #include "ingest/model/percentiles.h"
 
@@ -7,47 +9,8 @@ static const Event *first_event(const Term *counter) {
     return g_array_index(counter->parts, Part, 0).series->event;
 }
 
-// A counter's value per second, or its ratio or level, in each sample of its own track.
-static double *counter_column(const Term *counter) {
-    const Event *event = first_event(counter);
-    const Nanos *edges = track_edges(event->track);
-    size_t length = track_length(event->track);
-    double *column = g_new0(double, length), constant = 0;
-    for (size_t p = 0; p < counter->parts->len; p++) {
-        Part part = g_array_index(counter->parts, Part, p);
-        const double *values = part.series->values;
-        size_t first = part.series->first, end = series_end(part.series);
-        for (size_t i = first; i < end; i++)
-            column[i] += values[i - first] * part.factor;
-        if (first == end)
-            constant += part.series->absent * part.factor;
-        if (!isnan(part.series->absent))
-            continue;
-        for (size_t i = 0; i < first; i++)
-            column[i] = NAN;
-        for (size_t i = end; i < length; i++)
-            column[i] = NAN;
-    }
-    // Counts of CPUs add up over scopes; other ratios and levels average.
-    bool averaged = event->unit.kind >= KIND_RATIO && !counter->summed &&
-                    !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
-    double parts = averaged ? counter->parts->len : 1;
-    for (size_t i = 0; i < length; i++)
-        column[i] = (column[i] + constant) /
-                    (event->unit.kind == KIND_AMOUNT ? (double)(edges[i + 1] - edges[i]) * 1e-9 : parts);
-    return column;
-}
-
-// From a finer log to the metric's samples. One that it does not cover whole is a gap.
-static double *resample(const Track *track, const double *column, const Curve *grid) {
-    Curve own = {track_edges(track), column, track_length(track)};
-    double *resampled = g_new(double, grid->count);
-    for (size_t i = 0; i < grid->count; i++) {
-        Nanos measured = 0;
-        double mean = curve_mean(&own, grid->edges[i], grid->edges[i + 1], &measured);
-        resampled[i] = measured == grid->edges[i + 1] - grid->edges[i] ? mean : NAN;
-    }
-    return resampled;
+static double finite_or_missing(double value) {
+    return isfinite(value) ? value : NAN;
 }
 
 static double apply(TermKind kind, double left, double right) {
@@ -58,42 +21,50 @@ static double apply(TermKind kind, double left, double right) {
                     : isnan(left + right)   ? NAN
                     : kind == TERM_MIN      ? fmin(left, right)
                                             : fmax(left, right);
-    return isfinite(result) ? result : NAN;
+    return finite_or_missing(result);
 }
 
-// Every amount enters per second, so `time` is 1.
-static void evaluate(const Term *term, double *const *columns, size_t count, double *out) {
-    if (term->kind == TERM_COUNTER || (term_is_extreme(term) && term->slot)) {
-        memcpy(out, columns[term->slot], count * sizeof *out);
-        return;
-    }
+// A loop for each usual operator, so that the compiler can use vector instructions. `out` may be `left`.
+WIDE_VECTORS static void apply_to_all(TermKind kind, const double *left, const double *right, size_t count,
+                                      double *out) {
+    if (kind == TERM_ADD)
+        for (size_t i = 0; i < count; i++)
+            out[i] = finite_or_missing(left[i] + right[i]);
+    else if (kind == TERM_DIVIDE)
+        for (size_t i = 0; i < count; i++)
+            out[i] = finite_or_missing(left[i] / right[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = apply(kind, left[i], right[i]);
+}
+
+// Returns the values, which lie in `room` or in `columns`, as columns_read() gives those. Every amount enters
+// per second, so `time` is 1.
+static const double *evaluate(const Term *term, const double *columns, size_t count, double *room) {
+    if (term->kind == TERM_COUNTER || (term_is_extreme(term) && term->slot))
+        return columns + term->slot * count;
     if (!term->left) {
         for (size_t i = 0; i < count; i++)
-            out[i] = term->number;
-        return;
+            room[i] = term->number;
+        return room;
     }
-    evaluate(term->left, columns, count, out);
+    const double *left = evaluate(term->left, columns, count, room);
     if (!term->right ||
         (term->right->kind == TERM_TIME && (term->kind == TERM_MULTIPLY || term->kind == TERM_DIVIDE)))
-        return;
-    g_autofree double *right = g_new(double, count);
-    evaluate(term->right, columns, count, right);
-    for (size_t i = 0; i < count; i++)
-        out[i] = apply(term->kind, out[i], right[i]);
+        return left;
+    g_autofree double *other_room = g_new(double, count);
+    apply_to_all(term->kind, left, evaluate(term->right, columns, count, other_room), count, room);
+    return room;
 }
 
+// `measured` may be NULL, and stays as it is for a metric without counters.
 static double window_mean(const Metric *metric, const Term *term, Nanos from, Nanos to, Nanos *measured) {
-    size_t count = metric->columns->len;
-    g_autofree double *means = g_new(double, count);
-    g_autofree double **columns = g_new(double *, count);
-    for (size_t slot = 0; slot < count; slot++) {
-        Curve column = {metric->curve.edges, metric->columns->pdata[slot], metric->curve.count};
-        means[slot] = curve_mean(&column, from, to, slot == 0 ? measured : NULL);
-        columns[slot] = &means[slot];
-    }
+    g_autofree double *means = g_new(double, metric->columns.list->len + 1);
+    Nanos covered = columns_means(&metric->columns, from, to, means);
+    if (measured && metric->counters->len)
+        *measured = covered;
     double mean = NAN;
-    evaluate(term, columns, 1, &mean);
-    return isfinite(mean) ? mean : NAN;
+    return finite_or_missing(*evaluate(term, means, 1, &mean));
 }
 
 double metric_mean(const Metric *metric, Nanos from, Nanos to) {
@@ -106,21 +77,73 @@ double metric_term_mean(const Metric *metric, const Term *term) {
     return window_mean(metric, term, INT64_MIN, INT64_MAX, NULL);
 }
 
+static void evaluate_block(const Metric *metric, const Term *term, size_t first, size_t count, double *out) {
+    g_autofree double *columns = g_new(double, metric->columns.list->len *count + 1);
+    columns_read(&metric->columns, first, count, columns);
+    const double *values = evaluate(term, columns, count, out);
+    if (values != out)
+        memcpy(out, values, count * sizeof *out);
+}
+
+typedef struct {
+    const Metric *metric;
+    const Term *term;
+    double *values;
+} Filling;
+
+static void fill_share(Share share, void *data) {
+    const Filling *filling = data;
+    for (size_t at = share.first; at < share.end; at += CURVE_BLOCK)
+        evaluate_block(filling->metric, filling->term, at, MIN(CURVE_BLOCK, share.end - at),
+                       filling->values + at);
+}
+
 static double *new_column(const Metric *metric, const Term *term) {
-    double *values = g_new(double, metric->curve.count);
-    evaluate(term, (double **)metric->columns->pdata, metric->curve.count, values);
-    return values;
+    Filling filling = {metric, term, prefer_huge_pages(g_new(double, metric->samples))};
+    parallel_pass(0, metric->samples, CURVE_BLOCK, fill_share, &filling);
+    return filling.values;
+}
+
+static void integrate_share(Share share, void *data) {
+    const Curve *curve = data;
+    for (size_t first = share.first; first + CURVE_BLOCK <= share.end; first += CURVE_BLOCK)
+        curve_integrate(&(Curve){curve->edges + first, curve->values + first, CURVE_BLOCK}, INT64_MIN,
+                        INT64_MAX, (Integral *)&curve->blocks[first / CURVE_BLOCK]);
+}
+
+const Curve *metric_curve(const Metric *metric) {
+    Curve *curve = (Curve *)&metric->kept;
+    if (curve->edges)
+        return curve;
+    // A run's figure is one number, which stands in every sample.
+    Term flat = {.kind = TERM_NUMBER, .number = metric->flat_value};
+    *curve = (Curve){metric->edges, new_column(metric, metric->term->per_run ? &flat : metric->term),
+                     metric->samples, g_new0(Integral, metric->samples / CURVE_BLOCK)};
+    parallel_pass(0, metric->samples, CURVE_BLOCK, integrate_share, curve);
+    return curve;
+}
+
+static const double *read_block(const void *source, size_t first, size_t count, double *room) {
+    const Metric *metric = source;
+    evaluate_block(metric, metric->term, first, count, room);
+    return room;
+}
+
+Stream metric_stream(const Metric *metric) {
+    if (metric->kept.edges || metric->term->per_run)
+        return curve_stream(metric_curve(metric));
+    return (Stream){metric->edges, metric->samples, read_block, metric};
 }
 
 static double statistic(const Metric *metric, const Term *term) {
-    if (term->left->untimed || (!isnan(term->number) && metric->curve.count < 2))
+    if (term->left->untimed || (!isnan(term->number) && metric->samples < 2))
         return NAN;
     if (isnan(term->number))
         return metric_term_mean(metric, term->left);
     g_autofree double *values = new_column(metric, term->left);
     double result = NAN;
-    curve_percentiles(&(Curve){metric->curve.edges, values, metric->curve.count}, INT64_MIN, INT64_MAX,
-                      &term->number, 1, &result);
+    Stream stream = curve_stream(&(Curve){metric->edges, values, metric->samples});
+    stream_percentiles(&stream, INT64_MIN, INT64_MAX, &term->number, 1, &result);
     return result;
 }
 
@@ -148,8 +171,7 @@ static void add_extremes(Metric *metric, Term *term) {
     add_extremes(metric, term->right);
     if (!term_is_extreme(term) || term->per_run)
         return;
-    g_ptr_array_add(metric->columns, new_column(metric, term));
-    term->slot = metric->columns->len - 1;
+    term->slot = columns_add(&metric->columns, new_column(metric, term));
 }
 
 // The coarsest of its logs, so that no detail is invented.
@@ -161,84 +183,19 @@ const Track *metric_track(const Metric *metric) {
     return coarsest;
 }
 
-// A sample counts only if every counter has it: else a ratio would compare different stretches of time.
-static void share_gaps(Metric *metric) {
-    double **columns = (double **)metric->columns->pdata;
-    for (size_t slot = 1; slot < metric->columns->len; slot++)
-        for (size_t i = 0; i < metric->curve.count; i++)
-            if (isnan(columns[slot][i]))
-                columns[0][i] = NAN;
-    for (size_t slot = 1; slot < metric->columns->len; slot++)
-        for (size_t i = 0; i < metric->curve.count; i++)
-            if (isnan(columns[0][i]))
-                columns[slot][i] = NAN;
-}
-
-// A thread's metric has samples only over its life. The time before and after it is one sample each, of
-// zeros.
-static bool keep_to_life(Metric *metric, const Track *track) {
-    size_t first = SIZE_MAX, end = 0, length = track_length(track);
-    FOR_EACH (Term, counter, metric->counters) {
-        const Series *series = g_array_index(counter->parts, Part, 0).series;
-        if (!track->sparse || counter->parts->len > 1 || series->event->track != track ||
-            series->absent != 0 || series->scope.kind != SCOPE_PROCESS)
-            return false;
-        first = series->count ? MIN(first, series->first) : first;
-        end = MAX(end, series_end(series));
-    }
-    if (metric->counters->len == 0)
-        return false;
-    first = first > 0 && end > 0 ? first - 1 : 0;
-    end += end < length;
-    metric->own_edges = g_memdup2(track_edges(track) + first, (end - first + 1) * sizeof(Nanos));
-    metric->own_edges[0] = track_edges(track)[0];
-    metric->own_edges[end - first] = track_end(track);
-    metric->curve = (Curve){metric->own_edges, NULL, end - first};
-    FOR_EACH (Term, counter, metric->counters) {
-        Part part = g_array_index(counter->parts, Part, 0);
-        bool amount = part.series->event->unit.kind == KIND_AMOUNT;
-        double *column = g_new(double, end - first);
-        for (size_t i = 0; i < end - first; i++)
-            column[i] = series_at(part.series, first + i) * part.factor /
-                        (amount ? to_seconds(metric->own_edges[i + 1] - metric->own_edges[i]) : 1);
-        counter->slot = metric->columns->len;
-        g_ptr_array_add(metric->columns, column);
-    }
-    return true;
-}
-
-static void add_columns(Metric *metric, const Track *grid, bool of_passes) {
-    metric->curve = (Curve){track_edges(grid), NULL, track_length(grid)};
-    FOR_EACH (Term, counter, metric->counters) {
-        const Track *track = first_event(counter)->track;
-        g_autofree double *column = counter_column(counter);
-        counter->slot = metric->columns->len;
-        // Each pass did the same work, however long it took, so its amounts are kept whole.
-        bool whole = of_passes && track_length(track) == 1 && track_length(grid) == 1;
-        if (whole && first_event(counter)->unit.kind < KIND_RATIO)
-            column[0] *= (double)track_step(track) / (double)track_step(grid);
-        g_ptr_array_add(metric->columns, track == grid || whole ? g_steal_pointer(&column)
-                                                                : resample(track, column, &metric->curve));
-    }
-}
-
 static void compute(Metric *metric, const Run *run) {
     const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
     metric->timed = grid->timed;
-    if (!keep_to_life(metric, grid))
-        add_columns(metric, grid, facts_text(run->facts, FACT_PASSES) != NULL);
-    share_gaps(metric);
+    columns_init(&metric->columns, metric->counters, grid, facts_text(run->facts, FACT_PASSES) != NULL);
+    metric->edges = metric->columns.edges;
+    metric->samples = metric->columns.count;
     add_extremes(metric, metric->term);
-    metric->curve.values = new_column(metric, metric->term);
     metric->length = run_seconds(run);
     Nanos measured = run_end(run) - run_begin(run);
     metric->mean = window_mean(metric, metric->term, INT64_MIN, INT64_MAX, &measured);
     metric->measured = to_seconds(measured);
-    if (!metric->term->per_run)
-        return;
-    metric->mean = metric_term_value(metric, metric->term);
-    for (size_t i = 0; i < metric->curve.count; i++)
-        ((double *)metric->curve.values)[i] = metric->mean;
+    if (metric->term->per_run)
+        metric->flat_value = metric->mean = metric_term_value(metric, metric->term);
 }
 
 // Empty for any other term, and for a fact.
@@ -348,8 +305,7 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
         .name = g_strconcat(definition ? definition->name : term->name, whole ? NULL : "@", scope, NULL),
         .label = g_strconcat(definition ? definition->label : term->name, whole ? NULL : ", ", scope, NULL),
         .term = term,
-        .counters = g_ptr_array_new(),
-        .columns = g_ptr_array_new_with_free_func(g_free)};
+        .counters = g_ptr_array_new()};
     if (term->uses_duration && term->degree != 0 && term->degree != 1) {
         term->per_run = true;
         term->degree = term->untimed = 0;
@@ -401,9 +357,9 @@ void metric_free(Metric *metric) {
         return;
     term_free(metric->term);
     g_ptr_array_unref(metric->counters);
-    g_ptr_array_unref(metric->columns);
-    g_free((double *)metric->curve.values);
-    g_free(metric->own_edges);
+    columns_clear(&metric->columns);
+    g_free((double *)metric->kept.values);
+    g_free((Integral *)metric->kept.blocks);
     g_free(metric->name);
     g_free(metric->label);
     g_free(metric->scope);

@@ -1,8 +1,8 @@
 // A resolved metric, computed on its log's own samples.
 #pragma once
 
+#include "ingest/metrics/columns.h"
 #include "ingest/metrics/resolve.h"
-#include "ingest/model/regrid.h"
 
 typedef struct {
     char *name;  // with "@scope" unless it is the whole log's
@@ -15,14 +15,15 @@ typedef struct {
     bool timed;
     bool per_run; // one number for the run, such as its duration or a value: the curve says nothing
     Term *term;
-    Curve curve;
-    Nanos *own_edges;    // of the curve, where they are not its log's; else NULL
+    const Nanos *edges; // of its samples
+    size_t samples;
     GPtrArray *counters; // the TERM_COUNTER terms, by slot
-    GPtrArray
-        *columns; // per slot: a rate, ratio or level in each sample; minima and maxima follow the counters
-    double mean, total; // over the whole run; NAN if unknown
-    double measured;    // seconds in which every counter had a value
-    double length;      // of the run, in seconds; NAN if unknown
+    Columns columns;     // minima and maxima follow the counters
+    Curve kept;          // for metric_curve()
+    double flat_value;   // likewise
+    double mean, total;  // over the whole run; NAN if unknown
+    double measured;     // seconds in which every counter had a value
+    double length;       // of the run, in seconds; NAN if unknown
 } Metric;
 
 // `name` may end in "@scope". `track` as for resolve(). The run must outlive the metric, unchanged.
@@ -31,6 +32,10 @@ Metric *metric_of_event(Resolver *resolver, Event *event);
 void metric_free(Metric *metric);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Metric, metric_free)
 
+// Its value in each sample. That is worked out on the first call, and kept.
+const Curve *metric_curve(const Metric *metric);
+// The same for a pass or two, without keeping it.
+Stream metric_stream(const Metric *metric);
 // The formula applied to the counters' sums over [from, to), which makes a ratio a ratio of sums.
 // NAN for a NULL metric, or if nothing was measured.
 double metric_mean(const Metric *metric, Nanos from, Nanos to);

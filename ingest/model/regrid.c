@@ -12,22 +12,34 @@ size_t curve_index(const Curve *curve, Nanos time) {
     return low;
 }
 
-double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured) {
-    double sum = 0;
-    Nanos covered = 0;
+void curve_integrate(const Curve *curve, Nanos from, Nanos to, Integral *integral) {
+    Integral all = *integral;
     size_t i = curve_index(curve, from);
-    for (Nanos start = curve->count ? MAX(from, curve->edges[i]) : to, end = 0;
-         i < curve->count && start < to; i++, start = end) {
-        end = MIN(to, curve->edges[i + 1]);
-        Nanos overlap = end - start;
-        if (overlap <= 0 || isnan(curve->values[i]))
+    for (Nanos start = curve->count ? MAX(from, curve->edges[i]) : to; i < curve->count && start < to;
+         start = curve->edges[i]) {
+        if (curve->blocks && i % CURVE_BLOCK == 0 && i + CURVE_BLOCK <= curve->count &&
+            start == curve->edges[i] && curve->edges[i + CURVE_BLOCK] <= to) {
+            all.sum += curve->blocks[i / CURVE_BLOCK].sum;
+            all.measured += curve->blocks[i / CURVE_BLOCK].measured;
+            i += CURVE_BLOCK;
             continue;
-        sum += curve->values[i] * (double)overlap;
-        covered += overlap;
+        }
+        Nanos overlap = MIN(to, curve->edges[i + 1]) - start;
+        if (overlap > 0 && !isnan(curve->values[i])) {
+            all.sum += curve->values[i] * (double)overlap;
+            all.measured += overlap;
+        }
+        i++;
     }
+    *integral = all;
+}
+
+double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured) {
+    Integral integral = {0};
+    curve_integrate(curve, from, to, &integral);
     if (measured)
-        *measured = covered;
-    return covered ? sum / (double)covered : NAN;
+        *measured = integral.measured;
+    return integral_mean(integral);
 }
 
 static void regrid_series(Series *series, const Nanos *old, const Curve *grid) {

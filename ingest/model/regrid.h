@@ -3,15 +3,29 @@
 
 #include "ingest/model/run.h"
 
+#define CURVE_BLOCK 1024
+
+typedef struct {
+    double sum; // of value × nanoseconds
+    Nanos measured;
+} Integral;
+
+static inline double integral_mean(Integral integral) {
+    return integral.measured ? integral.sum / (double)integral.measured : NAN;
+}
+
 // Values that each hold over one interval: sample i is [edges[i], edges[i + 1]). NAN is a gap. Borrowed.
 typedef struct {
     const Nanos *edges;
     const double *values;
     size_t count;
+    const Integral *blocks; // of each whole CURVE_BLOCK of samples, which makes a mean quick; may be NULL
 } Curve;
 
 // The sample that holds `time`, clamped to the curve.
 size_t curve_index(const Curve *curve, Nanos time);
+// Adds what lies within [from, to) to `integral`.
+void curve_integrate(const Curve *curve, Nanos from, Nanos to, Integral *integral);
 // The time-weighted mean over [from, to), and in `measured` how long that had values. NAN if never.
 double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured);
 

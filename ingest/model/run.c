@@ -1,5 +1,6 @@
 #include "ingest/model/run.h"
 
+#include "ingest/base/allocation.h"
 #include "ingest/base/text.h"
 
 static void series_free(void *data) {
@@ -227,19 +228,21 @@ Nanos track_step(const Track *track) {
     return (track_end(track) - track_edges(track)[0]) / (Nanos)MAX(track_length(track), 1);
 }
 
-bool *track_measured(const Track *track) {
-    size_t length = track_length(track), found = 0;
-    bool *measured = g_new0(bool, length);
+WIDE_VECTORS bool *track_measured(const Track *track) {
+    size_t length = track_length(track);
+    bool *measured = g_new0(bool, length + 1);
+    size_t known = 0; // samples before the first that is not measured
     FOR_EACH (Event, event, track->events) {
         FOR_EACH (Series, series, event->series) {
-            for (size_t i = series->first; found < length && i < MIN(series_end(series), length); i++) {
-                found += !measured[i] && !isnan(series_at(series, i));
-                measured[i] |= !isnan(series_at(series, i));
-            }
+            const double *values = series->values;
+            size_t first = series->first, end = MIN(series_end(series), length);
+            for (size_t i = MAX(first, known); i < end; i++)
+                measured[i] |= !isnan(values[i - first]);
+            known = (size_t)((bool *)rawmemchr(measured + known, false) - measured);
         }
     }
     // With no series in use, the rows themselves are all that is known.
-    if (found == 0)
+    if (!memchr(measured, true, length))
         memset(measured, true, length);
     return measured;
 }
@@ -318,21 +321,34 @@ double event_role_factor(const Event *event) {
     return dimension_equal(event->unit.dimension, role_dimension(rule->role)) ? event->unit.scale : 0;
 }
 
+// Makes room up to `index`.
+static void grow(Series *series, size_t index) {
+    if (index < series->capacity)
+        return;
+    size_t capacity = MAX(index + 1, series->capacity * 2);
+    series->event->track->stored += capacity - series->capacity;
+    series->values = prefer_huge_pages(g_renew(double, series->values, capacity));
+    series->capacity = capacity;
+}
+
 void series_place(Series *series, size_t sample, double value) {
     if (series->count == 0)
         series->first = sample;
     if (sample < series->first)
         return;
     size_t index = sample - series->first;
-    if (index >= series->capacity) {
-        size_t capacity = MAX(index + 1, series->capacity * 2);
-        series->event->track->stored += capacity - series->capacity;
-        series->values = g_renew(double, series->values, capacity);
-        series->capacity = capacity;
-    }
+    grow(series, index);
     for (; series->count <= index; series->count++)
         series->values[series->count] = series->absent;
     series->values[index] = value;
+}
+
+double *series_extend(Series *series, size_t sample, size_t count) {
+    series_place(series, sample, series->absent);
+    size_t index = sample - series->first;
+    grow(series, index + count - 1);
+    series->count = index + count;
+    return series->values + index;
 }
 
 Series series_take(Series *series) {

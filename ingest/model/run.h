@@ -179,6 +179,8 @@ static inline void series_set(Series *series, size_t sample, double value) {
     else
         series_place(series, sample, value);
 }
+// Adds `count` samples, at least one, from `sample` on, which lies past its last. The caller fills them in.
+double *series_extend(Series *series, size_t sample, size_t count);
 // Empties the series, and returns it as it was. The caller frees those values.
 Series series_take(Series *series);
 bool series_has_data(const Series *series);

@@ -2,31 +2,54 @@
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include <stdlib.h>
 
 Scope scope_system(void) {
     return (Scope){SCOPE_SYSTEM, -1, "system"};
 }
 
+// Returns the end of what it wrote. Some logs need a scope for every cell, and printf would be most of their
+// cost.
+static char *spell_numbered(char *out, const char *word, int number) {
+    out = g_stpcpy(out, word);
+    if (number < 0)
+        *out++ = '-';
+    char digits[12];
+    size_t count = 0;
+    for (long rest = labs(number); rest || count == 0; rest /= 10)
+        digits[count++] = (char)('0' + rest % 10);
+    while (count)
+        *out++ = digits[--count];
+    *out = '\0';
+    return out;
+}
+
+static char *spell_socket_before(char *out, int socket) {
+    return socket < 0 ? out : g_stpcpy(spell_numbered(out, "socket", socket), ".");
+}
+
 Scope scope_socket(int socket) {
-    Scope scope = scope_part(SCOPE_SOCKET, -1, phrase("socket%d", socket).text);
-    scope.socket = socket;
+    Scope scope = {SCOPE_SOCKET, socket, ""};
+    spell_numbered(scope.name, "socket", socket);
     return scope;
 }
 
 Scope scope_channel(int socket, int channel) {
-    return scope_part(SCOPE_CHANNEL, socket, phrase("channel%d", channel).text);
+    Scope scope = {SCOPE_CHANNEL, socket, ""};
+    spell_numbered(spell_socket_before(scope.name, socket), "channel", channel);
+    return scope;
 }
 
 Scope scope_core(int socket, int core) {
-    Scope scope = scope_part(SCOPE_CORE, -1, phrase("core%d", core).text);
-    scope.socket = socket;
+    Scope scope = {SCOPE_CORE, socket, ""};
+    spell_numbered(scope.name, "core", core);
     return scope;
 }
 
 Scope scope_part(ScopeKind kind, int socket, const char *part) {
     Scope scope = {kind, socket, ""};
-    int used = socket < 0 ? 0 : g_snprintf(scope.name, sizeof scope.name, "socket%d.", socket);
-    g_strlcpy(scope.name + used, part, sizeof scope.name - (size_t)used);
+    char *rest = spell_socket_before(scope.name, socket);
+    g_strlcpy(rest, part, sizeof scope.name - (size_t)(rest - scope.name));
     return scope;
 }
 

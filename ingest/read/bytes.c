@@ -20,6 +20,7 @@ struct Bytes {
     int descriptor;
     Pipe *pipe; // NULL for a file
     size_t offset;
+    off_t size; // of a file, when it was opened
 };
 
 static Pipe *pipe_of(const char *path) {
@@ -41,6 +42,11 @@ static int open_path(const char *path) {
     return g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 }
 
+static off_t size_now(const Bytes *bytes) {
+    struct stat facts;
+    return fstat(bytes->descriptor, &facts) == 0 ? facts.st_size : 0;
+}
+
 Bytes *bytes_open(const char *path, GError **error) {
     struct stat facts;
     Bytes bytes = {.descriptor = -1};
@@ -54,6 +60,7 @@ Bytes *bytes_open(const char *path, GError **error) {
     } else if ((bytes.descriptor = open_path(path)) >= 0) {
         off_t start = lseek(bytes.descriptor, 0, SEEK_CUR);
         bytes.offset = (size_t)MAX(start, 0);
+        bytes.size = size_now(&bytes);
     }
     if (bytes.descriptor < 0)
         return FAIL_NULL(error, "%s: cannot be opened: %s; check the path", path, g_strerror(errno));
@@ -88,22 +95,32 @@ static ssize_t read_pipe(Pipe *pipe, size_t offset, void *buffer, size_t size) {
     return count;
 }
 
-bool bytes_read(Bytes *bytes, void *buffer, size_t size, size_t *count, GError **error) {
+bool bytes_read_ahead(const Bytes *bytes, size_t skip, void *buffer, size_t size, size_t *count,
+                      GError **error) {
     for (*count = 0; *count < size;) {
         char *at = (char *)buffer + *count;
-        ssize_t more = bytes->pipe ? read_pipe(bytes->pipe, bytes->offset, at, size - *count)
-                                   : pread(bytes->descriptor, at, size - *count, (off_t)bytes->offset);
+        size_t offset = bytes->offset + skip + *count;
+        ssize_t more = bytes->pipe ? read_pipe(bytes->pipe, offset, at, size - *count)
+                                   : pread(bytes->descriptor, at, size - *count, (off_t)offset);
         if (more < 0 && errno == ESPIPE)
             return FAIL(error, "%s: a pipe of over 32 MiB cannot be read twice; save it to a file",
                         bytes->path);
         if (more < 0)
             return FAIL(error, "%s: cannot be read: %s; check the path", bytes->path, g_strerror(errno));
+        if (more == 0 && (off_t)offset < bytes->size && size_now(bytes) < bytes->size)
+            return FAIL(error, "%s: the file shrank while it was read; read it once its writer has finished",
+                        bytes->path);
         if (more == 0)
             break;
         *count += (size_t)more;
-        bytes->offset += (size_t)more;
     }
     return true;
+}
+
+bool bytes_read(Bytes *bytes, void *buffer, size_t size, size_t *count, GError **error) {
+    bool done = bytes_read_ahead(bytes, 0, buffer, size, count, error);
+    bytes->offset += *count;
+    return done;
 }
 
 bool bytes_may_block(const Bytes *bytes) {

@@ -11,5 +11,8 @@ Bytes *bytes_open(const char *path, GError **error);
 void bytes_close(Bytes *bytes);
 // Fills the buffer, unless the end comes first.
 bool bytes_read(Bytes *bytes, void *buffer, size_t size, size_t *count, GError **error);
+// The same from `skip` bytes further on, without moving. Several threads may call it at once on a file.
+bool bytes_read_ahead(const Bytes *bytes, size_t skip, void *buffer, size_t size, size_t *count,
+                      GError **error);
 // A read from a pipe can block for ever.
 bool bytes_may_block(const Bytes *bytes);

@@ -8,7 +8,7 @@
 #include <immintrin.h>
 #endif
 
-#define BLOCK 64
+#define BLOCK 32
 
 void fields_init(Fields *cells, char separator) {
     *cells = (Fields){.separator = separator,
@@ -91,61 +91,77 @@ static void split_quoted(Fields *cells, const char *line, size_t length) {
         g_ptr_array_add(cells->starts, text);
 }
 
-// Returns the number of cells.
-static size_t split_picked(const Fields *cells, char *line, size_t length) {
-    const guint *pick = &g_array_index(cells->picks, guint, 0), *last = pick + cells->picks->len;
-    size_t index = 0;
-    for (char *cell = line; cell; index++) {
-        if (pick < last && *pick == index)
-            cells->starts->pdata[*pick++] = cell;
-        cell = memchr(cell, cells->separator, (size_t)(line + length - cell));
-        cell = cell ? cell + 1 : NULL;
-    }
-    return index;
+static const char *skip_bytewise(const char *at, const char *end, char separator, size_t *left) {
+    for (; *left && at < end && *at != '\n' && *at != '"'; at++)
+        *left -= *at == separator;
+    return at;
 }
 
 #ifdef __x86_64__
-// The same, 64 bytes at a time: rows of a thousand cells are most of what a PCM log costs to read.
-__attribute__((target("avx2,bmi2,popcnt"))) static size_t split_picked_avx2(const Fields *cells, char *line,
-                                                                            size_t length) {
-    const guint *pick = &g_array_index(cells->picks, guint, 0), *last = pick + cells->picks->len;
-    void **starts = cells->starts->pdata;
-    __m256i separator = _mm256_set1_epi8(cells->separator);
-    size_t seen = 0;
-    starts[0] = line;
-    pick += *pick == 0;
-    for (size_t at = 0; at < length; at += BLOCK) {
-        char tail[BLOCK];
-        const char *block =
-            length - at >= BLOCK ? line + at : memcpy(memset(tail, 0, BLOCK), line + at, length - at);
-        uint32_t low = (uint32_t)_mm256_movemask_epi8(
-            _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)block), separator));
-        uint32_t high = (uint32_t)_mm256_movemask_epi8(
-            _mm256_cmpeq_epi8(_mm256_loadu_si256((const void *)(block + BLOCK / 2)), separator));
-        uint64_t found = (uint64_t)high << 32 | low;
-        size_t after = seen + (size_t)__builtin_popcountll(found);
-        // Depositing one bit in `found` singles out the separator before the cell.
-        for (; pick < last && *pick <= after; pick++)
-            starts[*pick] =
-                line + at + __builtin_ctzll(_pdep_u64((uint64_t)1 << (*pick - seen - 1), found)) + 1;
-        seen = after;
+__attribute__((target("avx2"))) static uint32_t places_of(__m256i block, char letter) {
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block, _mm256_set1_epi8(letter)));
+}
+
+// The same, a block at a time: rows of a thousand cells are most of what a PCM log costs to read.
+__attribute__((target("avx2,bmi2,popcnt"))) static const char *skip_avx2(const char *at, const char *end,
+                                                                         char separator, size_t *left) {
+    size_t wanted = *left;
+    for (; end - at >= BLOCK; at += BLOCK) {
+        __m256i block = _mm256_loadu_si256((const void *)at);
+        uint32_t stops = places_of(block, '\n') | places_of(block, '"');
+        uint32_t before_stop = (stops - 1) & ~stops;
+        uint32_t found = places_of(block, separator) & before_stop;
+        size_t count = (size_t)__builtin_popcount(found);
+        if (count >= wanted) {
+            *left = 0;
+            // Depositing one bit in `found` singles out the last separator to pass.
+            return at + __builtin_ctz(_pdep_u32(1U << (wanted - 1), found)) + 1;
+        }
+        wanted -= count;
+        if (stops) {
+            *left = wanted;
+            return at + __builtin_ctz(stops);
+        }
     }
-    return seen + 1;
+    *left = wanted;
+    return skip_bytewise(at, end, separator, left);
 }
 #endif
 
-static size_t split_wide(Fields *cells, char *line, size_t length) {
+const char *fields_skip(const char *at, const char *end, char separator, size_t *left) {
+#ifdef __x86_64__
+    if (*left && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return skip_avx2(at, end, separator, left);
+#endif
+    return skip_bytewise(at, end, separator, left);
+}
+
+void fields_expect_picks(Fields *cells) {
     guint highest = g_array_index(cells->picks, guint, cells->picks->len - 1);
     if (cells->starts->len <= highest)
         g_ptr_array_set_size(cells->starts, (int)highest + 1);
-#ifdef __x86_64__
-    if (length >= BLOCK && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return split_picked_avx2(cells, line, length);
-#endif
-    return split_picked(cells, line, length);
+}
+
+// Returns the number of cells.
+static size_t split_wide(Fields *cells, char *line, size_t length) {
+    const char *at = line, *end = line + length;
+    size_t index = 0;
+    fields_expect_picks(cells);
+    for (size_t i = 0; i < cells->picks->len; i++) {
+        size_t pick = g_array_index(cells->picks, guint, i), left = pick - index;
+        at = fields_skip(at, end, cells->separator, &left);
+        if (left)
+            return pick - left + 1;
+        cells->starts->pdata[pick] = (char *)at;
+        index = pick;
+    }
+    size_t left = SIZE_MAX;
+    fields_skip(at, end, cells->separator, &left);
+    return index + (SIZE_MAX - left) + 1;
 }
 
 void fields_split(Fields *cells, char *line, size_t length) {
+    cells->numbers = NULL;
     cells->terminated = memchr(line, '"', length) != NULL;
     if (cells->terminated) {
         split_quoted(cells, line, length);

@@ -12,7 +12,8 @@ typedef struct {
     GArray *picks;     // ascending guint: the only cells that a wide row needs; empty for all
     GPtrArray *starts;
     GString *unquoted;
-    bool terminated; // every cell already ends in NUL
+    const double *numbers; // of each pick, where a scanner has read the line; else NULL
+    bool terminated;       // every cell already ends in NUL
 } Fields;
 
 void fields_init(Fields *cells, char separator);
@@ -26,6 +27,10 @@ char fields_guess_mark(const char *rows, char separator);
 
 // `line` must outlive the cells, and is changed. Broken quoting gives a width of 0.
 void fields_split(Fields *cells, char *line, size_t length);
+// Moves past `*left` separators, and counts it down. Stops short at `end`, a newline or a quote.
+const char *fields_skip(const char *at, const char *end, char separator, size_t *left);
+// Makes room in `starts` for every pick.
+void fields_expect_picks(Fields *cells);
 // Trimmed; empty past the row's end.
 char *fields_text(Fields *cells, size_t index);
 // The usual case of fields_number(): digits with a decimal point, and nothing around them.

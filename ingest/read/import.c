@@ -138,6 +138,14 @@ void import_note_sample(Import *import) {
         g_array_append_val(import->track->sample_lines, import->line.number);
 }
 
+void import_pass_rows(Import *import, const RowWalk *walk) {
+    if (walk->taken == 0)
+        return;
+    lines_pass(import->lines, walk);
+    import->line.number += walk->taken;
+    note_row(import);
+}
+
 static void begin_track(Import *import) {
     import->track = run_add_track(import->run, import->path, import->format ? import->format->name : NULL);
     import->track->blind_spot = import->format ? import->format->blind_spot : NULL;
@@ -191,13 +199,20 @@ void import_end_run(Import *import) {
         import_fail(import, "the file holds more runs than the limit of %d; split it", MAX_RUNS);
 }
 
-Series *import_series(Import *import, const char *name, const char *unit, Scope scope) {
+static Event *find_event(Import *import, const char *name, const char *unit) {
+    Event *known = g_hash_table_lookup(import->track->events_by_name, name);
+    if (known)
+        return known;
     if (!g_utf8_validate(name, -1, NULL))
         import_fail(import, "a counter's name is not UTF-8; name the log's encoding with --encoding");
     g_autofree char *printable = text_printable(name);
+    return counter_event(import->track, printable, unit);
+}
+
+Series *import_series(Import *import, const char *name, const char *unit, Scope scope) {
     note_row(import);
     size_t before = import->track->series_count;
-    Series *series = event_series(counter_event(import->track, printable, unit), &scope);
+    Series *series = event_series(find_event(import, name, unit), &scope);
     import->track->stored += (import->track->series_count - before) * SERIES_OVERHEAD;
     size_t limit = import->track->coverage == COVERS_PROCESS ? MAX_THREAD_SERIES : MAX_SERIES;
     if (import->track->series_count > limit)

@@ -18,6 +18,9 @@ typedef struct {
     double tick_rate;   // Hz; 0 if not stated
     PcmUnits pcm_units;
     const GPtrArray *extractors; // NULL for none
+    // Whether --where will leave out a run of this region, which then need not be read whole. May be NULL.
+    bool (*leaves_out)(const void *filter, const char *region);
+    const void *filter;
     // How many more values may be held, shared between threads. NULL for no limit.
     gssize *room;
     // Called from any thread, with the bytes read since its last call. May be NULL.
@@ -78,6 +81,8 @@ bool import_next(Import *import);
 bool import_next_pasted(Import *import);
 // Says that the current line begins a sample, so that a mark can be placed between samples.
 void import_note_sample(Import *import);
+// Moves past the rows that the walk has taken, as if each had been the current line.
+void import_pass_rows(Import *import, const RowWalk *walk);
 // Finishes the current track, and begins another in the same run.
 void import_end_track(Import *import);
 // Keeps the current run if it has samples, and begins the next.

@@ -10,7 +10,10 @@ struct Lines {
     GIConv converter;
     GByteArray *undecoded; // NULL for UTF-8, which needs no conversion
     char *decoded;
-    char *begin, *end; // what is left of the chunk
+    char *text, *begin, *end; // the chunk, and what is left of it
+    Scanner scanner;
+    ScannedRows *ahead; // by other threads; may be NULL
+    ScannedRows own;    // of lines that they have not scanned
     bool exhausted;
     GString *joined; // a line that spans chunks
     char line_end;
@@ -32,7 +35,7 @@ static bool decode(Lines *lines, GError **error) {
         return FAIL(error, "%s: the text is not valid %s; name its encoding with --encoding", lines->path,
                     lines->encoding);
     g_byte_array_remove_range(lines->undecoded, 0, (guint)used);
-    lines->begin = lines->decoded;
+    lines->text = lines->begin = lines->decoded;
     lines->end = lines->decoded + written;
     return true;
 }
@@ -42,6 +45,9 @@ static bool refill(Lines *lines, GError **error) {
     lines->exhausted = true;
     if (!chunks_next(lines->chunks, &lines->begin, &count, error))
         return false;
+    lines->text = lines->begin;
+    lines->ahead = chunks_scanned(lines->chunks);
+    lines->own.used = 0;
     lines->end = lines->begin + count;
     lines->bytes_read += count;
     lines->exhausted = count == 0;
@@ -111,6 +117,7 @@ void lines_close(Lines *lines) {
     chunks_close(lines->chunks);
     g_queue_clear_full(&lines->remembered, free_line);
     g_string_free(lines->joined, true);
+    g_free(lines->own.records);
     g_free(lines->replayed);
     g_free(lines->decoded);
     g_free(lines->encoding);
@@ -151,12 +158,35 @@ static bool join_line(Lines *lines, Line *line, GError **error) {
     return true;
 }
 
+static size_t offset_of(const Lines *lines, const char *at) {
+    return (size_t)(at - lines->text);
+}
+
+// `rows` may be NULL.
+static const RowPlace *record_in(const Lines *lines, ScannedRows *rows) {
+    const RowPlace *record = rows ? scanned_from(rows, offset_of(lines, lines->begin)) : NULL;
+    return record && record->start == offset_of(lines, lines->begin) ? record : NULL;
+}
+
+static const RowPlace *next_record(Lines *lines) {
+    if (!lines->scanner.scan || lines->exhausted)
+        return NULL;
+    const RowPlace *record = record_in(lines, lines->ahead);
+    return record ? record : record_in(lines, &lines->own);
+}
+
 bool lines_next(Lines *lines, Line *line, GError **error) {
     if (lines->replaying && next_replayed(lines, line))
         return true;
-    char *found = lines->exhausted ? NULL : memchr(lines->begin, lines->line_end, bytes_left(lines));
+    const RowPlace *record = next_record(lines);
+    char *found = record ? lines->text + record->next - 1 : NULL;
+    if (!found && !lines->exhausted)
+        found = memchr(lines->begin, lines->line_end, bytes_left(lines));
     if (found) {
-        *line = (Line){.text = lines->begin, .length = (size_t)(found - lines->begin)};
+        *line = (Line){.text = lines->begin,
+                       .length = (size_t)(found - lines->begin),
+                       .record = record,
+                       .plan = lines->scanner.plan};
         lines->begin = found + 1;
     } else if (!join_line(lines, line, error)) {
         return false;
@@ -164,7 +194,7 @@ bool lines_next(Lines *lines, Line *line, GError **error) {
     while (line->length > 0 && line->text[line->length - 1] == '\r')
         line->length--;
     line->text[line->length] = '\0';
-
+    line->scanned_length = line->length;
     size_t digits = line->length - (line->length > 1 && line->text[line->length - 1] == '.');
     line->cut_number = line->unended && digits > 0 && g_ascii_isdigit(line->text[digits - 1]);
     line->number = ++lines->number;
@@ -194,9 +224,56 @@ const char *lines_ahead(const Lines *lines, const char **end) {
     return last ? lines->begin : NULL;
 }
 
-void lines_skip(Lines *lines, const char *to, size_t count) {
-    lines->begin += to - lines->begin;
-    lines->number += count;
+static void set_scanner(Lines *lines, Scanner scanner) {
+    lines->scanner = scanner;
+    lines->ahead = NULL;
+    lines->own.used = 0;
+    // The other threads see the bytes before they are decoded.
+    chunks_set_scanner(lines->chunks, lines->undecoded ? NULL : &scanner);
+}
+
+void lines_start_scanning(Lines *lines, Scanner scanner) {
+    if (lines->line_end == '\n')
+        set_scanner(lines, scanner);
+}
+
+void lines_stop_scanning(Lines *lines, const void *plan) {
+    if (lines->scanner.plan == plan)
+        set_scanner(lines, (Scanner){0});
+}
+
+// Up to the next row that another thread has scanned.
+static void scan_own(Lines *lines, const void *hint) {
+    size_t from = offset_of(lines, lines->begin);
+    const RowPlace *known = lines->ahead ? scanned_from(lines->ahead, from) : NULL;
+    const char *last =
+        known ? lines->text + known->start - 1 : memrchr(lines->begin, '\n', bytes_left(lines));
+    if (last)
+        scan_while_usual(&lines->scanner, hint, lines->text, from, offset_of(lines, last + 1), &lines->own);
+}
+
+RowWalk lines_walk(Lines *lines, const void *hint) {
+    if (!lines->scanner.scan || lines->replaying || lines->exhausted)
+        return (RowWalk){0};
+    if (!next_record(lines))
+        scan_own(lines, hint);
+    ScannedRows *rows = lines->ahead && record_in(lines, lines->ahead) ? lines->ahead : &lines->own;
+    if (rows->passed >= rows->used)
+        return (RowWalk){0};
+    return (RowWalk){.rows = rows,
+                     .text = lines->text,
+                     .record = rows->records + rows->passed,
+                     .end = rows->records + rows->used,
+                     .record_size = rows->record_size,
+                     .offset = offset_of(lines, lines->begin)};
+}
+
+void lines_pass(Lines *lines, const RowWalk *walk) {
+    if (walk->taken == 0)
+        return;
+    lines->begin = lines->text + walk->offset;
+    lines->number += walk->taken;
+    walk->rows->passed += walk->taken * walk->record_size;
 }
 
 char *lines_peek(const Lines *lines, size_t size) {

@@ -1,6 +1,7 @@
 #include "ingest/read/sanity.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/model/stream.h"
 
 typedef struct {
     double bytes, joules, count;
@@ -41,6 +42,8 @@ static size_t check_series(Series *series, double most, double shortest, size_t 
     double *values = series->values;
     size_t count = 0, last = 0;
     double surely_possible = most * (kind == KIND_AMOUNT ? shortest : 1);
+    if (!stream_leaves_range(curve_stream(&(Curve){edges, values, series->count}), 0, surely_possible))
+        return 0;
     for (size_t i = 0; i < series->count; i++) {
         if (values[i] >= 0 && values[i] <= surely_possible)
             continue;

@@ -1,5 +1,6 @@
 #include "ingest/read/sheet.h"
 
+#include "ingest/base/allocation.h"
 #include "ingest/base/text.h"
 
 // Enough rows to show the decimal mark.
@@ -18,6 +19,9 @@ void sheet_begin(Sheet *sheet, Import *import, char separator) {
 void sheet_clear(Sheet *sheet) {
     if (!sheet_is_open(sheet))
         return;
+    if (sheet->plan)
+        lines_stop_scanning(sheet->import->lines, sheet->plan);
+    free(sheet->plan);
     fields_clear(&sheet->cells);
     g_array_unref(sheet->columns);
     g_array_unref(sheet->needed);
@@ -44,30 +48,74 @@ static int compare_indexes(const void *a, const void *b) {
     return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
 }
 
-void sheet_select(Sheet *sheet) {
+void sheet_select_keeping_cells(Sheet *sheet) {
     import_select(sheet->import);
-    GArray *picks = sheet->cells.picks;
     guint kept = 0;
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
-        if (!column.series->wanted)
-            continue;
-        g_array_index(sheet->columns, SheetColumn, kept++) = column;
-        g_array_append_val(picks, column.index);
+        if (column.series->wanted)
+            g_array_index(sheet->columns, SheetColumn, kept++) = column;
     }
     g_array_set_size(sheet->columns, kept);
+}
+
+static void choose_picks(Sheet *sheet) {
+    GArray *picks = sheet->cells.picks;
+    for (guint i = 0; i < sheet->columns->len; i++)
+        g_array_append_val(picks, g_array_index(sheet->columns, SheetColumn, i).index);
     g_array_append_vals(picks, sheet->needed->data, sheet->needed->len);
     g_array_sort(picks, compare_indexes);
-    kept = 0;
+    guint kept = 0;
     for (guint i = 0; i < picks->len; i++)
         if (i == 0 || g_array_index(picks, guint, i) != g_array_index(picks, guint, kept - 1))
             g_array_index(picks, guint, kept++) = g_array_index(picks, guint, i);
     g_array_set_size(picks, kept);
 }
 
+size_t sheet_pick_of(const Sheet *sheet, int index) {
+    guint pick = 0;
+    bool found = index >= 0 &&
+                 g_array_binary_search(sheet->cells.picks, &(guint){(guint)index}, compare_indexes, &pick);
+    return found ? pick : SIZE_MAX;
+}
+
+void sheet_select(Sheet *sheet) {
+    sheet_select_keeping_cells(sheet);
+    choose_picks(sheet);
+    const GArray *picks = sheet->cells.picks;
+    if (picks->len == 0 || sheet->cells.decimal_mark == ',')
+        return;
+    SheetPlan *plan = sheet->plan = allocate_apart(sizeof *plan + picks->len * sizeof *plan->picks);
+    plan->separator = sheet->cells.separator;
+    plan->count = picks->len;
+    for (guint i = 0; i < picks->len; i++)
+        plan->picks[i] = (SheetPick){.index = g_array_index(picks, guint, i)};
+    for (guint i = 0; i < sheet->columns->len; i++) {
+        SheetColumn *column = &g_array_index(sheet->columns, SheetColumn, i);
+        column->pick = sheet_pick_of(sheet, (int)column->index);
+        plan->picks[column->pick].is_column = true;
+    }
+    lines_start_scanning(sheet->import->lines, sheet_scanner(plan));
+}
+
+static void adopt_record(Sheet *sheet, const Line *line) {
+    const SheetRecord *record = (const void *)line->record;
+    const guint32 *offsets = sheet_record_offsets(sheet->plan, record);
+    Fields *cells = &sheet->cells;
+    fields_expect_picks(cells);
+    for (size_t i = 0; i < sheet->plan->count; i++)
+        cells->starts->pdata[sheet->plan->picks[i].index] = line->text + offsets[i];
+    cells->width = record->width;
+    cells->numbers = record->numbers;
+    cells->terminated = false;
+}
+
 bool sheet_split(Sheet *sheet) {
     const Line *line = &sheet->import->line;
-    fields_split(&sheet->cells, line->text, line->length);
+    if (line->record && line->plan == sheet->plan && line->length == line->scanned_length)
+        adopt_record(sheet, line);
+    else
+        fields_split(&sheet->cells, line->text, line->length);
     if (sheet->cells.width == 0 && strchr(line->text, sheet->cells.separator))
         import_drop_row(sheet->import, "its quotes do not pair up");
     return !fields_all_empty(&sheet->cells);
@@ -88,8 +136,7 @@ double sheet_number(Sheet *sheet, int index) {
     return index < 0 ? NAN : read_cell(sheet, (size_t)index, NAN);
 }
 
-void sheet_store(Sheet *sheet) {
-    import_note_sample(sheet->import);
+static void store_cells(Sheet *sheet) {
     for (guint i = 0; i < sheet->columns->len; i++) {
         SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
         double value;
@@ -98,6 +145,39 @@ void sheet_store(Sheet *sheet) {
         series_set(column.series, sheet->rows, value);
     }
     sheet->rows++;
+}
+
+static void store_numbers(Sheet *sheet, const double *numbers) {
+    for (guint i = 0; i < sheet->columns->len; i++) {
+        SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
+        double value = numbers[column.pick];
+        series_set(column.series, sheet->rows, isnan(value) ? column.series->absent : value);
+    }
+    sheet->rows++;
+}
+
+void sheet_store_walk(Sheet *sheet, const SheetRecord *first, const RowWalk *walk) {
+    size_t rows = walk->taken, stride = walk->record_size / sizeof(double);
+    for (guint i = 0; rows && i < sheet->columns->len; i++) {
+        SheetColumn column = g_array_index(sheet->columns, SheetColumn, i);
+        const double *numbers = first->numbers + column.pick;
+        double *values = series_extend(column.series, sheet->rows, rows), absent = column.series->absent;
+        for (size_t row = 0; row < rows; row++)
+            values[row] = isnan(numbers[row * stride]) ? absent : numbers[row * stride];
+    }
+    sheet->rows += rows;
+    import_pass_rows(sheet->import, walk);
+}
+
+void sheet_store(Sheet *sheet) {
+    import_note_sample(sheet->import);
+    if (sheet->cells.numbers && sheet->plan)
+        store_numbers(sheet, sheet->cells.numbers);
+    else
+        store_cells(sheet);
+    // So that the next lines come with their records.
+    sheet->cells.numbers = NULL;
+    lines_walk(sheet->import->lines, NULL);
 }
 
 void sheet_reject(Sheet *sheet, size_t width, const char *cause) {

@@ -1,19 +1,21 @@
 // Reads the rows of a wide table, one column per series, converting only the columns in demand.
 #pragma once
 
-#include "ingest/read/fields.h"
 #include "ingest/read/import.h"
+#include "ingest/read/sheet_scan.h"
 
 typedef struct {
     guint index;
     Series *series;
+    size_t pick; // its place among the picks
 } SheetColumn;
 
 typedef struct {
     Import *import;
     Fields cells;
     GArray *columns;
-    GArray *needed; // guint: cells that the importer reads itself
+    GArray *needed;  // guint: cells that the importer reads itself
+    SheetPlan *plan; // NULL unless its rows are scanned
     size_t rows;
 } Sheet;
 
@@ -31,11 +33,17 @@ Series *sheet_bind(Sheet *sheet, size_t index, const char *name, const char *uni
 void sheet_need(Sheet *sheet, int index);
 // Call after the last binding. From then on, only wanted and needed cells can be read.
 void sheet_select(Sheet *sheet);
+// The same, but every cell can still be read, which is slower.
+void sheet_select_keeping_cells(Sheet *sheet);
+// The place of a wanted or needed cell among the picks; SIZE_MAX for -1.
+size_t sheet_pick_of(const Sheet *sheet, int index);
 
 // Splits the current line. False for one that holds nothing.
 bool sheet_split(Sheet *sheet);
 // Adds the line's cells as the next row.
 void sheet_store(Sheet *sheet);
+// Adds the rows that a walk has taken since its record `first`, and moves past their lines.
+void sheet_store_walk(Sheet *sheet, const SheetRecord *first, const RowWalk *walk);
 // NAN where the cell is empty or the column is -1.
 double sheet_number(Sheet *sheet, int index);
 // For a line that is no row: drops it with a warning if it looks as if it had been one.

@@ -120,6 +120,10 @@ bool unpacker_read(Unpacker *unpacker, char *buffer, size_t size, size_t *count,
     return done;
 }
 
+bool unpacker_unpacks(const Unpacker *unpacker) {
+    return unpacker->packing != PACKING_NONE;
+}
+
 size_t unpacker_stray_bytes(const Unpacker *unpacker) {
     return unpacker->stray_bytes;
 }

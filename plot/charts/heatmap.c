@@ -94,7 +94,7 @@ static bool add_map(Drawing *drawing, Analysis *analysis, size_t most_rows, GPtr
     panel->row_lines = fmin(rows->len > 16 ? 0.99 : 1.02, 18.0 / rows->len);
     FOR_EACH (Metric, metric, rows) {
         g_ptr_array_add(panel->rows, row_name(metric->scope));
-        axis_include_curve(scale, &metric->curve);
+        axis_include_curve(scale, metric_curve(metric));
     }
     panel->y_share = same_names(panel->rows, ((Panel *)figure->panels->pdata[0])->rows);
     return true;
@@ -132,8 +132,8 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         const GPtrArray *rows = maps->pdata[map];
         const Panel *panel = figure->panels->pdata[map];
         for (size_t row = 0; row < rows->len; row++)
-            draw_row(figure, panel, &colours.scale, &((Metric *)rows->pdata[row])->curve, row);
-        crowded |= (double)((Metric *)rows->pdata[0])->curve.count > panel->area.width;
+            draw_row(figure, panel, &colours.scale, metric_curve(((Metric *)rows->pdata[row])), row);
+        crowded |= (double)((Metric *)rows->pdata[0])->samples > panel->area.width;
     }
     colour_bar_draw(figure, &colours);
     figure_finish(figure);

@@ -52,7 +52,7 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
         Metric *metric = analysis_metric(analysis, primary->name);
         if (!chart_require_curve(analysis, metric, error))
             return false;
-        axis_include_curve(&panel->x, &metric->curve);
+        axis_include_curve(&panel->x, metric_curve(metric));
         g_ptr_array_add(metrics, metric);
     }
     double peak = g_str_equal(primary->name, "utilisation") ? 1
@@ -66,7 +66,7 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     size_t count = (size_t)fmax(1, ceil((panel->x.high - low) / width - 1e-9));
     g_autofree double *shares = g_new0(double, count);
     FOR_EACH (Metric, metric, metrics)
-        spread_histogram(&metric->curve, low, width, count, shares);
+        spread_histogram(metric_curve(metric), low, width, count, shares);
     for (size_t i = 0; i < count; i++)
         seconds += shares[i];
     for (size_t i = 0; i < count; i++)

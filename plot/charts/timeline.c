@@ -125,7 +125,7 @@ static bool add_panels(Plot *plot, GError **error) {
     for (size_t i = 0; i < plot->traces->len; i++) {
         Trace *trace = &g_array_index(plot->traces, Trace, i);
         trace->panel = figure->panels->pdata[trace->tier * facets + trace->facet];
-        axis_include_curve(&trace->panel->y, &trace->metric->curve);
+        axis_include_curve(&trace->panel->y, metric_curve(trace->metric));
     }
     // On an axis that all share, a small figure cannot be read off, and looks like none.
     for (size_t i = 0; plot->drawing->panel && !plot->overlaid && i < plot->traces->len; i++) {
@@ -207,8 +207,7 @@ static guint32 area_colour(const Plot *plot) {
 // NULL unless writes can be stacked on it.
 static const Metric *reads_of(const Trace *trace) {
     const Metric *read = analysis_metric(trace->analysis, "bandwidth.read");
-    return g_str_equal(trace->metric->name, "bandwidth") && read &&
-                   read->curve.edges == trace->metric->curve.edges &&
+    return g_str_equal(trace->metric->name, "bandwidth") && read && read->edges == trace->metric->edges &&
                    analysis_metric(trace->analysis, "bandwidth.write")
                ? read
                : NULL;
@@ -224,7 +223,7 @@ static void plan_area(Plot *plot) {
             continue;
         plot->area &= traces_in(plot, trace->panel) == 1;
         plot->stacked &= plot->area && reads_of(trace);
-        dense |= is_dense(figure, &trace->metric->curve);
+        dense |= is_dense(figure, metric_curve(trace->metric));
     }
     if (plot->stacked) {
         legend_add(figure->legend, SWATCH_AREA, ink_fill(BLUE, 1), "Read");
@@ -272,7 +271,7 @@ static void draw_traces(Plot *plot) {
     Figure *figure = plot->figure;
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = &g_array_index(plot->traces, Trace, i);
-        const Curve *curve = &trace->metric->curve;
+        const Curve *curve = metric_curve(trace->metric);
         if (trace->tier > 0 || !plot->area) {
             if (is_dense(figure, curve) && traces_in(plot, trace->panel) == 1)
                 draw_dense_line(figure, trace->panel, curve, trace->ink);
@@ -288,7 +287,7 @@ static void draw_traces(Plot *plot) {
             const Metric *read = reads_of(trace);
             g_autofree double *reads = g_new(double, curve->count);
             for (size_t at = 0; at < curve->count; at++)
-                reads[at] = isnan(curve->values[at]) ? NAN : read->curve.values[at];
+                reads[at] = isnan(curve->values[at]) ? NAN : metric_curve(read)->values[at];
             draw_area(figure, trace->panel, &(Curve){curve->edges, reads, curve->count}, ink_fill(BLUE, 1));
         }
         if (is_dense(figure, curve))
@@ -328,7 +327,7 @@ static void write_caption(const Plot *plot, const GPtrArray *summaries) {
                                query_label(analysis->query, plot->drawing->panel->name),
                                analysis->run->joined ? ", with its parts laid end to end" : "",
                                plot->titles_means ? "; its title gives its mean" : "");
-    if (!plot->overlaid && is_dense(plot->figure, &metric->curve))
+    if (!plot->overlaid && is_dense(plot->figure, metric_curve(metric)))
         g_string_append(
             caption,
             " Samples too close to tell apart are drawn as their mean, in a pale band of their range.");

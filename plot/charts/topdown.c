@@ -55,7 +55,7 @@ static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrA
 
 // A stack of boxes for each sample, or for several where they are many, since only boxes are hatched.
 static void draw_columns(Figure *figure, const Panel *panel, const GPtrArray *metrics) {
-    const Curve *curve = &((Metric *)metrics->pdata[0])->curve;
+    const Curve *curve = metric_curve(((Metric *)metrics->pdata[0]));
     size_t stride = (curve->count + MOST_COLUMNS - 1) / MOST_COLUMNS;
     for (size_t first = 0; first < curve->count; first += stride) {
         Nanos from = curve->edges[first], to = curve->edges[MIN(first + stride, curve->count)];
@@ -101,7 +101,7 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     for (size_t i = 0; study->analyses->len == 1 && !mapping->x && i < names->len; i++) {
         Metric *metric = analysis_metric(study->analyses->pdata[0], names->pdata[i]);
-        if (metric && metric->timed && metric->curve.count > 1)
+        if (metric && metric->timed && metric->samples > 1)
             g_ptr_array_add(curves, metric);
     }
     return curves->len == names->len ? draw_areas(study, curves, drawing, error)

@@ -116,10 +116,10 @@ OrderEffects order_effects_of(const Cell *cell) {
 }
 
 Estimate batch_means_of(const Metric *metric) {
-    if (!metric || metric->amount || metric->curve.count < 100)
+    if (!metric || metric->amount || metric->samples < 100)
         return estimate_of(NULL, 0);
     double means[5];
-    Nanos begin = metric->curve.edges[0], fifth = (metric->curve.edges[metric->curve.count] - begin) / 5;
+    Nanos begin = metric->edges[0], fifth = (metric->edges[metric->samples] - begin) / 5;
     for (int i = 0; i < 5; i++)
         means[i] = metric_mean(metric, begin + i * fifth, begin + (i + 1) * fifth);
     return estimate_of(means, 5);

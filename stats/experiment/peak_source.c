@@ -27,7 +27,7 @@ static bool peak_from_counters(const char *log, const ReadOptions *read, Peak *p
     FOR_EACH (Run, run, runs) {
         g_autoptr(Resolver) resolver = resolver_new(run, read->projection.catalog, NAN);
         g_autoptr(Metric) bandwidth = metric_new(resolver, "bandwidth", NULL, NULL);
-        double p95 = bandwidth ? spread_of(&bandwidth->curve).p95 : NAN;
+        double p95 = bandwidth ? spread_of_stream(metric_stream(bandwidth)).p95 : NAN;
         if (p95 > peak->rate)
             best = run;
         peak->rate = fmax(peak->rate, p95);

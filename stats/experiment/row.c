@@ -115,7 +115,7 @@ Curve row_curve(const Row *row, const char *name) {
     if (!row->analysis)
         return g_strcmp0(name, row->shape) == 0 ? row->curve : (Curve){0};
     const Metric *metric = analysis_metric(row->analysis, name);
-    return metric && metric->timed ? metric->curve : (Curve){0};
+    return metric && metric->timed ? *metric_curve(metric) : (Curve){0};
 }
 
 void row_free(Row *row) {

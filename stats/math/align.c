@@ -14,7 +14,7 @@
 typedef struct {
     double length; // ns
     double value[CELLS + 1], measured[CELLS + 1];
-} Integral;
+} RunningSum;
 
 Nanos warp_to_run(const Warp *warp, double position) {
     return warp->origin + llround(warp->span * (0.5 + warp->lag + (position - 0.5) * warp->stretch));
@@ -43,7 +43,7 @@ static double *without_spikes(const Curve *curve) {
     return smooth;
 }
 
-static void integrate(const Curve *curve, Integral *integral) {
+static void integrate(const Curve *curve, RunningSum *integral) {
     g_autofree double *values = without_spikes(curve);
     Curve smooth = {curve->edges, values, curve->count};
     integral->length = (double)(curve->edges[curve->count] - curve->edges[0]);
@@ -62,7 +62,7 @@ static double interpolate(const double *table, double cell) {
     return table[index] + (cell - index) * (table[index + 1] - table[index]);
 }
 
-static void fill_bins(const Integral *integral, const Warp *warp, double *bins) {
+static void fill_bins(const RunningSum *integral, const Warp *warp, double *bins) {
     double scale = warp->span / integral->length * CELLS, width = scale * warp->stretch / ALIGN_BINS;
     double cell = scale * (0.5 + warp->lag - 0.5 * warp->stretch), value = interpolate(integral->value, cell),
            measured = interpolate(integral->measured, cell);
@@ -98,7 +98,7 @@ static double loss_between(const double *bins, const double *reference) {
 }
 
 // Searches around no change, and around the stretch that gives the run the usual length.
-static double fit(const Integral *integral, const double *reference, Aligned *aligned) {
+static double fit(const RunningSum *integral, const double *reference, Aligned *aligned) {
     double best = INFINITY, bins[ALIGN_BINS], own_length = integral->length / aligned->warp.span;
     Warp trial = aligned->warp;
     for (int centre = 0; centre < (fabs(own_length - 1) > 0.04 ? 2 : 1); centre++) {
@@ -156,7 +156,7 @@ static void median_shape(const Aligned *members, size_t size, double *median) {
 // Fits the panel to its most central member, and takes the median of the result.
 static void find_reference(const Curve *curves, const Aligned *unfitted, size_t count, double *reference) {
     size_t panel[PANEL_SIZE] = {0}, size = align_panel(count, panel);
-    g_autofree Integral *integrals = g_new(Integral, size);
+    g_autofree RunningSum *integrals = g_new(RunningSum, size);
     Aligned trial[PANEL_SIZE], best[PANEL_SIZE] = {0};
     double least = INFINITY;
     for (size_t m = 0; m < size; m++)
@@ -185,7 +185,7 @@ static int blur_of(const Curve *curve, double span) {
 
 void align_curves(const Curve *curves, size_t count, Aligned *aligned) {
     g_autofree double *lengths = g_new(double, count);
-    g_autofree Integral *integral = g_new(Integral, 1);
+    g_autofree RunningSum *integral = g_new(RunningSum, 1);
     double reference[ALIGN_BINS];
     for (size_t i = 0; i < count; i++)
         lengths[i] = (double)(curves[i].edges[curves[i].count] - curves[i].edges[0]);

@@ -1,7 +1,7 @@
 // How a curve's values are spread over time.
 #pragma once
 
-#include "ingest/model/regrid.h"
+#include "ingest/model/stream.h"
 
 typedef struct {
     double min, p5, p25, p50, p75, p95, max;
@@ -10,6 +10,7 @@ typedef struct {
 // All NAN if nothing in [from, to) was measured.
 Spread spread_within(const Curve *curve, Nanos from, Nanos to);
 Spread spread_of(const Curve *curve);
+Spread spread_of_stream(Stream stream);
 // The share of the measured time with low <= value < high.
 double spread_share(const Curve *curve, double low, double high);
 // Seconds spent in each of `count` bins of `width`, the first starting at `low`. The outer bins take the

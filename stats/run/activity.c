@@ -30,7 +30,7 @@ static bool is_per_cpu(const Metric *cycles) {
 
 static void take_busiest(const Metric *cycles, double *values) {
     const GArray *parts = ((Term *)cycles->counters->pdata[0])->parts;
-    const Curve *all = &cycles->curve;
+    const Curve *all = metric_curve(cycles);
     memset(values, 0, all->count * sizeof *values);
     for (size_t p = 0; p < parts->len; p++) {
         Part part = g_array_index(parts, Part, p);
@@ -51,21 +51,37 @@ const Activity *analysis_activity(Analysis *analysis) {
     const Metric *cycles = analysis_metric(analysis, "cycle_rate");
     if (!cycles || cycles->counters->len == 0 || !counts_all_cores(cycles))
         return activity;
-    size_t count = cycles->curve.count;
-    double *values = g_memdup2(cycles->curve.values, count * sizeof *values);
-    *activity = (Activity){{cycles->curve.edges, values, count}, is_per_cpu(cycles)};
+    *activity = (Activity){.cycles = cycles, .per_cpu = is_per_cpu(cycles)};
+    // Counts of one privilege level miss the other's work, so CPU time must bear them out.
+    bool sees_all = privilege_of(cycles->counters->pdata[0]) == PRIVILEGE_ALL;
+    if (sees_all && !activity->per_cpu && cycles->counters->len == 1)
+        return activity;
+    size_t count = cycles->samples;
+    double *values = activity->values = g_memdup2(metric_curve(cycles)->values, count * sizeof *values);
     if (activity->per_cpu)
         take_busiest(cycles, values);
-    // Counts of one privilege level miss the other's work, so CPU time must bear them out.
-    if (privilege_of(cycles->counters->pdata[0]) == PRIVILEGE_ALL)
+    if (sees_all)
         return activity;
     const Metric *cpu = analysis_metric(analysis, "cpu");
     double idle = threshold("idle.cycles"), idle_cpus = threshold("idle.cpus");
     for (size_t i = 0; i < count; i++) {
-        double busy = metric_mean(cpu, cycles->curve.edges[i], cycles->curve.edges[i + 1]);
+        double busy = metric_mean(cpu, cycles->edges[i], cycles->edges[i + 1]);
         values[i] = busy < idle_cpus ? values[i]
                     : isnan(busy)    ? fmax(values[i], idle)
                                      : fmax(values[i], idle * busy / idle_cpus);
     }
     return activity;
+}
+
+Curve activity_curve(const Activity *activity) {
+    if (activity->values)
+        return (Curve){activity->cycles->edges, activity->values, activity->cycles->samples};
+    return activity->cycles ? *metric_curve(activity->cycles) : (Curve){0};
+}
+
+double activity_mean(const Activity *activity, Nanos from, Nanos to) {
+    if (!activity->values)
+        return metric_mean(activity->cycles, from, to);
+    Curve curve = activity_curve(activity);
+    return curve_mean(&curve, from, to, NULL);
 }

@@ -165,7 +165,7 @@ Analysis *analysis_new(Run *run, const Query *query) {
 
 void analysis_free(Analysis *analysis) {
     if (analysis->activity)
-        g_free((double *)analysis->activity->curve.values);
+        g_free(analysis->activity->values);
     g_free(analysis->activity);
     g_hash_table_unref(analysis->metrics);
     g_ptr_array_unref(analysis->shown);

@@ -35,7 +35,8 @@ typedef struct {
 } Query;
 
 typedef struct {
-    Curve curve;
+    const Metric *cycles; // NULL if the log cannot show it
+    double *values;       // per sample of that, where they are not simply its own; else NULL
     bool per_cpu;
 } Activity;
 

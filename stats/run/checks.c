@@ -73,10 +73,10 @@ void check_run(Analysis *analysis) {
             note_partial_log(analysis, metric);
     }
     const Metric *traffic = analysis->peak.rate > 0 ? analysis_traffic(analysis) : NULL;
-    if (traffic && spread_share(&traffic->curve, FULL * analysis->peak.rate, INFINITY) > 0.05)
-        check_peak_passed(analysis, spread_of(&traffic->curve).p95 / analysis->peak.rate);
+    if (traffic && spread_share(metric_curve(traffic), FULL * analysis->peak.rate, INFINITY) > 0.05)
+        check_peak_passed(analysis, spread_of_stream(metric_stream(traffic)).p95 / analysis->peak.rate);
     // A measured peak can be beaten for a moment, but no sample can pass a theoretical one.
     if (traffic && analysis->peak.theoretical &&
-        spread_share(&traffic->curve, FULL * analysis->peak.rate, INFINITY) > 0)
-        check_peak_passed(analysis, spread_of(&traffic->curve).max / analysis->peak.rate);
+        spread_share(metric_curve(traffic), FULL * analysis->peak.rate, INFINITY) > 0)
+        check_peak_passed(analysis, spread_of_stream(metric_stream(traffic)).max / analysis->peak.rate);
 }

@@ -109,12 +109,12 @@ static void check_peak(Analysis *analysis, const GArray *phases) {
     for (size_t i = 0; i < phases->len; i++) {
         const Phase *phase = &g_array_index(phases, Phase, i);
         highest = fmax(highest, phase->readings.utilisation);
-        size_t samples =
-            curve_index(&traffic->curve, phase->end) - curve_index(&traffic->curve, phase->start);
+        Curve grid = {traffic->edges, NULL, traffic->samples};
+        size_t samples = curve_index(&grid, phase->end) - curve_index(&grid, phase->start);
         if (phase->verdict.kind != VERDICT_LATENCY_BOUND || !analysis->peak.theoretical || samples < 10 ||
             phase->readings.utilisation < threshold("flat.lowest"))
             continue;
-        Spread spread = spread_within(&traffic->curve, phase->start, phase->end);
+        Spread spread = spread_within(metric_curve(traffic), phase->start, phase->end);
         if (spread.p95 - spread.p5 < threshold("flat.spread") * spread.p50)
             warnings_add(analysis->warnings, WARN_DOUBTFUL_PEAK,
                          "bandwidth stays flat at %s while the cores stall, which looks like a limit, yet it "

@@ -108,7 +108,7 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
         note_flops(warnings, counter);
     bool printed_ratio =
         text_is_one_of(rule->role, "ratio.ipc|ratio.cpi|ratio.mpki") || role_is_share(rule->role);
-    if (printed_ratio && metric->curve.count * counter->parts->len > 1)
+    if (printed_ratio && metric->samples * counter->parts->len > 1)
         warnings_add(warnings, WARN_MEAN_OF_RATIOS,
                      "the log prints %s without the counts behind it, so its mean is a mean of ratios, in "
                      "which idle time weighs as much as busy time",

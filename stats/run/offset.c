@@ -65,8 +65,8 @@ static const char *place_track(Run *run, const Catalog *catalog, const Track *tr
         g_autoptr(Metric) other = metric_new(resolver, signals[i], anchor, NULL);
         if (!own || !other)
             continue;
-        Curve moving = head_of(own->curve);
-        if (find_shift(&other->curve, &moving, shift, fit))
+        Curve moving = head_of(*metric_curve(own));
+        if (find_shift(metric_curve(other), &moving, shift, fit))
             return signals[i];
     }
     return NULL;

@@ -37,7 +37,7 @@ static bool is_idle(Analysis *analysis, Nanos start, Nanos end) {
 static void free_idle_stretches(Analysis *analysis, GArray *cuts) {
     Nanos *times = &g_array_index(cuts, Nanos, 0);
     for (size_t i = 0; analysis->shape && i + 1 < cuts->len; i++) {
-        const Curve *curve = &analysis->shape->curve;
+        const Curve *curve = metric_curve(analysis->shape);
         const Nanos *edge = curve->edges + curve_index(curve, times[i]);
         Nanos before = i ? times[i - 1] : run_begin(analysis->run), after = times[i + 1];
         if (is_idle(analysis, before, times[i]) || is_idle(analysis, times[i], after))
@@ -50,8 +50,8 @@ static void free_idle_stretches(Analysis *analysis, GArray *cuts) {
 }
 
 static void split_by_level(Analysis *analysis, GArray *phases) {
-    g_autoptr(GArray) cuts =
-        analysis->shape ? find_changes(&analysis->shape->curve) : g_array_new(false, false, sizeof(Nanos));
+    g_autoptr(GArray) cuts = analysis->shape ? find_changes(metric_curve(analysis->shape))
+                                             : g_array_new(false, false, sizeof(Nanos));
     g_array_append_val(cuts, ((Nanos){run_end(analysis->run)}));
     free_idle_stretches(analysis, cuts);
     Nanos start = run_begin(analysis->run);
@@ -94,7 +94,11 @@ static void add_spikes(const Curve *curve, const Phase *phase, double level, GAr
         return;
     Spread spread = spread_within(curve, phase->start, phase->end);
     double limit = fmax(0.5 * fmax(fabs(spread.p50), level), 4 * (spread.p75 - spread.p25));
+    if (spread.max - spread.p50 <= limit && spread.p50 - spread.min <= limit)
+        return;
     for (size_t i = first; i < end; i++) {
+        if (!(fabs(curve->values[i] - spread.p50) > limit))
+            continue;
         Episode spike = {curve->edges[i], 0, spread.p50, spread.p50};
         size_t from = i;
         for (; i < end && fabs(curve->values[i] - spread.p50) > limit; i++)
@@ -102,7 +106,7 @@ static void add_spikes(const Curve *curve, const Phase *phase, double level, GAr
                 spike.extreme = curve->values[i];
         spike.end = curve->edges[i];
         // At a phase's end it is only the edge of the next.
-        if (i > from && i - from <= MAX(LONGEST_SPIKE, curve->count / 200) && from > first && i < end)
+        if (i - from <= MAX(LONGEST_SPIKE, curve->count / 200) && from > first && i < end)
             g_array_append_val(spikes, spike);
     }
 }
@@ -134,5 +138,6 @@ GArray *find_gaps(const Curve *curve) {
 }
 
 GArray *find_idle_stretches(Analysis *analysis) {
-    return find_stretches(&analysis_activity(analysis)->curve, threshold("idle.cycles"));
+    Curve activity = activity_curve(analysis_activity(analysis));
+    return find_stretches(&activity, threshold("idle.cycles"));
 }

@@ -49,16 +49,19 @@ static bool leave_out(const Metric *metric, const char *role, const bool *marked
 }
 
 static bool drop_impossible(Run *run, char **rule, const Metric *metric) {
-    const Curve *curve = &metric->curve;
+    double low = bound(rule, LOW), high = bound(rule, HIGH);
+    // Most logs are sound, and their curves need not be kept.
+    if (!stream_leaves_range(metric_stream(metric), low, high))
+        return false;
+    const Curve *curve = metric_curve(metric);
     g_autofree bool *marked = g_new0(bool, curve->count);
     size_t count = 0, first = 0;
-    double low = bound(rule, LOW), high = bound(rule, HIGH);
     for (size_t i = curve->count; i-- > 0;) {
         marked[i] = curve->values[i] < low || curve->values[i] > high;
         count += marked[i];
         first = marked[i] ? i : first;
     }
-    if (count == 0 || !leave_out(metric, rule[BLAME], marked))
+    if (!leave_out(metric, rule[BLAME], marked))
         return false;
     warnings_add(
         run->warnings, WARN_IMPOSSIBLE_VALUE,
@@ -86,9 +89,9 @@ static bool may_die_midway(const Metric *metric) {
 }
 
 static bool drop_dead(Run *run, char **rule, const Metric *metric, Resolver *resolver) {
-    const Curve *curve = &metric->curve;
     if (!metric->timed || (metric->mean != 0 && !may_die_midway(metric)) || rounds_to_zero(metric))
         return false;
+    const Curve *curve = metric_curve(metric);
     g_autoptr(Metric) load = NULL;
     g_autofree bool *marked = g_new0(bool, curve->count);
     Nanos dead = 0;

@@ -69,9 +69,8 @@ static double generic_stalls(Analysis *analysis, const char *name, Nanos from, N
 }
 
 Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
-    const Curve *activity = &analysis_activity(analysis)->curve;
     Readings readings = {.ipc = metric_mean(analysis_metric(analysis, "ipc"), from, to),
-                         .cycle_rate = activity->count ? curve_mean(activity, from, to, NULL) : NAN,
+                         .cycle_rate = activity_mean(analysis_activity(analysis), from, to),
                          .frontend_stalls = generic_stalls(analysis, "frontend_bound", from, to),
                          .backend_stalls = generic_stalls(analysis, "backend_bound", from, to),
                          .topdown = topdown_read(analysis, from, to),

@@ -9,39 +9,58 @@
 
 #define LEAST_SAMPLES 20
 
+typedef struct {
+    const Nanos *edges;
+    const bool *measured;
+} Lengths;
+
+static const double *read_lengths(const void *source, size_t first, size_t count, double *room) {
+    const Lengths *lengths = source;
+    const Nanos *edges = lengths->edges + first;
+    for (size_t i = 0; i < count; i++)
+        room[i] = lengths->measured[first + i] ? (double)(edges[i + 1] - edges[i]) : NAN;
+    return room;
+}
+
 Spacing spacing_of(const Track *track) {
     g_autofree bool *measured = track_measured(track);
-    g_autofree double *lengths = g_new(double, track_length(track));
+    const Nanos *edges = track_edges(track);
     size_t count = 0;
     for (size_t i = 0; i < track_length(track); i++)
-        if (measured[i])
-            lengths[count++] = to_seconds(track_edges(track)[i + 1] - track_edges(track)[i]);
-    Spacing spacing = {count, NAN, NAN, NAN, NAN, NAN};
+        count += measured[i];
     if (!track->timed)
-        return spacing;
-    // On even edges, every sample weighs the same.
-    g_autofree Nanos *even = g_new(Nanos, count + 1);
-    for (size_t i = 0; i <= count; i++)
-        even[i] = (Nanos)i;
-    Spread spread = spread_of(&(Curve){even, lengths, count});
-    return (Spacing){count,      spread.min, spread.p5, count == 2 ? lengths[0] : spread.p50,
-                     spread.p95, spread.max};
+        return (Spacing){count, NAN, NAN, NAN, NAN, NAN};
+    // Every sample weighs the same.
+    Spread spread =
+        spread_of_stream((Stream){NULL, track_length(track), read_lengths, &(Lengths){edges, measured}});
+    if (count == 2) {
+        size_t first = (size_t)((bool *)rawmemchr(measured, true) - measured);
+        spread.p50 = (double)(edges[first + 1] - edges[first]);
+    }
+    return (Spacing){count,           spread.min / 1e9, spread.p5 / 1e9, spread.p50 / 1e9, spread.p95 / 1e9,
+                     spread.max / 1e9};
+}
+
+// A counter that is read faster than it is updated shows zeros between its updates.
+static bool is_update(const double *values, size_t i) {
+    return fabs(values[i] - values[i - 1]) > 1e-9 * fabs(values[i]) && values[i] != 0;
 }
 
 Nanos stair_period(const Curve *curve) {
-    g_autofree double *holds = g_new(double, curve->count);
+    size_t updates = 0;
+    for (size_t i = 1; i < curve->count && updates <= curve->count / 2 + 1; i++)
+        updates += is_update(curve->values, i);
+    if (updates < 6 || 2 * (updates - 1) > curve->count)
+        return 0;
+    g_autofree double *holds = g_new(double, updates);
     size_t count = 0, last = 0;
     for (size_t i = 1; i < curve->count; i++) {
-        // A counter that is read faster than it is updated shows zeros between its updates.
-        if (!(fabs(curve->values[i] - curve->values[i - 1]) > 1e-9 * fabs(curve->values[i])) ||
-            curve->values[i] == 0)
+        if (!is_update(curve->values, i))
             continue;
         if (last)
             holds[count++] = (double)(curve->edges[i] - curve->edges[last]);
         last = i;
     }
-    if (count < 5 || 2 * count > curve->count)
-        return 0;
     double period = gsl_stats_median(holds, 1, count),
            step = (double)(curve->edges[curve->count] - curve->edges[0]) / (double)curve->count;
     size_t regular = 0;
@@ -124,7 +143,7 @@ void check_sampling(Analysis *analysis, const Spacing *spacing) {
                      quantity_range(spacing->p5, spacing->p95, "s").text, quantity(spacing->p50, "s").text,
                      steadier.text, steadier.text);
     }
-    Nanos period = analysis->shape ? stair_period(&analysis->shape->curve) : 0;
+    Nanos period = analysis->shape ? stair_period(metric_curve(analysis->shape)) : 0;
     if (period)
         warnings_add(analysis->warnings, WARN_STAIR_STEPS,
                      "the rows are %s apart, but %s changes only every %s, so a chart is a staircase; sample "

@@ -98,20 +98,20 @@ static bool find_within(const Metric *metric, const Curve *curve, Steady *steady
     trim_edges(curve, level, steady);
     // The last step of a ramp is level too, but is little of the busy time.
     Nanos from = steady->from, to = steady->to;
-    if (!spread_reach(&metric->curve, level / 2, &from, &to) ||
+    if (!spread_reach(metric_curve(metric), level / 2, &from, &to) ||
         5 * (steady->to - steady->from) >= 2 * (to - from)) {
         from = steady->from;
         to = steady->to;
     }
-    hold_thirds(&metric->curve, from, to, level, steady);
+    hold_thirds(metric_curve(metric), from, to, level, steady);
     return true;
 }
 
 bool find_steady(const Metric *metric, Steady *steady) {
-    if (!metric || metric->curve.count < 2 || !find_within(metric, &metric->curve, steady))
+    if (!metric || metric->samples < 2 || !find_within(metric, metric_curve(metric), steady))
         return false;
     // Beside an idle set-up, a warm-up is too small a step to be a phase.
-    Curve part = part_of(&metric->curve, steady);
+    Curve part = part_of(metric_curve(metric), steady);
     Steady inner;
     if (!steady->settled && part.count >= LEAST_FOR_WARM_UP && steady->first < steady->last &&
         find_within(metric, &part, &inner) && inner.settled)

@@ -45,26 +45,27 @@ static void describe_traffic(Summary *summary) {
         return;
     if (read)
         summary->read_share = read->mean / traffic->mean;
-    if (isnan(analysis->peak.rate) || traffic->curve.count < 2)
+    if (isnan(analysis->peak.rate) || traffic->samples < 2)
         return;
     double low = threshold("utilisation.low") * analysis->peak.rate,
            high = analysis_saturation(analysis) * analysis->peak.rate;
-    summary->time_low = spread_share(&traffic->curve, -INFINITY, low);
-    summary->time_medium = spread_share(&traffic->curve, low, high);
-    summary->time_high = spread_share(&traffic->curve, high, INFINITY);
+    summary->time_low = spread_share(metric_curve(traffic), -INFINITY, low);
+    summary->time_medium = spread_share(metric_curve(traffic), low, high);
+    summary->time_high = spread_share(metric_curve(traffic), high, INFINITY);
 }
 
 static void urge_steady(Analysis *analysis) {
     const Metric *primary = analysis->primary;
     Steady part;
-    if (!primary || primary->per_run || primary->amount || primary->curve.count < 5 ||
+    if (!primary || primary->per_run || primary->amount || primary->samples < 5 ||
         !find_steady(primary, &part))
         return;
     Nanos from = part.from, to = part.to;
     double steady = metric_mean(primary, from, to);
     // A burst is no steady state.
-    bool lasting = curve_index(&primary->curve, to - 1) - curve_index(&primary->curve, from) >= 3 &&
-                   to_seconds(to - from) > 0.25 * primary->measured;
+    bool lasting =
+        curve_index(metric_curve(primary), to - 1) - curve_index(metric_curve(primary), from) >= 3 &&
+        to_seconds(to - from) > 0.25 * primary->measured;
     if (lasting && fabs(steady - primary->mean) > threshold("steady.difference") * fabs(primary->mean))
         warnings_add(
             analysis->warnings, WARN_NOT_STEADY,
@@ -85,12 +86,10 @@ Summary *summary_new(Analysis *analysis, bool cropped) {
                          .time_medium = NAN,
                          .time_high = NAN,
                          .read_share = NAN};
-    summary->spikes = shape ? find_spikes(&shape->curve, summary->phases) : find_gaps(&none);
+    summary->spikes = shape ? find_spikes(metric_curve(shape), summary->phases) : find_gaps(&none);
     // A ratio is also missing where its divisor is zero, so the gaps are those of its counters.
-    Curve counted = shape && shape->columns->len
-                        ? (Curve){shape->curve.edges, shape->columns->pdata[0], shape->curve.count}
-                        : none;
-    summary->gaps = find_gaps(&counted);
+    g_autofree double *counted = shape && shape->columns.has_gaps ? columns_first(&shape->columns) : NULL;
+    summary->gaps = find_gaps(counted ? &(Curve){shape->edges, counted, shape->samples} : &none);
     summary->tentative = summary->phases->len > 1 && analysis->run->marks->len == 0 &&
                          summary->spacing.samples < SEGMENTS_SURE_FROM;
     summary->conclusion = conclude(analysis, summary->phases);

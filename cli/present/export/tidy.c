@@ -17,8 +17,8 @@ typedef struct {
 
 // An amount is given per sample, so that its rows add up to its total.
 static double tidy_value(const Metric *metric, size_t sample) {
-    return metric->curve.values[sample] *
-           (metric->amount ? to_seconds(metric->curve.edges[sample + 1] - metric->curve.edges[sample]) : 1);
+    return metric_curve(metric)->values[sample] *
+           (metric->amount ? to_seconds(metric->edges[sample + 1] - metric->edges[sample]) : 1);
 }
 
 // The phase that holds the middle of the time. `next` moves on as the rows do.
@@ -50,9 +50,9 @@ static void write_tidy_rows(FILE *out, const Analysis *analysis, const Metric *m
                                                               : g_strdup(metric->term->name);
     // One number for the run is one row that spans it.
     bool once = metric->term->per_run;
-    for (size_t i = 0, next = 0; i < (once ? 1 : metric->curve.count) && !ferror(out); i++) {
-        const Nanos *edges = once ? (Nanos[]){run_begin(run), run_end(run)} : metric->curve.edges + i;
-        if (isnan(metric->curve.values[i]))
+    for (size_t i = 0, next = 0; i < (once ? 1 : metric->samples) && !ferror(out); i++) {
+        const Nanos *edges = once ? (Nanos[]){run_begin(run), run_end(run)} : metric->edges + i;
+        if (isnan(metric_curve(metric)->values[i]))
             continue;
         csv_write_text(out, run->name);
         write_time(out, run, edges, metric->timed);

@@ -18,7 +18,7 @@ static double microseconds(Nanos time) {
 static void write_counter_track(FILE *out, const Analysis *analysis, const Metric *metric,
                                 const void *index) {
     size_t run = *(const size_t *)index;
-    const Curve *curve = &metric->curve;
+    const Curve *curve = metric_curve(metric);
     g_autofree char *name = g_str_equal(base_unit(metric->unit), "1")
                                 ? g_strdup(metric->name)
                                 : g_strdup_printf("%s [%s]", metric->name, metric->unit);

@@ -12,9 +12,10 @@ static void add_to(Series *series, size_t sample, double value) {
 static void add_per_socket(Import *import, const char *name, const char *unit, const GArray *figures,
                            size_t sample) {
     int sockets = 0;
+    Series *whole = figures->len ? import_series(import, name, unit, scope_system()) : NULL;
     for (size_t i = 0; i < figures->len; i++) {
         double value = g_array_index(figures, LikwidFigure, i).value;
-        add_to(import_series(import, name, unit, scope_system()), sample, value);
+        add_to(whole, sample, value);
         sockets += value > 0;
     }
     for (size_t i = 0, next = 0; sockets > 1 && i < figures->len; i++) {

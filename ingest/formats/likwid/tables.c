@@ -26,6 +26,7 @@ typedef struct {
     size_t seconds_digits;
     double most_cycles; // of any one CPU
     bool has_blank;     // a counter of this run gave no value
+    bool left_out;      // --where will drop this run, so one row is enough to keep its place
 } Reader;
 
 static void check_times(const Reader *reader) {
@@ -60,7 +61,7 @@ static void end_run(Reader *reader) {
     g_array_set_size(reader->runtimes, 0);
     reader->seconds = reader->shortest = reader->most_cycles = 0;
     reader->seconds_digits = 0;
-    reader->has_blank = false;
+    reader->has_blank = reader->left_out = false;
 }
 
 static void begin_invocation(Reader *reader) {
@@ -82,6 +83,8 @@ static void begin_run(Reader *reader, const char *region, const char *group) {
     g_autofree char *level = region ? text_printable(region) : NULL;
     if (level)
         levels_set(run->levels, FACTOR_REGION, level);
+    const ReadOptions *options = reader->import->options;
+    reader->left_out = level && options->leaves_out && options->leaves_out(options->filter, level);
     reader->import->track->first_line = reader->import->line.number;
 }
 
@@ -262,6 +265,12 @@ static void take_row(Reader *reader, char **cells) {
     likwid_add(reader->import, cells[0], is_count, figures, 0);
 }
 
+static bool may_skip(const Reader *reader, const char *line) {
+    const char *first = line + strspn(line, "\"| ");
+    return reader->left_out && reader->import->track->series_count && !text_after(first, "TABLE") &&
+           !text_after(first, "STRUCT");
+}
+
 static void read_likwid_tables(Import *import) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -279,7 +288,8 @@ static void read_likwid_tables(Import *import) {
         // The banner of each invocation. CSV repeats it for each region, but with a comma.
         if (g_str_has_prefix(line, "CPU name:") && !strchr(",;", line[strlen("CPU name:")]))
             begin_invocation(&reader);
-        if (take_text_title(&reader, line) || take_mpirun_title(&reader, line) || !*line)
+        if (take_text_title(&reader, line) || take_mpirun_title(&reader, line) || !*line ||
+            may_skip(&reader, line))
             continue;
         g_auto(GStrv) cells =
             boxed ? fields_copy(line + 1, '|') : fields_copy(line, fields_guess_separator(line));

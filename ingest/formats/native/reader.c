@@ -4,11 +4,15 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/native/label.h"
 #include "ingest/formats/native/properties.h"
+#include "ingest/formats/native/times.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/rowclock.h"
 #include "ingest/read/sheet.h"
 
 #define PART_NAMES "core|cpu_id|socket|skt|node|channel|pid|tid|thread|process|rank|event|counter|metric"
+
+// What a row's times cost, counted in values.
+#define STORED_PER_ROW 4
 
 typedef struct {
     Import *import;
@@ -19,8 +23,8 @@ typedef struct {
     char *last_time, *last_part;    // the cells of the row before
     double time_scale, begin_scale; // seconds per unit; 0 for a column of stamps
     bool time_unit_missing, untimed;
-    GArray *starts, *ends; // Nanos; a start of -1 is the end of the row before
-    GArray *marks;         // Mark, with a row's number for its time
+    RowTimes times;
+    GArray *marks; // Mark, with a row's number for its time
     RowClock clock;
     size_t last_cell_length;
     int version; // in format 1, the lines that format 2 adds are comments
@@ -33,8 +37,9 @@ static Evidence weigh_heading(const char *line, bool format_is_stated) {
     g_auto(GStrv) cells = fields_copy(line, fields_guess_separator(line));
     bool has_time = false, has_unit = format_is_stated, has_counter = false;
     for (char **cell = cells; *cell; cell++) {
-        g_auto(Label) label = label_parse(*cell);
-        bool is_time = text_equal(label.name, "time") && !*label.scope;
+        // PCM's heading has a thousand cells.
+        g_auto(Label) label = text_has(*cell, "time") ? label_parse(*cell) : (Label){0};
+        bool is_time = label.name && text_equal(label.name, "time") && !*label.scope;
         has_time |= is_time;
         has_unit |= is_time ? unit_parse(label.unit).dimension.seconds == 1 : strchr(*cell, '[') != NULL;
     }
@@ -99,40 +104,10 @@ static void begin_table(Reader *reader) {
     sheet_select(&reader->sheet);
 }
 
-// A first row long after zero means that the times count from some other origin, such as 1970.
-static Nanos first_start(Reader *reader, const Nanos *ends, size_t rows) {
-    Nanos second = rows > 1 ? ends[1] - ends[0] : reader->import->options->interval;
-    if (second == 0 || ends[0] / 100 < second)
-        return 0;
-    Nanos length = reader->import->options->interval ? reader->import->options->interval : second;
-    if (!reader->import->options->interval)
-        import_warn(reader->import, WARN_ASSUMED_INTERVAL,
-                    "the first time is far from 0, so that row is taken to be as long as the next; state it "
-                    "with --interval or a 'start' column");
-    return MAX(ends[0] - length, 0);
-}
-
 static void set_numbered_times(Reader *reader) {
-    Import *import = reader->import;
-    Nanos *starts = &g_array_index(reader->starts, Nanos, 0), *ends = &g_array_index(reader->ends, Nanos, 0);
-    size_t rows = reader->ends->len;
-    if (starts[0] < 0)
-        starts[0] = first_start(reader, ends, rows);
-    Nanos epoch = to_seconds(starts[0]) > MAX_RUN_SECONDS ? starts[0] : 0;
-    if (to_seconds(ends[rows - 1] - epoch) > MAX_RUN_SECONDS) {
-        import_fail(import, "the times pass the limit of 3 years; check the unit of 'time'");
-        return;
-    }
-    if (epoch && !import->run->zone)
-        run_set_start(import->run, epoch, import->options->zone);
-    for (size_t i = rows; i-- > 0;) {
-        starts[i] = (starts[i] < 0 ? ends[i - 1] : starts[i]) - epoch;
-        ends[i] -= epoch;
-    }
-    track_set_times(import->track, starts, ends, rows);
-    import->track->timing = g_strdup("Each sample lasts from the previous row's time to its own row's.");
-    if (reader->time_unit_missing)
-        import_warn(import, WARN_ASSUMED_UNIT,
+    row_times_finish(&reader->times, reader->import);
+    if (reader->time_unit_missing && !reader->import->error)
+        import_warn(reader->import, WARN_ASSUMED_UNIT,
                     "'time' has no unit and is taken in seconds; name the column 'time [s]' or 'time [ms]'");
 }
 
@@ -145,19 +120,18 @@ static void end_table(Reader *reader) {
         track_set_totals(import->track, to_seconds(import->options->interval));
     else if (stamped)
         row_clock_finish(&reader->clock, NAN);
-    else if (reader->ends->len)
+    else if (reader->times.rows)
         set_numbered_times(reader);
     for (size_t i = 0; i < reader->marks->len; i++) {
         Mark mark = g_array_index(reader->marks, Mark, i);
         run_add_mark(import->run,
                      stamped ? g_array_index(reader->clock.rows, ClockRow, mark.time).start
-                             : g_array_index(reader->starts, Nanos, mark.time),
+                             : row_times_start(&reader->times, (size_t)mark.time),
                      mark.name);
         g_free(mark.name);
     }
     g_array_set_size(reader->marks, 0);
-    g_array_set_size(reader->starts, 0);
-    g_array_set_size(reader->ends, 0);
+    row_times_clear(&reader->times);
     sheet_clear(&reader->sheet);
     reader->untimed = reader->time_unit_missing = false;
 }
@@ -202,19 +176,27 @@ static void take_comment(Reader *reader, const char *line) {
     }
 }
 
-// Whole nanoseconds, which a double holds only for some months.
+// Whole nanoseconds, which a double holds only for some months. -1 if the number is no time.
+static Nanos time_of(double number, double scale) {
+    double seconds = number * (scale > 0 ? scale : 1);
+    if (!(seconds >= 0 && seconds < 7e9))
+        return -1;
+    // As to_nanos(), without its call.
+    double nanos = seconds * 1e9;
+    return (Nanos)nanos + (nanos - (double)(Nanos)nanos >= 0.5);
+}
+
 static bool read_time(Reader *reader, int column, double scale, Nanos *time) {
     double value = NAN;
     if (column < 0 || !fields_number(&reader->sheet.cells, (size_t)column, &value))
         return false;
-    value *= scale > 0 ? scale : 1;
-    *time = value >= 0 && value < 7e9 ? to_nanos(value) : -1;
+    *time = time_of(value, scale);
     return *time >= 0;
 }
 
 static ClockStep place_numbered_row(Reader *reader, Nanos end) {
-    Nanos start = -1,
-          last = reader->ends->len ? g_array_index(reader->ends, Nanos, reader->ends->len - 1) : 0;
+    RowTimes *times = &reader->times;
+    Nanos start = -1, last = times->rows ? row_times_end(times, times->rows - 1) : 0;
     if (end < last) {
         import_warn_here(reader->import, WARN_TIME_RESTART,
                          "the time goes back with no new heading, so a new run begins here");
@@ -229,16 +211,14 @@ static ClockStep place_numbered_row(Reader *reader, Nanos end) {
         start = -1;
     if (start < 0 && reader->import->lost) {
         // The row before is lost, and with it this row's start: only its length can be assumed.
-        Nanos usual = reader->ends->len > 1 ? last - g_array_index(reader->ends, Nanos, reader->ends->len - 2)
-                                            : (end - last) / 2;
+        Nanos usual = times->rows > 1 ? last - row_times_end(times, times->rows - 2) : (end - last) / 2;
         if (to_seconds(end - last) > 1.5 * to_seconds(usual))
             start = end - MAX(usual, 1);
     }
     reader->import->lost = false;
     reader->time_unit_missing = reader->time_scale == 0;
-    g_array_append_val(reader->starts, start);
-    g_array_append_val(reader->ends, end);
-    reader->import->track->stored += 4;
+    row_times_add(times, start, end);
+    reader->import->track->stored += STORED_PER_ROW;
     return CLOCK_NEXT;
 }
 
@@ -288,6 +268,51 @@ static void refuse_long_table(Reader *reader) {
     reader->last_part = g_strdup(part);
 }
 
+// `pick` may be SIZE_MAX, for a column that the log lacks.
+static bool is_empty(const Sheet *sheet, const SheetRecord *record, const char *line, size_t pick) {
+    if (pick == SIZE_MAX)
+        return true;
+    const char *cell = line + sheet_record_offsets(sheet->plan, record)[pick];
+    return *cell == sheet->plan->separator || *cell == '\n' || (*cell == '\r' && cell[1] == '\n');
+}
+
+static size_t last_cell_length(const Reader *reader, const RowWalk *walk, const SheetRecord *record) {
+    size_t pick = sheet_pick_of(&reader->sheet, (int)reader->width - 1);
+    size_t from = record->place.start + sheet_record_offsets(reader->sheet.plan, record)[pick];
+    g_autofree char *cell = g_strndup(walk->text + from, record->place.next - from);
+    return strlen(g_strstrip(cell));
+}
+
+// Takes the scanned rows that follow, for as long as take_row() would do nothing but store them.
+static void take_plain_rows(Reader *reader) {
+    Import *import = reader->import;
+    Sheet *sheet = &reader->sheet;
+    if (!reader->times.rows || reader->part >= 0 || import->matches || import->prefix.present)
+        return;
+    size_t time = sheet_pick_of(sheet, reader->time), begin = sheet_pick_of(sheet, reader->begin);
+    size_t mark = sheet_pick_of(sheet, reader->mark);
+    Nanos last = row_times_end(&reader->times, reader->times.rows - 1);
+    RowWalk walk = lines_walk(import->lines, NULL);
+    const SheetRecord *first = walk_peek(&walk), *taken = NULL;
+    for (const SheetRecord *record; (record = walk_peek(&walk)); walk_take(&walk)) {
+        const char *line = walk.text + record->place.start;
+        Nanos end = time_of(record->numbers[time], reader->time_scale);
+        if (!g_ascii_isdigit(*line) || record->width != reader->width || end <= last ||
+            !is_empty(sheet, record, line, mark))
+            break;
+        if (!is_empty(sheet, record, line, begin) &&
+            time_of(record->numbers[begin], reader->begin_scale) != last)
+            break;
+        row_times_add(&reader->times, -1, end);
+        last = end;
+        taken = record;
+    }
+    if (taken)
+        reader->last_cell_length = last_cell_length(reader, &walk, taken);
+    import->track->stored += (STORED_PER_ROW + 1) * walk.taken;
+    sheet_store_walk(sheet, first, &walk);
+}
+
 static void take_row(Reader *reader) {
     Nanos end = 0;
     Stamp stamp;
@@ -295,7 +320,7 @@ static void take_row(Reader *reader) {
         return;
     bool numbered = reader->clock.rows->len == 0 && read_time(reader, reader->time, reader->time_scale, &end);
     if (!numbered &&
-        (reader->ends->len ||
+        (reader->times.rows ||
          !stamp_parse(fields_text(&reader->sheet.cells, (size_t)reader->time), DATE_ORDER_UNKNOWN, &stamp))) {
         sheet_reject(&reader->sheet, reader->width,
                      "its time is neither a plain number nor an ISO 8601 stamp");
@@ -327,13 +352,12 @@ static void take_row(Reader *reader) {
     if (*mark)
         g_array_append_val(reader->marks, ((Mark){(Nanos)reader->sheet.rows, native_unescape(&mark, '\0')}));
     sheet_store(&reader->sheet);
+    take_plain_rows(reader);
 }
 
 static void read_native(Import *import) {
-    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Nanos));
-    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(Nanos));
     g_autoptr(GArray) marks = g_array_new(false, false, sizeof(Mark));
-    Reader reader = {.import = import, .starts = starts, .ends = ends, .marks = marks};
+    Reader reader = {.import = import, .marks = marks};
     while (import_next(import)) {
         char *line = import->line.text;
         // A spreadsheet's #DIV/0! or #N/A is a damaged row, not a comment.

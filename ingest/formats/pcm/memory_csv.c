@@ -44,9 +44,8 @@ static void begin(PcmTable *table, void *has_hbm) {
         if ((int)i != table->heading->date && (int)i != table->heading->time)
             bind_column(table, i, other_memories, hbm);
     *(bool *)has_hbm = hbm;
-    sheet_select(&table->sheet);
     // Rows can shift, so every cell must be at hand.
-    g_array_set_size(table->sheet.cells.picks, 0);
+    sheet_select_keeping_cells(&table->sheet);
 }
 
 // By how many cells the row is wider than the heading.

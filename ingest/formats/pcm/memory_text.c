@@ -130,9 +130,11 @@ static void take_part_figure(Reader *reader, Box *box, const char *label, double
         import_warn(reader->import, WARN_ASSUMED_SCOPE,
                     "the boxes of channels have no 'Socket' titles, so each row of boxes is taken as one "
                     "sample of all sockets; keep the Socket or System lines in the log");
-    if (box->part == PART_CHANNEL)
-        set(reader, phrase("Channel %s%s", text_has(label, "PMM") ? "PMM_" : "", direction(label)).text,
-            "MB/s", scope_channel(box->socket, box->index), value);
+    if (box->part == PART_CHANNEL) {
+        g_autofree char *name =
+            g_strconcat("Channel ", text_has(label, "PMM") ? "PMM_" : "", direction(label), NULL);
+        set(reader, name, "MB/s", scope_channel(box->socket, box->index), value);
+    }
     if (box->part == PART_CXL_PORT)
         set(reader, phrase("CXL.mem_P%d%s", box->index, direction(label)).text, "MB/s",
             scope_socket(box->socket), value);

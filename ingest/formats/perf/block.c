@@ -6,19 +6,12 @@
 #include "ingest/formats/perf/timing.h"
 #include "ingest/read/recorded.h"
 
-static void slot_free(void *data) {
-    Slot *slot = data;
-    g_free(slot->before);
-    g_free(slot->after);
-    g_free(slot);
-}
-
 Block *block_new(Import *import) {
     Block *block = g_new(Block, 1);
     *block = (Block){
         .import = import,
         .intervals = g_array_new(false, false, sizeof(Interval)),
-        .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, slot_free),
+        .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .hybrids = g_hash_table_new_full(NULL, NULL, NULL, hybrid_free),
         .readers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
         .touched = g_ptr_array_new(),

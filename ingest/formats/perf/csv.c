@@ -207,6 +207,26 @@ RowKind perf_parse_csv(const char *line, const char *separator, PerfRow *row) {
     return parse_fields(&fields, row);
 }
 
+// A count and a run time each have the separator after them. This spares most of a program's lines the split.
+static bool follows_number(const char *line, const char *separator) {
+    for (const char *at = strstr(line, separator); at; at = strstr(at + 1, separator)) {
+        const char *end = at;
+        while (end > line && (g_ascii_isspace(end[-1]) || end[-1] == '"'))
+            end--;
+        if (end > line && (g_ascii_isdigit(end[-1]) || strchr(".,>", end[-1])))
+            return true;
+    }
+    return false;
+}
+
+// Likewise, a row that is parted by blanks needs a run time and a running share.
+static bool has_two_numbers(const char *line) {
+    size_t numbers = 0;
+    for (const char *at = line; *at; at++)
+        numbers += g_ascii_isdigit(*at) && (at == line || g_ascii_isspace(at[-1]) || at[-1] == '"');
+    return numbers >= 2;
+}
+
 RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
     static const char signs[] = ",;\t|!:#$%&*+=?@\\^`~/";
     RowKind best = ROW_FOREIGN;
@@ -219,7 +239,8 @@ RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
         for (size_t length = 1; length <= MIN(strspn(at, signs), 7); length++) {
             char candidate[8];
             g_strlcpy(candidate, at, length + 1);
-            RowKind kind = perf_parse_csv(line, candidate, row);
+            RowKind kind =
+                follows_number(line, candidate) ? perf_parse_csv(line, candidate, row) : ROW_FOREIGN;
             if (kind == ROW_DAMAGED)
                 best = kind;
             if (kind != ROW_COUNTER)
@@ -228,7 +249,7 @@ RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
             return kind;
         }
     }
-    if (perf_parse_csv(line, " ", row) != ROW_COUNTER || isnan(row->run_time))
+    if (!has_two_numbers(line) || perf_parse_csv(line, " ", row) != ROW_COUNTER || isnan(row->run_time))
         return best;
     g_strlcpy(separator, " ", 8);
     return ROW_COUNTER;

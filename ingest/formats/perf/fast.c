@@ -1,7 +1,9 @@
 #include "ingest/formats/perf/fast.h"
 
+#include "ingest/base/allocation.h"
 #include "ingest/base/number.h"
 
+#define LONGEST_STAMP 40
 #define LONGEST_VALUE 32
 // Room for a stamp and a value, so that no comparison reads past the buffer.
 #define LOOK_AHEAD 96
@@ -10,6 +12,35 @@
 #define JSON_VALUE "\"counter-value\" : \""
 #define JSON_RUN_TIME "\"event-runtime\" : "
 #define JSON_RUNNING ", \"pcnt-running\" : "
+
+// After lines that are no usual rows, another thread looks this far along the order for the next one.
+#define MOST_MISSES 8
+// It looks for a chunk's first rows among this many.
+#define MOST_SEARCHED 4096
+
+// The text around a row's value.
+typedef struct {
+    char separator; // 0 in the text layout, and '{' in JSON
+    char *before, *after;
+    size_t before_length, after_length;
+} Spelling;
+
+// Apart from its slot, whose memory changes with every row, since other threads read this.
+struct RowPattern {
+    Slot *slot;
+    Spelling spelling; // never changes once it is `known`
+    gint known;
+    RowPattern *next; // whose row came next; may be NULL
+};
+
+typedef struct {
+    RowPlace place;
+    RowPattern *pattern;
+    double value, running;
+    double run_time; // NAN in the text layout, and where the row before has the same stamp
+    Nanos stamp;
+    size_t stamp_length;
+} PerfRecord;
 
 static const char *skip_digits(const char *text) {
     while (*text >= '0' && *text <= '9')
@@ -35,7 +66,18 @@ static const char *scan_grouped(const char *text, double *value) {
     return at;
 }
 
-static void learn_separated(Slot *slot, const char *line, const PerfRow *row, const char *separator) {
+// Both texts lie in one block.
+static void spell(Spelling *spelling, const char *before, const char *value, const char *after,
+                  size_t after_length) {
+    spelling->before_length = (size_t)(value - before);
+    spelling->after_length = after_length;
+    spelling->before = allocate_apart(spelling->before_length + after_length);
+    spelling->after = spelling->before + spelling->before_length;
+    memcpy(spelling->before, before, spelling->before_length);
+    memcpy(spelling->after, after, after_length);
+}
+
+static void learn_separated(Spelling *spelling, const char *line, const PerfRow *row, const char *separator) {
     Nanos stamp;
     const char *rest = perf_scan_stamp(line, &stamp);
     g_autofree char *after = g_strjoin(separator, "", row->unit, row->event, "", NULL);
@@ -44,14 +86,11 @@ static void learn_separated(Slot *slot, const char *line, const PerfRow *row, co
     double number = NAN;
     if (!value || number_scan(++value, &number) != value_end || number != row->value)
         return;
-    slot->before_length = (size_t)(value - rest);
-    slot->before = g_strndup(rest, slot->before_length);
-    slot->after_length = strlen(after);
-    slot->after = g_steal_pointer(&after);
+    spell(spelling, rest, value, after, strlen(after));
 }
 
 // In the text layout, the blanks before the value vary with its length.
-static void learn_padded(Slot *slot, const char *line, const PerfRow *row) {
+static void learn_padded(Spelling *spelling, const char *line, const PerfRow *row) {
     Nanos stamp;
     const char *rest = perf_scan_stamp(line, &stamp), *event = rest ? strstr(rest, row->event) : NULL;
     const char *value_end = event, *value = NULL;
@@ -63,10 +102,7 @@ static void learn_padded(Slot *slot, const char *line, const PerfRow *row) {
         return;
     while (value > rest && value[-1] == ' ')
         value--;
-    slot->before_length = (size_t)(value - rest) + 1;
-    slot->before = g_strndup(rest, slot->before_length);
-    slot->after_length = (size_t)(event - value_end) + strlen(row->event);
-    slot->after = g_strndup(value_end, slot->after_length);
+    spell(spelling, rest, value + 1, value_end, (size_t)(event - value_end) + strlen(row->event));
 }
 
 static const char *scan_stamp(const char *line, char separator, Nanos *stamp) {
@@ -77,7 +113,7 @@ static const char *scan_stamp(const char *line, char separator, Nanos *stamp) {
                : NULL;
 }
 
-static void learn_json(Slot *slot, const char *line, const PerfRow *row) {
+static void learn_json(Spelling *spelling, const char *line, const PerfRow *row) {
     Nanos stamp;
     const char *rest = scan_stamp(line, JSON, &stamp), *value = rest ? strstr(rest, JSON_VALUE) : NULL;
     if (!value)
@@ -90,28 +126,7 @@ static void learn_json(Slot *slot, const char *line, const PerfRow *row) {
     if (!run_time || number != row->value || !g_strstr_len(value_end, run_time - value_end, row->event) ||
         (*row->scope && value - rest == (ptrdiff_t)strlen(", " JSON_VALUE)))
         return;
-    slot->before_length = (size_t)(value - rest);
-    slot->before = g_strndup(rest, slot->before_length);
-    slot->after_length = (size_t)(run_time - value_end) + strlen(JSON_RUN_TIME);
-    slot->after = g_strndup(value_end, slot->after_length);
-}
-
-void fast_learn(FastPath *fast, Slot *slot, const char *line, const PerfRow *row, const char *separator) {
-    if (fast->last)
-        fast->last->next = slot;
-    fast->last = slot;
-
-    if (!slot || slot->before || !slot->rows || strlen(separator) > 1 || *row->cgroup || *row->metric)
-        return;
-    slot->separator = *separator;
-    if (strchr(line, JSON)) {
-        slot->separator = JSON;
-        learn_json(slot, line, row);
-    } else if (*separator) {
-        learn_separated(slot, line, row, separator);
-    } else {
-        learn_padded(slot, line, row);
-    }
+    spell(spelling, rest, value, value_end, (size_t)(run_time - value_end) + strlen(JSON_RUN_TIME));
 }
 
 // Eight bytes at a time, since a call to memcmp costs as much as the comparison. `text` must hold `length`.
@@ -127,7 +142,8 @@ static bool matches(const char *text, const char *expected, size_t length) {
 // `tail` is "run-time,running%" and what follows. Returns the share's end, or NULL. A share without a point
 // means a decimal comma.
 static const char *read_running(const char *tail, const char *limit, char separator, double *running) {
-    const char *share = skip_digits(tail);
+    const char *share = limit - tail >= 8 ? tail + number_count_digits(tail) : tail;
+    share = skip_digits(share);
     size_t between = separator == JSON ? strlen(JSON_RUNNING) : 1;
     if (share == tail || (size_t)(limit - share) < between + 6 ||
         (separator == JSON ? !matches(share, JSON_RUNNING, between) : *share != separator))
@@ -175,56 +191,136 @@ static const char *pass_json_metric(const char *at) {
     return closed && !memchr(at, JSON, (size_t)(end - at)) ? end : NULL;
 }
 
-// Returns where the next row begins, or NULL if this one is not as expected.
-static const char *take_row(FastPath *fast, Block *block, const char *row, const char *end) {
-    Slot *slot = fast->last->next;
-    if (!slot || !slot->before || (size_t)(end - row) < slot->before_length + slot->after_length + LOOK_AHEAD)
-        return NULL;
-    const char *at = row + fast->stamp_length;
-    Nanos stamp = 0;
-    bool same_stamp = fast->stamp_length && matches(row, fast->stamp, fast->stamp_length);
-    if (!same_stamp && (!(at = scan_stamp(row, slot->separator, &stamp)) || stamp < block_stamp(block) ||
-                        at - row > (ptrdiff_t)sizeof fast->stamp))
-        return NULL;
-    size_t stamp_length = (size_t)(at - row);
-    double value = 0, running = 1;
-    if (!matches(at, slot->before, slot->before_length))
-        return NULL;
-    const char *digits = at + slot->before_length;
-    digits += slot->separator ? 0 : strspn(digits, " ");
-    if (!(at = slot->separator ? number_scan(digits, &value) : scan_grouped(digits, &value)) ||
-        at - digits > LONGEST_VALUE || (size_t)(end - at) < slot->after_length ||
-        !matches(at, slot->after, slot->after_length))
-        return NULL;
-    const char *tail = at + slot->after_length;
-    at = slot->separator ? read_running(tail, end, slot->separator, &running)
-                         : read_padded_tail(tail, &running);
-    if (at)
-        at = slot->separator == JSON ? pass_json_metric(at) : pass_metric(slot->separator ? at : tail);
-    if (!at)
-        return NULL;
-    if (!same_stamp) {
-        double run_time = NAN;
-        if (slot->separator)
-            number_scan(tail, &run_time);
-        if (stamp > block_stamp(block))
-            block_begin_interval(block, stamp, run_time / running);
-        fast->stamp_length = stamp_length;
-        memcpy(fast->stamp, row, stamp_length);
+static const char *read_stamp(const ScanState *state, char separator, const char *row, PerfRecord *record,
+                              bool *is_new) {
+    const PerfRecord *before = (const void *)state->before;
+    *is_new = !before || !matches(row, state->line_before, before->stamp_length);
+    if (!*is_new) {
+        record->stamp = before->stamp;
+        record->stamp_length = before->stamp_length;
+        return row + before->stamp_length;
     }
-    block_record(block, slot, value, running);
-    fast->last = slot;
-    return at + 1;
+    const char *end = scan_stamp(row, separator, &record->stamp);
+    record->stamp_length = end ? (size_t)(end - row) : 0;
+    return record->stamp_length <= LONGEST_STAMP ? end : NULL;
+}
+
+// Returns where the next row begins, or NULL if this one is not spelt so.
+static const char *scan_as(const Spelling *spelling, const ScanState *state, const char *row, const char *end,
+                           PerfRecord *record) {
+    char separator = spelling->separator;
+    bool new_stamp = false;
+    if ((size_t)(end - row) < spelling->before_length + spelling->after_length + LOOK_AHEAD)
+        return NULL;
+    const char *at = read_stamp(state, separator, row, record, &new_stamp);
+    if (!at || !matches(at, spelling->before, spelling->before_length))
+        return NULL;
+    const char *digits = at + spelling->before_length;
+    digits += separator ? 0 : strspn(digits, " ");
+    at = separator ? number_scan_within(digits, end, &record->value) : scan_grouped(digits, &record->value);
+    if (!at || at - digits > LONGEST_VALUE || (size_t)(end - at) < spelling->after_length ||
+        !matches(at, spelling->after, spelling->after_length))
+        return NULL;
+    const char *tail = at + spelling->after_length;
+    at = separator ? read_running(tail, end, separator, &record->running)
+                   : read_padded_tail(tail, &record->running);
+    if (at)
+        at = separator == JSON ? pass_json_metric(at) : pass_metric(separator ? at : tail);
+    record->run_time = NAN;
+    if (at && new_stamp && separator)
+        number_scan(tail, &record->run_time);
+    return at ? at + 1 : NULL;
+}
+
+// The plan is the first pattern, and the hint that of the last row.
+static const char *scan_row(const void *first, ScanState *state, const char *row, const char *end,
+                            RowPlace *place) {
+    PerfRecord *record = (void *)place;
+    if (state->misses > MOST_MISSES)
+        return NULL;
+    RowPattern *pattern = (RowPattern *)(state->hint ? state->hint : first);
+    for (size_t tries = state->hint ? state->misses + 1 : MOST_SEARCHED; tries > 0; tries--) {
+        if (!(pattern = g_atomic_pointer_get(&pattern->next)))
+            return NULL;
+        const char *next =
+            g_atomic_int_get(&pattern->known) ? scan_as(&pattern->spelling, state, row, end, record) : NULL;
+        if (next) {
+            state->hint = record->pattern = pattern;
+            return next;
+        }
+        if (pattern == first && !state->hint)
+            return NULL;
+    }
+    return NULL;
+}
+
+static void pattern_free(void *data) {
+    RowPattern *pattern = data;
+    free(pattern->spelling.before);
+    free(pattern);
+}
+
+static RowPattern *pattern_of(FastPath *fast, Import *import, Slot *slot) {
+    if (slot->pattern)
+        return slot->pattern;
+    slot->pattern = allocate_apart(sizeof(RowPattern));
+    slot->pattern->slot = slot;
+    if (!fast->patterns) {
+        fast->patterns = g_ptr_array_new_with_free_func(pattern_free);
+        lines_start_scanning(import->lines, (Scanner){scan_row, slot->pattern, sizeof(PerfRecord)});
+    }
+    g_ptr_array_add(fast->patterns, slot->pattern);
+    return slot->pattern;
+}
+
+void fast_learn(FastPath *fast, Import *import, Slot *slot, const char *line, const PerfRow *row,
+                const char *separator) {
+    RowPattern *pattern = slot ? pattern_of(fast, import, slot) : NULL;
+    if (fast->last && fast->last->next != pattern)
+        g_atomic_pointer_set(&fast->last->next, pattern);
+    fast->last = pattern;
+    if (!slot || pattern->known || !slot->rows || strlen(separator) > 1 || *row->cgroup || *row->metric)
+        return;
+    Spelling *spelling = &pattern->spelling;
+    spelling->separator = *separator;
+    if (strchr(line, JSON)) {
+        spelling->separator = JSON;
+        learn_json(spelling, line, row);
+    } else if (*separator) {
+        learn_separated(spelling, line, row, separator);
+    } else {
+        learn_padded(spelling, line, row);
+    }
+    if (spelling->before)
+        g_atomic_int_set(&pattern->known, true);
+}
+
+void fast_forget(FastPath *fast, Import *import) {
+    if (fast->patterns) {
+        lines_stop_scanning(import->lines, fast->patterns->pdata[0]);
+        g_ptr_array_unref(fast->patterns);
+    }
+    *fast = (FastPath){0};
+}
+
+// Returns whether it took any.
+static bool take_walk(FastPath *fast, Block *block) {
+    Import *import = block->import;
+    RowWalk walk = lines_walk(import->lines, fast->last);
+    for (const PerfRecord *record; (record = walk_peek(&walk)); walk_take(&walk)) {
+        if (record->pattern != fast->last->next || record->stamp < block_stamp(block))
+            break;
+        import->line.number++;
+        if (record->stamp > block_stamp(block))
+            block_begin_interval(block, record->stamp, record->run_time / record->running);
+        block_record(block, record->pattern->slot, record->value, record->running);
+        fast->last = record->pattern;
+    }
+    lines_pass(import->lines, &walk);
+    return walk.taken > 0;
 }
 
 void fast_take_rows(FastPath *fast, Block *block) {
-    Import *import = block->import;
-    const char *end = NULL, *row = fast->last ? lines_ahead(import->lines, &end) : NULL, *next = NULL;
-    if (!row)
-        return;
-    size_t before = import->line.number;
-    fast->stamp_length = 0;
-    for (import->line.number++; (next = take_row(fast, block, row, end)); row = next)
-        import->line.number++;
-    lines_skip(import->lines, row, --import->line.number - before);
+    while (fast->last && take_walk(fast, block))
+        continue;
 }

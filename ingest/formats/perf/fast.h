@@ -4,14 +4,16 @@
 
 #include "ingest/formats/perf/block.h"
 
+// Zeroed, it has learnt nothing.
 typedef struct {
-    Slot *last;
-
-    char stamp[40]; // the current interval's, as printed
-    size_t stamp_length;
+    GPtrArray *patterns; // it is scanning once this is not NULL
+    RowPattern *last;    // of the row that was read last; may be NULL
 } FastPath;
 
+// Call it before the slots are freed.
+void fast_forget(FastPath *fast, Import *import);
 // Remembers how the general parser read this line.
-void fast_learn(FastPath *fast, Slot *slot, const char *line, const PerfRow *row, const char *separator);
-// Records rows straight from the read buffer for as long as each is the one expected.
+void fast_learn(FastPath *fast, Import *import, Slot *slot, const char *line, const PerfRow *row,
+                const char *separator);
+// Records the scanned rows that follow, for as long as each is the one expected.
 void fast_take_rows(FastPath *fast, Block *block);

@@ -50,9 +50,9 @@ static void end_block(Reader *reader) {
         block_finish(reader->block);
     }
     import_end_run(import);
+    fast_forget(&reader->fast, import);
     block_free(reader->block);
     reader->block = block_new(import);
-    reader->fast = (FastPath){0};
     reader->has_header = reader->titled = reader->ended = reader->in_summary = false;
     reader->summarised = NULL;
 }
@@ -189,7 +189,7 @@ static void take_row(Reader *reader, const PerfRow *row, const char *line) {
     shares_note_core_type(reader->block, row->event);
     take_share(reader, row);
     if (row->stamped && *line)
-        fast_learn(&reader->fast, slot, line, row, reader->separator);
+        fast_learn(&reader->fast, reader->import, slot, line, row, reader->separator);
 }
 
 // Without a title, only the event's name tells a row from the program's output.
@@ -353,7 +353,6 @@ static void take_line(Reader *reader, char *line) {
 static void read_perf(Import *import) {
     Reader reader = {.import = import, .block = block_new(import)};
     while (import_next_pasted(import)) {
-
         g_autofree char *held = g_steal_pointer(&reader.held);
         g_autofree char *joined = held ? g_strconcat(held, " ", import->line.text, NULL) : NULL;
         take_line(&reader, joined ? joined : import->line.text);
@@ -377,7 +376,8 @@ static Evidence recognise_perf(const char *line) {
     const char *date = text_after(line, "# started on");
     if (figures || (date && stamp_parse_ctime(date, &stamp)))
         return EVIDENCE_WORDS;
-    if ((perf_parse_text(line, &row) == ROW_COUNTER && row.stamped) ||
+    Nanos time;
+    if ((perf_scan_stamp(line, &time) && perf_parse_text(line, &row) == ROW_COUNTER && row.stamped) ||
         perf_guess_csv(line, separator, &row) == ROW_COUNTER)
         return counter_is_known(row.event) || !isnan(row.running) ? EVIDENCE_WORDS : EVIDENCE_SHAPE;
     bool heading = wide_take_heading(&wide, line);

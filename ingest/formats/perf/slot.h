@@ -4,6 +4,7 @@
 #include "ingest/read/import.h"
 
 typedef struct Hybrid Hybrid;
+typedef struct RowPattern RowPattern;
 typedef struct Slot Slot;
 
 // One event in one scope, as the rows spell them.
@@ -16,11 +17,7 @@ struct Slot {
     bool has_twin; // another row of its name had a slightly different count, with no multiplexing to explain
                    // it
     Hybrid *hybrid;
-    // For fast.h: the text around the value, and the slot whose row came next.
-    char separator; // 0 in the text layout, and '{' in JSON
-    char *before, *after;
-    size_t before_length, after_length;
-    Slot *next;
+    RowPattern *pattern; // see fast.h; may be NULL
 };
 
 typedef struct {

@@ -1,0 +1,26 @@
+// A curve whose values are worked out as they are read, so that a long one takes no memory.
+#pragma once
+
+#include "ingest/model/regrid.h"
+
+typedef struct {
+    const Nanos *edges; // NULL if each sample lasts 1
+    size_t count;
+    // Returns `count` values, at most CURVE_BLOCK, which it may put in `room`. Threads may call it at once.
+    const double *(*read)(const void *source, size_t first, size_t count, double *room);
+    const void *source;
+} Stream;
+
+Stream curve_stream(const Curve *curve);
+
+typedef struct {
+    size_t share; // the number of the thread's, as in parallel.h
+    size_t first, count;
+    const double *values;
+} StreamBlock;
+
+// Shows `visit` each block of the samples [first, end). A long stream is shared out among threads.
+void stream_visit(const Stream *stream, size_t first, size_t end,
+                  void (*visit)(StreamBlock block, void *data), void *data);
+// Whether any value lies under `low` or over `high`.
+bool stream_leaves_range(Stream stream, double low, double high);
