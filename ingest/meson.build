@@ -85,6 +85,7 @@ ingest_sources = files(
   'read/fields.c',
   'read/import.c',
   'read/lines.c',
+  'read/literal.c',
   'read/match_number.c',
   'read/prefix.c',
   'read/recorded.c',

@@ -12,8 +12,9 @@ bool choose_table_factors(const Results *results, char **rows, const char *colum
             return FAIL(error, "%s is named twice in --rows and --cols; name it only once", *name);
         g_ptr_array_add(keys, factor);
     }
-    for (Factor *next = NULL; !rows && !columns && (next = results_next_varying(results, keys));)
-        g_ptr_array_add(keys, next);
+    FOR_EACH (Factor, factor, results->factors)
+        if (!rows && !columns && factor->varies)
+            g_ptr_array_add(keys, factor);
     if (*across)
         g_ptr_array_add(keys, *across);
     return results_check_apart(results, keys, "add it to --rows", error);

@@ -39,7 +39,7 @@ const char *base_unit(const char *unit) {
 
 json_t *json_of_levels(const Levels *levels) {
     json_t *object = json_object();
-    FOR_EACH (FactorLevel, entry, levels)
+    FOR_EACH (FactorLevel, entry, levels->list)
         json_object_set_new(object, entry->factor, json_of_text(entry->level));
     return object;
 }

@@ -6,7 +6,7 @@
 static GPtrArray *list_factors(const Results *results) {
     GPtrArray *names = g_ptr_array_new();
     FOR_EACH (Row, row, results->rows)
-        FOR_EACH (FactorLevel, entry, row->levels)
+        FOR_EACH (FactorLevel, entry, row->levels->list)
             if (!g_ptr_array_find_with_equal_func(names, entry->factor, g_str_equal, NULL))
                 g_ptr_array_add(names, entry->factor);
     return names;

@@ -250,7 +250,7 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
     if (run->zone)
         g_string_append_printf(facts, ", started %s", stamp_iso(run->start, run->zone).text);
     g_autofree char *levels = levels_describe(run->levels);
-    if (run->levels->len > (levels_get(run->levels, FACTOR_GROUP) != NULL))
+    if (run->levels->list->len > (levels_get(run->levels, FACTOR_GROUP) != NULL))
         g_string_append_printf(facts, "; %s", levels);
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "%s", facts->str);
 }

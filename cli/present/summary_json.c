@@ -119,7 +119,7 @@ json_t *json_of_summary(const Summary *summary, bool events, const Warnings *sha
         "interval_s", "min", json_of_number(summary->spacing.min), "p50",
         json_of_number(summary->spacing.p50), "max", json_of_number(summary->spacing.max), "sources", sources,
         "peak", json_of_peak(&analysis->peak), "metrics", json_of_metrics(analysis));
-    if (run->levels->len)
+    if (run->levels->list->len)
         json_object_set_new(result, "levels", json_of_levels(run->levels));
     if (facts_text(run->facts, FACT_RECORDING))
         json_object_set_new(result, "recorded", json_of_recorded(run->facts));

@@ -22,6 +22,7 @@ static inline Nanos to_nanos(double seconds) {
 #define MAX_SERIES 100000
 #define MAX_THREAD_SERIES 1000000
 #define MAX_RUNS 100000
+#define MAX_MATCHES 2000000
 #define MAX_RUN_SECONDS 1e8
 #define MAX_FORMULA_DEPTH 64
 #define MAX_FORMULA_TERMS 1000

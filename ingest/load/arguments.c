@@ -11,7 +11,7 @@
 
 static void log_file_free(void *data) {
     LogFile *file = data;
-    g_ptr_array_unref(file->levels);
+    levels_unref(file->levels);
     g_ptr_array_unref(file->wildcards);
     g_free(file->path);
     g_free(file->pick);
@@ -150,8 +150,8 @@ static void follow_pattern(GPtrArray *files, const char *text, Warnings *warning
         g_autofree char *name = g_path_get_basename(path);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             add_file(files, path, levels, wildcards);
-        } else if (exists(path) && (levels->len || folder_is_level(name))) {
-            if (levels->len == 0)
+        } else if (exists(path) && (levels->list->len || folder_is_level(name))) {
+            if (levels->list->len == 0)
                 folder_levels(name, levels);
             enter_folder(files, path, levels, wildcards, 0, warnings);
         } else {
@@ -163,13 +163,14 @@ static void follow_pattern(GPtrArray *files, const char *text, Warnings *warning
 
 static GPtrArray *find_files(const char *text, Warnings *warnings) {
     GPtrArray *files = g_ptr_array_new_with_free_func(log_file_free);
+    g_autoptr(Levels) no_levels = levels_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     if (!exists(text))
         follow_pattern(files, text, warnings);
     else if (!g_str_equal(text, "-") && g_file_test(text, G_FILE_TEST_IS_DIR))
-        enter_folder(files, text, none, none, 0, warnings);
+        enter_folder(files, text, no_levels, none, 0, warnings);
     else
-        add_file(files, text, none, none)->listed = false;
+        add_file(files, text, no_levels, none)->listed = false;
     drop_backups(files, warnings);
     attach_outputs(files);
     return files;

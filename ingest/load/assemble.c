@@ -38,7 +38,7 @@ static void keep_picked(ReadFile *read) {
 static void place_run(Run *run, const Input *input) {
     g_autoptr(Levels) own = run->levels;
     run->levels = levels_copy(input->levels);
-    FOR_EACH (FactorLevel, entry, own) {
+    FOR_EACH (FactorLevel, entry, own->list) {
         const char *level = levels_get(run->levels, entry->factor);
         if (level && !g_str_equal(level, entry->level) && !g_str_equal(entry->factor, FACTOR_GROUP))
             warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,

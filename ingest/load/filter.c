@@ -15,6 +15,7 @@ typedef struct {
 struct Filter {
     GPtrArray *conditions;
     GPtrArray *factors; // every one that was offered
+    GHashTable *factor_names;
     GHashTable *levels; // likewise, of all factors
 };
 
@@ -53,6 +54,7 @@ static bool add_condition(Filter *filter, const char *text, GError **error) {
 Filter *filter_new(char **conditions, GError **error) {
     g_autoptr(Filter) filter = g_new(Filter, 1);
     *filter = (Filter){g_ptr_array_new_with_free_func(condition_free), g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new(g_str_hash, g_str_equal),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (char **text = conditions; text && *text; text++)
         if (!add_condition(filter, *text, error))
@@ -62,6 +64,7 @@ Filter *filter_new(char **conditions, GError **error) {
 
 void filter_free(Filter *filter) {
     g_ptr_array_unref(filter->conditions);
+    g_hash_table_unref(filter->factor_names);
     g_ptr_array_unref(filter->factors);
     g_hash_table_unref(filter->levels);
     g_free(filter);
@@ -123,10 +126,13 @@ bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
         admitted &=
             level ? holds(condition, level) : !complete || condition->waived || *condition->sign == '!';
     }
-    FOR_EACH (FactorLevel, entry, levels) {
+    FOR_EACH (FactorLevel, entry, levels->list) {
         g_hash_table_add(filter->levels, g_strdup(entry->level));
-        if (!g_ptr_array_find_with_equal_func(filter->factors, entry->factor, g_str_equal, NULL))
-            g_ptr_array_add(filter->factors, g_strdup(entry->factor));
+        if (g_hash_table_contains(filter->factor_names, entry->factor))
+            continue;
+        char *name = g_strdup(entry->factor);
+        g_ptr_array_add(filter->factors, name);
+        g_hash_table_add(filter->factor_names, name);
     }
     return admitted;
 }

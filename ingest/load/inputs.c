@@ -27,14 +27,15 @@ static void add_typed_folders(LogFile *file, const char *part) {
     g_autofree char *folder = g_path_get_dirname(file->path);
     g_autoptr(Levels) levels = levels_new();
     folder_levels(folder, levels);
-    for (guint i = levels->len; i-- > 0;) {
-        g_autofree char *field = g_strconcat(((FactorLevel *)levels->pdata[i])->factor, "={", NULL);
+    for (guint i = levels->list->len; i-- > 0;) {
+        const char *factor = ((FactorLevel *)levels->list->pdata[i])->factor;
+        g_autofree char *field = g_strconcat(factor, "={", NULL);
         if (strstr(part, field))
-            g_ptr_array_remove_index(levels, i);
+            levels_set(levels, factor, NULL);
     }
-    FOR_EACH (FactorLevel, entry, file->levels)
+    FOR_EACH (FactorLevel, entry, file->levels->list)
         levels_set(levels, entry->factor, entry->level);
-    g_ptr_array_unref(file->levels);
+    levels_unref(file->levels);
     file->levels = g_steal_pointer(&levels);
 }
 
@@ -106,10 +107,10 @@ static void number_batches(Inputs *inputs, const Selection *selection) {
     g_autoptr(Levels) common =
         inputs->inputs->len ? levels_copy(((Input *)inputs->inputs->pdata[0])->levels) : levels_new();
     FOR_EACH (Input, input, inputs->inputs) {
-        for (guint i = common->len; i-- > 0;) {
-            const char *factor = ((FactorLevel *)common->pdata[i])->factor;
+        for (guint i = common->list->len; i-- > 0;) {
+            const char *factor = ((FactorLevel *)common->list->pdata[i])->factor;
             if (!levels_get(input->levels, factor) || selection_pools(selection, factor))
-                g_ptr_array_remove_index(common, i);
+                levels_set(common, factor, NULL);
         }
     }
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -117,7 +118,7 @@ static void number_batches(Inputs *inputs, const Selection *selection) {
         GString *key = g_string_new("");
         if (selection->grouping == GROUPS_BY_ARGUMENT && !selection_pools(selection, FACTOR_GROUP))
             g_string_printf(key, "%zu", input->argument);
-        FOR_EACH (FactorLevel, entry, common)
+        FOR_EACH (FactorLevel, entry, common->list)
             g_string_append_printf(key, "\n%s", levels_get(input->levels, entry->factor));
         const Input *first = g_hash_table_lookup(firsts, key->str);
         input->batch = first ? first->batch : g_hash_table_size(firsts);

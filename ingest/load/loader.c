@@ -220,9 +220,7 @@ static bool is_region(const Run *run) {
 }
 
 static void forget_region(Run *run, Filter *filter) {
-    for (guint i = run->levels->len; i-- > 0;)
-        if (g_str_equal(((FactorLevel *)run->levels->pdata[i])->factor, FACTOR_REGION))
-            g_ptr_array_remove_index(run->levels, i);
+    levels_set(run->levels, FACTOR_REGION, NULL);
     g_clear_pointer(&run->label, g_free);
     g_clear_pointer(&run->command, g_free);
     filter_waive(filter, FACTOR_REGION);

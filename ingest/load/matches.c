@@ -154,18 +154,18 @@ static void give_by_place(const GPtrArray *matches, const char *path, const GPtr
 // An array of Match for each factor and value. Several expressions may share a name.
 static GPtrArray *by_name(const GArray *matches) {
     GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) factors = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < matches->len; i++) {
         Match *match = &g_array_index(matches, Match, i);
-        GPtrArray *own = NULL;
-        FOR_EACH (GPtrArray, list, lists) {
-            const Extractor *other = ((Match *)list->pdata[0])->extractor;
-            if (other->kind == match->extractor->kind && g_str_equal(other->name, match->extractor->name))
-                own = list;
-        }
         if (match->extractor->kind == EXTRACT_MARK)
             continue;
-        if (!own)
+        GHashTable *named = match->extractor->kind == EXTRACT_FACTOR ? factors : values;
+        GPtrArray *own = g_hash_table_lookup(named, match->extractor->name);
+        if (!own) {
             g_ptr_array_add(lists, own = g_ptr_array_new());
+            g_hash_table_insert(named, match->extractor->name, own);
+        }
         g_ptr_array_add(own, match);
     }
     return lists;

@@ -7,7 +7,7 @@ static void input_free(void *data) {
     if (!input)
         return;
     g_ptr_array_unref(input->parts);
-    g_ptr_array_unref(input->levels);
+    levels_unref(input->levels);
     g_free(input);
 }
 
@@ -55,7 +55,7 @@ static void buckets_add(Buckets *buckets, char *key, void *item) {
 
 static char *shared_key(const Levels *levels, const Levels *one, const Levels *other) {
     g_autoptr(Levels) shared = levels_new();
-    FOR_EACH (FactorLevel, entry, levels)
+    FOR_EACH (FactorLevel, entry, levels->list)
         if (levels_get(one, entry->factor) && levels_get(other, entry->factor))
             levels_set(shared, entry->factor, entry->level);
     return levels_key(shared);
@@ -109,8 +109,8 @@ static void pair_by_runs(const GPtrArray *inputs, const GPtrArray *files) {
 static void pair_repeats(const GPtrArray *inputs, const GPtrArray *files, bool by_name) {
     const Levels *own = ((Input *)inputs->pdata[0])->levels, *other = ((LogFile *)files->pdata[0])->levels;
     // One file with fewer factors, such as a machine's description, serves all.
-    bool serves_all = files->len == 1 && other->len < own->len;
-    by_name |= own->len > 0;
+    bool serves_all = files->len == 1 && other->list->len < own->list->len;
+    by_name |= own->list->len > 0;
     if (!serves_all && by_name && pair_by_name(inputs, files))
         return;
     if (!serves_all && !(by_name && inputs->len == files->len)) {

@@ -114,7 +114,7 @@ static void drop_unwanted_failures(Facts *facts, Filter *filter) {
 
 static void add_own_levels(Run *run) {
     const char *configuration = facts_text(run->facts, FACT_CONFIGURATION);
-    bool has_levels = run->levels->len > (levels_get(run->levels, FACTOR_GROUP) != NULL);
+    bool has_levels = run->levels->list->len > (levels_get(run->levels, FACTOR_GROUP) != NULL);
     if (configuration && !has_levels && !strstr(run_first_track(run)->path, configuration))
         folder_levels(configuration, run->levels);
 }

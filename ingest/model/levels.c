@@ -3,6 +3,8 @@
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 
+#define FEW_FACTORS 16
+
 static void factor_level_free(void *data) {
     FactorLevel *entry = data;
     g_free(entry->factor);
@@ -11,7 +13,23 @@ static void factor_level_free(void *data) {
 }
 
 Levels *levels_new(void) {
-    return g_ptr_array_new_with_free_func(factor_level_free);
+    Levels *levels = g_atomic_rc_box_new0(Levels);
+    levels->list = g_ptr_array_new_with_free_func(factor_level_free);
+    return levels;
+}
+
+Levels *levels_ref(Levels *levels) {
+    return g_atomic_rc_box_acquire(levels);
+}
+
+static void levels_clear(void *data) {
+    Levels *levels = data;
+    g_clear_pointer(&levels->by_factor, g_hash_table_unref);
+    g_ptr_array_unref(levels->list);
+}
+
+void levels_unref(Levels *levels) {
+    g_atomic_rc_box_release_full(levels, levels_clear);
 }
 
 Levels *levels_copy(const Levels *levels) {
@@ -21,7 +39,9 @@ Levels *levels_copy(const Levels *levels) {
 }
 
 static FactorLevel *find(const Levels *levels, const char *factor) {
-    FOR_EACH (FactorLevel, entry, levels)
+    if (levels->by_factor)
+        return g_hash_table_lookup(levels->by_factor, factor);
+    FOR_EACH (FactorLevel, entry, levels->list)
         if (g_str_equal(entry->factor, factor))
             return entry;
     return NULL;
@@ -32,31 +52,46 @@ const char *levels_get(const Levels *levels, const char *factor) {
     return entry ? entry->level : NULL;
 }
 
+// Takes `factor`.
+static FactorLevel *add_factor(Levels *levels, char *factor) {
+    FactorLevel *added = g_new0(FactorLevel, 1);
+    added->factor = factor;
+    g_ptr_array_add(levels->list, added);
+    if (levels->by_factor) {
+        g_hash_table_insert(levels->by_factor, factor, added);
+    } else if (levels->list->len > FEW_FACTORS) {
+        levels->by_factor = g_hash_table_new(g_str_hash, g_str_equal);
+        FOR_EACH (FactorLevel, entry, levels->list)
+            g_hash_table_insert(levels->by_factor, entry->factor, entry);
+    }
+    return added;
+}
+
 void levels_set(Levels *levels, const char *factor, const char *level) {
     g_autofree char *name = text_printable(factor);
     FactorLevel *entry = find(levels, name);
     if (!level) {
-        g_ptr_array_remove(levels, entry);
+        if (levels->by_factor)
+            g_hash_table_remove(levels->by_factor, name);
+        g_ptr_array_remove(levels->list, entry);
         return;
     }
     char *printable = text_printable(level);
-    if (!entry) {
-        g_ptr_array_add(levels, entry = g_new0(FactorLevel, 1));
-        entry->factor = g_steal_pointer(&name);
-    }
+    if (!entry)
+        entry = add_factor(levels, g_steal_pointer(&name));
     g_free(entry->level);
     entry->level = printable;
 }
 
 void levels_fill(Levels *into, const Levels *from) {
-    FOR_EACH (FactorLevel, entry, from)
+    FOR_EACH (FactorLevel, entry, from->list)
         if (!find(into, entry->factor))
             levels_set(into, entry->factor, entry->level);
 }
 
 char *levels_key(const Levels *levels) {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(g_free);
-    FOR_EACH (FactorLevel, entry, levels)
+    FOR_EACH (FactorLevel, entry, levels->list)
         SAY(pairs, "%s\t%s", entry->factor, entry->level);
     text_sort_naturally(pairs);
     g_ptr_array_add(pairs, NULL);
@@ -65,7 +100,7 @@ char *levels_key(const Levels *levels) {
 
 char *levels_describe(const Levels *levels) {
     GString *text = g_string_new("");
-    FOR_EACH (FactorLevel, entry, levels)
+    FOR_EACH (FactorLevel, entry, levels->list)
         g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", entry->factor, entry->level);
     return g_string_free(text, false);
 }

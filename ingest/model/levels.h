@@ -12,10 +12,15 @@ typedef struct {
     char *factor, *level;
 } FactorLevel;
 
-typedef GPtrArray Levels;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Levels, g_ptr_array_unref)
+typedef struct {
+    GPtrArray *list;       // FactorLevel, in the order in which they were set
+    GHashTable *by_factor; // NULL while they are few
+} Levels;
 
 Levels *levels_new(void);
+Levels *levels_ref(Levels *levels);
+void levels_unref(Levels *levels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Levels, levels_unref)
 Levels *levels_copy(const Levels *levels);
 // NULL if the factor has no level here.
 const char *levels_get(const Levels *levels, const char *factor);

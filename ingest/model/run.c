@@ -49,6 +49,7 @@ Run *run_new(void) {
                  .marks = g_array_new(false, false, sizeof(Mark)),
                  .levels = levels_new(),
                  .values = g_ptr_array_new_with_free_func(value_free),
+                 .values_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                  .facts = facts_new(),
                  .warnings = warnings_new()};
     g_array_set_clear_func(run->marks, mark_clear);
@@ -63,7 +64,8 @@ void run_free(Run *run) {
     g_ptr_array_unref(run->tracks);
     g_array_unref(run->marks);
     g_ptr_array_unref(run->joined_paths);
-    g_ptr_array_unref(run->levels);
+    levels_unref(run->levels);
+    g_hash_table_unref(run->values_by_name);
     g_ptr_array_unref(run->values);
     g_ptr_array_unref(run->facts);
     g_ptr_array_unref(run->warnings);
@@ -108,20 +110,20 @@ void run_add_mark(Run *run, Nanos time, const char *name) {
 }
 
 Value *run_value(const Run *run, const char *name) {
-    FOR_EACH (Value, value, run->values)
-        if (g_str_equal(value->name, name))
-            return value;
-    return NULL;
+    return g_hash_table_lookup(run->values_by_name, name);
 }
 
 void run_set_value(Run *run, const char *name, const char *unit, double number) {
     Value value = {text_printable(name), text_printable(unit), number};
-    g_ptr_array_remove(run->values, run_value(run, value.name));
-    g_ptr_array_add(run->values, g_memdup2(&value, sizeof value));
+    Value *old = run_value(run, value.name), *kept = g_memdup2(&value, sizeof value);
+    g_hash_table_replace(run->values_by_name, kept->name, kept);
+    if (old)
+        g_ptr_array_remove(run->values, old);
+    g_ptr_array_add(run->values, kept);
 }
 
 void run_inherit(Run *run, const Run *part) {
-    FOR_EACH (FactorLevel, entry, part->levels) {
+    FOR_EACH (FactorLevel, entry, part->levels->list) {
         const char *own = levels_get(run->levels, entry->factor);
         if (own && !g_str_equal(own, entry->level) && !g_str_equal(entry->factor, FACTOR_GROUP))
             warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,

@@ -91,6 +91,7 @@ typedef struct {
     GArray *marks;
     Levels *levels;
     GPtrArray *values;
+    GHashTable *values_by_name;
     Facts *facts;
     size_t invocation;       // not 0, and the same, for the regions that one run of a program printed
     size_t joined;           // how many more runs were laid after its first

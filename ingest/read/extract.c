@@ -18,7 +18,9 @@ Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
                          examples[kind]);
     g_autoptr(GError) failure = NULL;
     g_autofree char *pattern = g_utf8_make_valid(sign + 1, -1);
-    g_autoptr(GRegex) expression = g_regex_new(pattern, 0, 0, &failure);
+    // Compiled to machine code, '([\d.]+) Mops' passes over a run of digits once, and not once for each
+    // digit.
+    g_autoptr(GRegex) expression = g_regex_new(pattern, G_REGEX_OPTIMIZE, 0, &failure);
     if (!expression)
         return FAIL_NULL(error, "%s '%s': %s; put a \\ before a bracket or sign that is meant as it stands",
                          flag, text, failure->message);
@@ -26,7 +28,9 @@ Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
         return FAIL_NULL(error, "%s '%s' has no group; put parentheses around the part to take, as in '%s'",
                          flag, text, examples[kind]);
     g_autofree char *printable = text_printable(head);
-    Extractor extractor = {.kind = kind, .expression = g_steal_pointer(&expression)};
+    Extractor extractor = {
+        .kind = kind, .expression = g_steal_pointer(&expression), .literal = required_literal(pattern)};
+    extractor.pairs = pairs_of(extractor.literal);
     extractor.name =
         kind == EXTRACT_VALUE ? unit_split(printable, &extractor.unit) : g_strdup(g_strstrip(printable));
     return g_memdup2(&extractor, sizeof extractor);
@@ -34,6 +38,7 @@ Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
 
 void extractor_free(Extractor *extractor) {
     g_regex_unref(extractor->expression);
+    g_free(extractor->literal);
     g_free(extractor->name);
     g_free(extractor->unit);
     g_free(extractor);
@@ -86,15 +91,24 @@ bool extract_from_line(const GPtrArray *extractors, const char *path, const Line
     g_autofree char *cleaned = plain ? NULL : g_utf8_make_valid(line->text, -1);
     if (cleaned && strchr(cleaned, '\033'))
         text_clean_pasted(cleaned);
+    const char *text = cleaned ? cleaned : line->text;
+    PairSet pairs = pairs_of(text);
     FOR_EACH (Extractor, extractor, extractors) {
+        if (!pairs_include(&pairs, &extractor->pairs) || !strstr(text, extractor->literal))
+            continue;
         g_autoptr(GError) failure = NULL;
-        extract(extractor, cleaned ? cleaned : line->text, line->number, matches, &failure);
+        extract(extractor, text, line->number, matches, &failure);
         if (failure)
             return FAIL(error,
                         "%s:%zu: the expression '%s' of %s has too many ways to match this line, so the "
                         "search gave up; simplify it, and avoid a repeat within a repeat such as (\\w+ ?)+",
                         path, line->number, g_regex_get_pattern(extractor->expression),
                         extractor_flag(extractor->kind));
+        if (matches->len > MAX_MATCHES)
+            return FAIL(error,
+                        "%s:%zu: with %s %s, the expressions have matched more often than the limit of %d "
+                        "times in one file; narrow them to the lines that are meant",
+                        path, line->number, extractor_flag(extractor->kind), extractor->name, MAX_MATCHES);
     }
     return true;
 }

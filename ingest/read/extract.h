@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ingest/read/lines.h"
+#include "ingest/read/literal.h"
 
 typedef enum { EXTRACT_FACTOR, EXTRACT_VALUE, EXTRACT_MARK } ExtractKind;
 
@@ -10,6 +11,8 @@ typedef struct {
     char *name; // empty for the mark that ends a phase
     char *unit;
     GRegex *expression;
+    char *literal; // which each match contains; may be empty
+    PairSet pairs; // of that
 } Extractor;
 
 // "NAME=EXPRESSION". A value's name may end in a unit, as in "requests [1/s]".

@@ -77,11 +77,10 @@ bool long_table_map(LongTable *table, const Mapping *mapping, const char *series
         return false;
     // A line over a metric runs through the levels of the one factor that is left.
     size_t most_loose = spread == SPREAD_AS_POINTS ? SIZE_MAX : along_metric;
-    for (Factor *next = NULL;
-         table->loose->len < most_loose && (next = results_next_varying(results, keys));) {
-        g_ptr_array_add(keys, next);
-        g_ptr_array_add(table->loose, next);
-    }
+    FOR_EACH (Factor, factor, results->factors)
+        if (factor->varies && table->loose->len < most_loose && !g_ptr_array_find(keys, factor, NULL))
+            g_ptr_array_add(table->loose, factor);
+    g_ptr_array_extend(keys, table->loose, NULL, NULL);
     const Factor *series = channel_factor(&table->series);
     PivotPlan plan = {.keys = keys,
                       .across = series != channel_factor(&table->x) ? series : NULL,

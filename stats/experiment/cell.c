@@ -169,7 +169,7 @@ bool aggregate_is_timed(const Aggregate *aggregate) {
 }
 
 void cell_free(Cell *cell) {
-    g_ptr_array_unref(cell->levels);
+    levels_unref(cell->levels);
     g_ptr_array_unref(cell->rows);
     g_ptr_array_unref(cell->aggregates);
     g_hash_table_unref(cell->by_name);

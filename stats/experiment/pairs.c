@@ -14,7 +14,7 @@ static char *name_for_pairing(const Cell *cell, size_t index, Naming naming) {
     GString *name = g_string_new(naming == BY_ROUND ? round : row->file);
     if (naming == BY_ROUND)
         g_string_append_printf(name, " of %s", recording);
-    FOR_EACH (FactorLevel, entry, row->levels) {
+    FOR_EACH (FactorLevel, entry, row->levels->list) {
         if (!levels_get(cell->levels, entry->factor))
             g_string_append_printf(name, "\n%s", entry->level);
         else if (naming == BY_FILE_WITHOUT_LEVELS && *entry->level)

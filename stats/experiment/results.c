@@ -9,11 +9,13 @@ Results *results_new(const Query *query, const Selection *selection, OddRuns odd
                        odd_runs,
                        g_ptr_array_new_with_free_func((GDestroyNotify)row_free),
                        g_ptr_array_new_with_free_func((GDestroyNotify)cell_free),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)factor_free)};
+                       g_ptr_array_new_with_free_func((GDestroyNotify)factor_free),
+                       g_hash_table_new(g_str_hash, g_str_equal)};
     return g_memdup2(&results, sizeof results);
 }
 
 void results_free(Results *results) {
+    g_hash_table_unref(results->factors_by_name);
     g_ptr_array_unref(results->factors);
     g_ptr_array_unref(results->cells);
     g_ptr_array_unref(results->rows);
@@ -58,7 +60,7 @@ void results_group(Results *results, size_t open_batch) {
         if (row->batch == open_batch)
             break;
         g_autoptr(Levels) levels = levels_new();
-        FOR_EACH (FactorLevel, entry, row->levels)
+        FOR_EACH (FactorLevel, entry, row->levels->list)
             if (!selection_pools(results->selection, entry->factor))
                 levels_set(levels, entry->factor, entry->level);
         g_autofree char *own = levels_key(levels);
@@ -74,10 +76,7 @@ void results_group(Results *results, size_t open_batch) {
 }
 
 Factor *results_find_factor(const Results *results, const char *name) {
-    FOR_EACH (Factor, factor, results->factors)
-        if (g_str_equal(factor->name, name))
-            return factor;
-    return NULL;
+    return g_hash_table_lookup(results->factors_by_name, name);
 }
 
 static int compare_cells(const void *a, const void *b, void *data) {
@@ -118,10 +117,12 @@ static void name_cell(const Results *results, Cell *cell, size_t varying) {
 
 static void list_factors(Results *results) {
     FOR_EACH (Cell, cell, results->cells) {
-        FOR_EACH (FactorLevel, entry, cell->levels) {
+        FOR_EACH (FactorLevel, entry, cell->levels->list) {
             Factor *factor = results_find_factor(results, entry->factor);
-            if (!factor)
+            if (!factor) {
                 g_ptr_array_add(results->factors, factor = factor_new(entry->factor));
+                g_hash_table_insert(results->factors_by_name, factor->name, factor);
+            }
             factor_add_level(factor, entry->level);
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     const Selection *selection;
     OddRuns odd_runs;
     GPtrArray *rows, *cells, *factors;
+    GHashTable *factors_by_name;
     bool by_phase;  // runs were split by their marks
     size_t grouped; // the rows that are in cells
     const char *primary;

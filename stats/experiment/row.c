@@ -68,7 +68,7 @@ Row *row_new(Analysis *analysis) {
         .name = g_strdup(run->name),
         .command = g_strdup(run->command),
         .file = g_strdup_printf("%s#%zu", strrchr(path, '/') ? strrchr(path, '/') + 1 : path, run->number),
-        .levels = g_ptr_array_ref(run->levels),
+        .levels = levels_ref(run->levels),
         .facts = g_ptr_array_ref(run->facts),
         .argument = run->argument,
         .batch = run->batch,
@@ -120,7 +120,7 @@ Curve row_curve(const Row *row, const char *name) {
 
 void row_free(Row *row) {
     row_drop_curve(row);
-    g_ptr_array_unref(row->levels);
+    levels_unref(row->levels);
     g_ptr_array_unref(row->facts);
     g_ptr_array_unref(row->warnings);
     g_hash_table_unref(row->by_name);

@@ -7,7 +7,7 @@ bool check_pooled(const StudyPlan *plan, const Results *results, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (Row, row, results->rows)
         levels_fill(all, row->levels);
-    FOR_EACH (FactorLevel, entry, all)
+    FOR_EACH (FactorLevel, entry, all->list)
         g_ptr_array_add(names, entry->factor);
     for (char **name = plan->load.selection.pooled; name && *name; name++)
         if (!levels_get(all, *name))
@@ -17,7 +17,7 @@ bool check_pooled(const StudyPlan *plan, const Results *results, GError **error)
 
 static bool names_something(const Results *results, const char *text) {
     FOR_EACH (Row, row, results->rows) {
-        FOR_EACH (FactorLevel, entry, row->levels)
+        FOR_EACH (FactorLevel, entry, row->levels->list)
             if (g_str_equal(entry->factor, text) || g_str_equal(entry->level, text))
                 return true;
         if (row_measure(row, text) || g_str_equal(row->name, text))

@@ -126,7 +126,7 @@ static Metric *choose_shape(Analysis *analysis) {
 const LevelPeak *query_level_peak(const Query *query, const Levels *levels) {
     for (size_t i = query->level_peaks ? query->level_peaks->len : 0; i-- > 0;) {
         const LevelPeak *own = &g_array_index(query->level_peaks, LevelPeak, i);
-        FOR_EACH (FactorLevel, entry, levels) {
+        FOR_EACH (FactorLevel, entry, levels->list) {
             g_autofree char *in_full = g_strconcat(entry->factor, "=", entry->level, NULL);
             if (g_str_equal(own->level, entry->level) || g_str_equal(own->level, in_full))
                 return own;

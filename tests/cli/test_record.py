@@ -3,9 +3,7 @@
 import os
 import pty
 import re
-import signal
 import subprocess
-import time
 from pathlib import Path
 
 from support import BWLENS, EXAMPLES, Case

@@ -3,23 +3,30 @@
 #include "ingest/base/units.h"
 #include "ingest/read/fields.h"
 
+#include "ingest/read/lines.h"
+#include "ingest/read/literal.h"
+#include <glib/gstdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void test_numbers_equal_strtod(void) {
     static const char letters[] = "0123456789012345678901234567890123456789...e-+,";
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int trial = 0; trial < 500000; trial++) {
-        char text[32] = "", *expected_end = NULL;
+        char text[64] = "", *expected_end = NULL;
         for (int i = 0, length = g_rand_int_range(random, 1, 24); i < length; i++)
             text[i] = letters[g_rand_int_range(random, 0, sizeof letters - 1)];
         double value = NAN, expected = strtod(text, &expected_end);
         const char *end = number_scan(text, &value);
+        double quick = NAN;
+        g_assert_true(number_scan_within(text, text + sizeof text, &quick) == end);
         if (expected_end == text || !isfinite(expected)) {
             g_assert_null(end);
             continue;
         }
         g_assert_true(end == expected_end);
         g_assert_cmpfloat(value, ==, expected);
+        g_assert_cmpfloat(quick, ==, expected);
         g_assert_cmpfloat(strtod(number_exact(value).text, NULL), ==, expected);
     }
 }
@@ -95,6 +102,58 @@ static void test_picked_cells_equal_a_plain_split(void) {
     }
 }
 
+static char *random_text(GRand *random, const char *const *pieces, int count, int most) {
+    GString *text = g_string_new("");
+    for (int left = g_rand_int_range(random, 1, most); left > 0; left--)
+        g_string_append(text, pieces[g_rand_int_range(random, 0, count)]);
+    return g_string_free(text, false);
+}
+
+static void test_every_match_holds_the_required_literal(void) {
+    static const char *const items[] = {"a",    "b",     "ab",   "1", " ",   "\\.",  "\\d", "\\x61",
+                                        ".",    "|",     "(",    ")", "(?:", "(?i)", "?",   "*",
+                                        "+",    "{0,1}", "{2}",  "{", "}",   "[ab]", "[",   "]",
+                                        "[^a]", "\\(",   "[(|]", "^", "$",   "é"};
+    static const char *const letters[] = {"a", "b", "A", "1", " ", ".", "(", "]", "{", "é"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int matched = 0;
+    for (int trial = 0; trial < 30000; trial++) {
+        g_autofree char *pattern = random_text(random, items, G_N_ELEMENTS(items), 7);
+        g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+        g_autofree char *literal = required_literal(pattern);
+        PairSet needed = pairs_of(literal);
+        for (int i = 0; regex && *literal && i < 20; i++) {
+            g_autofree char *line = random_text(random, letters, G_N_ELEMENTS(letters), 10);
+            if (!g_regex_match(regex, line, 0, NULL))
+                continue;
+            PairSet present = pairs_of(line);
+            g_assert_nonnull(strstr(line, literal));
+            g_assert_true(pairs_include(&present, &needed));
+            matched++;
+        }
+    }
+    g_assert_cmpint(matched, >, 1000);
+    g_autofree char *usual = required_literal("rate: (\\d+) ops/s");
+    g_assert_cmpstr(usual, ==, "rate: ");
+}
+
+static void test_a_file_that_shrinks_is_an_error(void) {
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    g_autoptr(GString) text = g_string_new("");
+    while (text->len < 8 << 20)
+        g_string_append(text, "a line of a log\n");
+    g_assert_true(g_file_set_contents(path, text->str, (gssize)text->len, NULL));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Lines) lines = lines_open(path, NULL, NULL);
+    g_assert_cmpint(truncate(path, 6 << 20), ==, 0);
+    for (Line line = {0}; lines_next(lines, &line, &error);)
+        continue;
+    g_unlink(path);
+    g_assert_nonnull(error);
+    g_assert_nonnull(strstr(error->message, "shrank"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/numbers/equal-strtod", test_numbers_equal_strtod);
@@ -102,5 +161,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stamps/spellings", test_stamps);
     g_test_add_func("/units/scales", test_units);
     g_test_add_func("/cells/picked", test_picked_cells_equal_a_plain_split);
+    g_test_add_func("/expressions/literal", test_every_match_holds_the_required_literal);
+    g_test_add_func("/lines/shrinking", test_a_file_that_shrinks_is_an_error);
     return g_test_run();
 }

@@ -106,7 +106,7 @@ static bool check_baseline(const char *baseline, const GPtrArray *configurations
     FOR_EACH (Configuration, configuration, configurations) {
         g_autoptr(Levels) levels = levels_new();
         folder_levels(configuration->folder, levels);
-        FOR_EACH (FactorLevel, entry, levels)
+        FOR_EACH (FactorLevel, entry, levels->list)
             if (!baseline || ((!sign || g_str_equal(entry->factor, factor)) &&
                               level_is(entry->level, sign ? sign + 1 : baseline)))
                 return true;

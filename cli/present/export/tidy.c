@@ -63,7 +63,7 @@ static void write_tidy_rows(FILE *out, const Analysis *analysis, const Metric *m
         fputc(',', out);
         csv_write_text(out, base_unit(metric_value_unit(metric)));
         fprintf(out, ",%s", number_exact(tidy_value(metric, i)).text);
-        FOR_EACH (FactorLevel, entry, extras->factors) {
+        FOR_EACH (FactorLevel, entry, extras->factors->list) {
             const char *level = levels_get(run->levels, entry->factor);
             if (!level && !once && g_str_equal(entry->factor, FACTOR_PHASE))
                 level = phase_at(extras->spans, &next, edges);
@@ -89,10 +89,10 @@ void write_tidy(FILE *out, const GPtrArray *analyses, bool events) {
         levels_fill(factors, analysis->run->levels);
     // A log of format 1 keeps the columns that it had, whatever marks it has.
     FOR_EACH (Analysis, analysis, analyses)
-        if (analysis->run->marks->len && (factors->len || run_ends_phases(analysis->run)))
+        if (analysis->run->marks->len && (factors->list->len || run_ends_phases(analysis->run)))
             levels_set(factors, FACTOR_PHASE, "");
     fputs(HEADING, out);
-    FOR_EACH (FactorLevel, entry, factors) {
+    FOR_EACH (FactorLevel, entry, factors->list) {
         g_autofree char *taken = g_strdelimit(g_strdup(HEADING), ",", '|');
         g_autofree char *name =
             g_strconcat(text_is_one_of(entry->factor, taken) ? "factor." : "", entry->factor, NULL);

@@ -124,7 +124,7 @@ static const Track *track_for_marks(const Run *run) {
 }
 
 static void write_experiment(FILE *out, const Run *run) {
-    FOR_EACH (FactorLevel, entry, run->levels) {
+    FOR_EACH (FactorLevel, entry, run->levels->list) {
         g_autofree char *line = g_strconcat(entry->factor, "=", entry->level, NULL);
         write_comment(out, "factor", line);
     }
@@ -144,7 +144,7 @@ static void write_experiment(FILE *out, const Run *run) {
 
 static void write_run(FILE *out, const Run *run) {
     bool ends = run_ends_phases(run);
-    bool beyond_first = run->levels->len || run->values->len || ends;
+    bool beyond_first = run->levels->list->len || run->values->len || ends;
     FOR_EACH (Track, track, run->tracks)
         beyond_first |= track->sparse;
     fprintf(out, "# bwlens log %d\n", beyond_first ? NATIVE_VERSION : 1);
