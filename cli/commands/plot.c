@@ -92,7 +92,8 @@ static int run_plot(Options *options, GError **error) {
     // Without --by, a heat map may fall back on cores, whose columns are not read unless asked for.
     if (chart == &heatmap_chart && options->plan.query.by == SCOPE_SYSTEM)
         options->plan.load.read.projection.by = SCOPE_CORE;
-    g_autoptr(GPtrArray) uses = options->plan.query.asides = chart_uses(chart);
+    g_autoptr(GPtrArray) uses = chart_uses(chart);
+    options->plan.query.asides = uses;
     for (const char *const *name = chart->needs; name && *name; name++)
         if (!options_read_metric(options, *name, error))
             return EXIT_FAULT;

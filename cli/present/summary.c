@@ -19,8 +19,11 @@ static Phrase sparkline(const Metric *metric, double highest) {
     size_t width = MIN(metric->samples, SPARK_WIDTH);
     double length = (double)(edges[metric->samples] - edges[0]);
     for (size_t i = 0; width > 2 && i < width; i++) {
-        double mean = metric_mean(metric, edges[0] + llround(length * (double)i / (double)width),
-                                  edges[0] + llround(length * (double)(i + 1) / (double)width));
+        Nanos from = edges[0] + llround(length * (double)i / (double)width);
+        Nanos to = edges[0] + llround(length * (double)(i + 1) / (double)width);
+        // A ratio of sums would show a brief burst of work as if it had filled the whole bar.
+        bool is_ratio = !metric->total_unit && !g_str_equal(metric->name, "utilisation");
+        double mean = is_ratio ? stream_mean(metric_stream(metric), from, to) : metric_mean(metric, from, to);
         g_strlcat(line.text, isnan(mean) ? " " : bars[(int)fmin(fmax(8 * mean / highest, 0), 7)],
                   sizeof line.text);
     }

@@ -30,7 +30,8 @@ void parallel_each(const GPtrArray *items, GFunc work, const void *data) {
 
 size_t parallel_share_count(size_t samples) {
     size_t worthwhile = samples / SAMPLES_PER_THREAD;
-    return worthwhile < 2 ? 1 : MIN(worthwhile, parallel_threads());
+    size_t count = worthwhile < 2 ? 1 : MIN(worthwhile, parallel_threads());
+    return MAX(count, 1);
 }
 
 typedef struct {

@@ -7,7 +7,7 @@ bool text_equal(const char *a, const char *b) {
 }
 
 static char lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
 // How many letters the two have in common at their start, up to `stop` in `part`. These are asked of every

@@ -92,8 +92,14 @@ static void take_printed(Reader *reader, const char *text) {
     }
 }
 
+// Nearly all of an output file: a function's name, or the counts of a line of its source.
+static bool is_detail(const char *line) {
+    return g_str_has_prefix(line, "fn=") || !line[strspn(line, "0123456789 +-*\r")];
+}
+
 static void read_cachegrind(Import *import) {
     Reader reader = {.import = import, .instruction_misses = NAN};
+    import->is_own = is_detail;
     while (import_next_pasted(import)) {
         const char *line = import->line.text, *printed = after_pid(line), *rest = NULL;
         if ((rest = printed ? text_after(printed, "Command:") : text_after(line, "cmd:"))) {

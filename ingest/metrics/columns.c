@@ -171,6 +171,7 @@ WIDE_VECTORS void columns_read(const Columns *columns, size_t first, size_t coun
     double seconds[BLOCK];
     bool has_seconds = false;
     const Nanos *edges = columns->edges + first;
+    g_assert(columns->counters <= columns->list->len);
     for (size_t slot = 0; slot < columns->list->len; slot++) {
         Column column = *column_at(columns, slot);
         double *values = out + slot * count;

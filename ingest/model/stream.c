@@ -36,6 +36,33 @@ void stream_visit(const Stream *stream, size_t first, size_t end,
 }
 
 typedef struct {
+    const Nanos *edges;
+    Nanos from, to;
+    size_t first;
+    Integral *blocks;
+} Window;
+
+static void integrate_block(StreamBlock block, void *data) {
+    const Window *window = data;
+    curve_integrate(&(Curve){window->edges + block.first, block.values, block.count}, window->from,
+                    window->to, &window->blocks[(block.first - window->first) / CURVE_BLOCK]);
+}
+
+// The blocks are added in order, so that the result does not depend on the threads.
+double stream_mean(Stream stream, Nanos from, Nanos to) {
+    Curve grid = {stream.edges, NULL, stream.count};
+    size_t first = curve_index(&grid, from), end = MIN(curve_index(&grid, MAX(from, to)) + 1, stream.count);
+    size_t count = (end - first) / CURVE_BLOCK + 1;
+    g_autofree Integral *blocks = g_new0(Integral, count);
+    stream_visit(&stream, first, end, integrate_block, &(Window){stream.edges, from, to, first, blocks});
+    for (size_t i = 1; i < count; i++) {
+        blocks->sum += blocks[i].sum;
+        blocks->measured += blocks[i].measured;
+    }
+    return integral_mean(*blocks);
+}
+
+typedef struct {
     double low, high;
     gint left;
 } Range;

@@ -22,5 +22,7 @@ typedef struct {
 // Shows `visit` each block of the samples [first, end). A long stream is shared out among threads.
 void stream_visit(const Stream *stream, size_t first, size_t end,
                   void (*visit)(StreamBlock block, void *data), void *data);
+// As curve_mean(). The stream must have edges.
+double stream_mean(Stream stream, Nanos from, Nanos to);
 // Whether any value lies under `low` or over `high`.
 bool stream_leaves_range(Stream stream, double low, double high);

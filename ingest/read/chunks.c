@@ -5,7 +5,7 @@
 
 #define CHUNK_BYTES (256U << 10)
 // A small file is over before a thread would pay.
-#define AHEAD_FROM 16
+#define AHEAD_FROM 6
 // More could not be kept busy by the one thread that takes the rows.
 #define MOST_HELPERS 5
 #define CHUNKS_PER_THREAD 4

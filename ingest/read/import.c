@@ -111,8 +111,8 @@ bool import_next(Import *import) {
     // A number that follows a row begins another, and those are too many to look at.
     bool goes_on = import->last_row + 1 == import->line.number &&
                    g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);
-    bool own = import->line.number <= import->own_until ||
-               (import->own_start && g_str_has_prefix(import->line.text, import->own_start));
+    bool own =
+        import->line.number <= import->own_until || (import->is_own && import->is_own(import->line.text));
     if (import->watch && !goes_on && !own)
         import->watch(import->line.text, import->watcher);
     return true;

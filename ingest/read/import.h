@@ -65,9 +65,9 @@ struct Import {
     // Is shown the lines that may be another tool's. May be NULL.
     void (*watch)(const char *line, void *data);
     void *watcher;
-    size_t last_row;       // the line that last gave data
-    const char *own_start; // how lines begin that can only be this format's; may be NULL
-    size_t own_until;      // the last line of a table that has announced its length
+    size_t last_row;                  // the line that last gave data
+    bool (*is_own)(const char *line); // whether a line can only be this format's; may be NULL
+    size_t own_until;                 // the last line of a table that has announced its length
     uint64_t bytes_reported;
     size_t stored_reported;
 };

@@ -38,7 +38,7 @@ WIDE_VECTORS static void measure_band(StreamBlock block, void *data) {
     for (size_t i = 0; i < block.count; i++) {
         Nanos length = edges[i + 1] - edges[i];
         measured += isnan(block.values[i]) ? 0 : length;
-        inside += (block.values[i] >= low) & (block.values[i] < high) ? length : 0;
+        inside += ((block.values[i] >= low) & (block.values[i] < high)) ? length : 0;
     }
     band->inside[block.share] += inside;
     band->measured[block.share] += measured;

@@ -9,14 +9,19 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import logs
+import other_logs
 import peak
 import record
+import shapes
 
+Writer = Callable[[Path, float], float | None]
 ROUNDS = 9
+SUMMARY = ["summary", "--peak", "140GB/s"]
 PEER = str(Path(__file__).with_name("peer.py"))
 
 
@@ -53,12 +58,13 @@ def race(name: str, ours: list[str], other: list[str]) -> None:
     print(f"| {name} | {own} | {theirs} | {own.seconds / theirs.seconds:.3g} |", flush=True)
 
 
-def prepare(bwlens: str, folder: Path, kind: str, scale: float) -> str:
+def prepare(bwlens: str, folder: Path, write: Writer, scale: float) -> str:
     """Writes the log unless it is there, and checks that the answer being timed is right."""
-    path, note = folder / f"{kind}-x{scale}", folder / f"{kind}-x{scale}.truth"
+    path = folder / f"{write.__name__}-x{scale}"
+    note = Path(f"{path}.truth")
     if not note.exists():
         random.seed(1)
-        note.write_text(json.dumps(getattr(logs, kind)(path, scale)))
+        note.write_text(json.dumps(write(path, scale)))
     truth = json.loads(note.read_text())
     if truth:
         done = subprocess.run([bwlens, "summary", str(path), "--format", "json"], capture_output=True, check=True)
@@ -68,35 +74,25 @@ def prepare(bwlens: str, folder: Path, kind: str, scale: float) -> str:
     return str(path)
 
 
-def other_formats(bwlens: str, folder: Path) -> None:
-    print("\n| Format | Whole | A tenth of it | Ratio |\n|---|--:|--:|--:|")
-    for name, kind, command in (
-        ("`perf stat -j`, 200 MB", "json", ["summary"]),
-        ("perf's text, 200 MB", "text", ["summary"]),
-        ("perf CSV, 200 MB before gzip", "packed", ["summary"]),
-        ("A native log, 200 MB", "native", ["summary"]),
-        ("pcm-memory's text, 20 MB", "pcm_memory", ["summary"]),
-        ("LIKWID's CSV, 20 MB, one region of 4,000", "likwid", ["table", "--where", "region=r7"]),
+def against_scripts(bwlens: str, python: str, folder: Path) -> None:
+    figure = str(folder / "figure.pdf")
+    print("| Job | bwlens | Script | Ratio |\n|---|--:|--:|--:|")
+    for name, write in (
+        ("perf CSV", logs.perf),
+        ("pcm CSV", logs.pcm),
+        ("`perf stat -j`", logs.json),
+        ("a native log", logs.native),
     ):
-        race(name, *([bwlens, *command, prepare(bwlens, folder, kind, scale)] for scale in (1, 0.1)))
-
-
-def main() -> None:
-    bwlens, python, folder = sys.argv[1], sys.argv[2], Path(sys.argv[3])
-    folder.mkdir(parents=True, exist_ok=True)
-    summary, figure = [bwlens, "summary", "--peak", "140GB/s"], str(folder / "figure.pdf")
-    print("| Job | bwlens | polars | Ratio |\n|---|--:|--:|--:|")
-    for kind, name in ("perf", "perf CSV"), ("pcm", "pcm CSV"), ("json", "`perf stat -j`"), ("native", "a native log"):
-        log = prepare(bwlens, folder, kind, 1)
-        race(f"`summary`, 200 MB of {name}", [*summary, log], [python, PEER, kind, log])
-    for kind in ("perf", "pcm"):
-        log = prepare(bwlens, folder, kind, 0.01)
+        log = prepare(bwlens, folder, write, 1)
+        race(f"`summary`, 200 MB of {name}", [bwlens, *SUMMARY, log], [python, PEER, write.__name__, log])
+    for write in logs.perf, logs.pcm:
+        log = prepare(bwlens, folder, write, 0.01)
         race(
-            f"2 MB of {kind} CSV to a PDF",
+            f"2 MB of {write.__name__} CSV to a PDF",
             [bwlens, "plot", "timeline", log, "-o", figure],
-            [python, PEER, kind, log, figure],
+            [python, PEER, write.__name__, log, figure],
         )
-    sweep = prepare(bwlens, folder, "sweep", 1)
+    sweep = prepare(bwlens, folder, shapes.sweep, 1)
     marks = ["--mark", "insert=insert start", "--mark", "find=find start", "--mark", "=find end", "--trim", "3s"]
     race(
         "66 runs to a line figure of two panels",
@@ -104,21 +100,60 @@ def main() -> None:
         + ["--x", "threads", "--series", "system", "--panel", "phase", "--wide", "-o", figure],
         [python, str(Path(PEER).with_name("peer_lines.py")), sweep, figure],
     )
-    print("\n| Job | Ten times the size | Base size | Ratio |\n|---|--:|--:|--:|")
-    for name, kind, command in (
-        ("`summary`, 2 GB of perf CSV", "perf", summary),
-        ("`summary`, 2 GB of pcm CSV", "pcm", summary),
-        ("`runs`, 1,000 files", "runs", [bwlens, "runs"]),
-        ("`summary --by process`, 10,000 threads", "threads", [*summary, "--by", "process"]),
-        ("`summary --events`, 10,000 events", "events", [*summary, "--events"]),
-        ("`table`, 5,000 logs of 600 samples", "tree", [bwlens, "table"]),
-        ("`summary --by process`, an hour of brief threads", "churn", [*summary, "--by", "process"]),
-        ("`report`, the same", "churn", [bwlens, "report", "-o", str(folder / "report.html")]),
-        ("`export --as native`, the same", "churn", [bwlens, "export", "--as", "native"]),
+
+
+def every_format(bwlens: str, folder: Path) -> None:
+    print("\n| Format | Whole | A tenth of it | Ratio |\n|---|--:|--:|--:|")
+    for name, write, command in (
+        ("`perf stat -j`, 200 MB", logs.json, SUMMARY),
+        ("perf's text, 200 MB", logs.text, SUMMARY),
+        ("perf CSV, 200 MB before gzip", logs.gzip, SUMMARY),
+        ("perf CSV, 200 MB before zstd", logs.zstd, SUMMARY),
+        ("perf CSV, 200 MB of UTF-16", logs.utf16, SUMMARY),
+        ("A native log, 200 MB", logs.native, SUMMARY),
+        ("pcm's text, 20 MB", other_logs.pcm_text, SUMMARY),
+        ("pcm-memory's CSV, 20 MB", other_logs.pcm_memory_csv, SUMMARY),
+        ("pcm-memory's text, 20 MB", other_logs.pcm_memory_text, SUMMARY),
+        ("LIKWID's timeline, 20 MB", other_logs.likwid_timeline, SUMMARY),
+        ("LIKWID's CSV, 20 MB, all 4,000 regions", other_logs.likwid, ["table"]),
+        ("The same, one region", other_logs.likwid, ["table", "--where", "region=r7"]),
+        ("uProf, 20 MB", other_logs.uprof, SUMMARY),
+        ("VTune's timeline, 20 MB", other_logs.vtune_timeline, SUMMARY),
+        ("VTune's events, 20 MB", other_logs.vtune_events, SUMMARY),
+        ("perfmon, 20 MB", other_logs.perfmon, SUMMARY),
+        ("cachegrind, 20 MB", other_logs.cachegrind, SUMMARY),
     ):
-        pattern = "/{system}/t{threads}-*.csv" if kind == "tree" else ""
-        race(name, *([*command, prepare(bwlens, folder, kind, scale) + pattern] for scale in (10, 1)))
-    other_formats(bwlens, folder)
+        race(name, *([bwlens, *command, prepare(bwlens, folder, write, scale)] for scale in (1, 0.1)))
+
+
+def growth(bwlens: str, folder: Path) -> None:
+    """In a command, LOG stands for the path of the input."""
+    by_process = [*SUMMARY, "LOG", "--by", "process"]
+    print("\n| Job | Ten times the size | Base size | Ratio |\n|---|--:|--:|--:|")
+    for name, write, command in (
+        ("`summary`, 2 GB of perf CSV", logs.perf, [*SUMMARY, "LOG"]),
+        ("`summary`, 2 GB of pcm CSV", logs.pcm, [*SUMMARY, "LOG"]),
+        ("`runs`, 1,000 files", shapes.runs, ["runs", "LOG"]),
+        ("`summary --by process`, 10,000 threads", shapes.threads, by_process),
+        ("`summary --events`, 10,000 events", shapes.events, [*SUMMARY, "LOG", "--events"]),
+        ("`table`, 5,000 logs of 600 samples", shapes.tree, ["table", "LOG/{system}/t{threads}-*.csv"]),
+        ("`table`, 5,000 values in each of three runs", shapes.values, ["table", "LOG", "@LOG.args"]),
+        ("`table`, 5,000 factors in each", shapes.factors, ["table", "LOG"]),
+        ("`table`, a `--value` on a million digits", shapes.digits, ["table", "LOG", "--value", r"r=([\d.]+) Mops"]),
+        ("`summary --by process`, an hour of brief threads", shapes.churn, by_process),
+        ("`report`, the same", shapes.churn, ["report", "LOG", "-o", "LOG.html"]),
+        ("`export --as native`, the same", shapes.churn, ["export", "LOG", "--as", "native"]),
+    ):
+        paths = [prepare(bwlens, folder, write, scale) for scale in (10, 1)]
+        race(name, *([bwlens, *(word.replace("LOG", path) for word in command)] for path in paths))
+
+
+def main() -> None:
+    bwlens, python, folder = sys.argv[1], sys.argv[2], Path(sys.argv[3])
+    folder.mkdir(parents=True, exist_ok=True)
+    against_scripts(bwlens, python, folder)
+    every_format(bwlens, folder)
+    growth(bwlens, folder)
     peak.side_by_side(bwlens)
     record.side_by_side(bwlens)
 

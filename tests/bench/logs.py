@@ -1,8 +1,7 @@
-"""Large synthetic logs. Those writers that return a number return the true mean bandwidth."""
+"""Large synthetic logs of perf and pcm, and native ones. Each writer returns the true mean bandwidth."""
 
-import gzip
 import random
-import shutil
+import subprocess
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -104,14 +103,27 @@ def text(path: Path, scale: float) -> float:
     return perf_rows(path, int(660_000 * scale), "{stamp:16.9f} {grouped:>18} {unit:4} {event:33}\n")
 
 
-def packed(path: Path, scale: float) -> float:
-    """The perf CSV log, gzipped."""
+def converted(path: Path, scale: float, command: list[str]) -> float:
+    """The perf CSV log, passed through a filter."""
     plain = path.with_name(path.name + ".plain")
     mean = perf(plain, scale)
-    with plain.open("rb") as source, gzip.open(path, "wb", compresslevel=6) as out:
-        shutil.copyfileobj(source, out)
+    with plain.open("rb") as source, path.open("wb") as out:
+        subprocess.run(command, stdin=source, stdout=out, check=True)
     plain.unlink()
     return mean
+
+
+def gzip(path: Path, scale: float) -> float:
+    return converted(path, scale, ["gzip"])
+
+
+def zstd(path: Path, scale: float) -> float:
+    return converted(path, scale, ["zstd", "-q"])
+
+
+def utf16(path: Path, scale: float) -> float:
+    """As PowerShell saves what is redirected; 200 MB at scale 1."""
+    return converted(path, scale / 2, ["iconv", "-f", "UTF-8", "-t", "UTF-16"])
 
 
 def native(path: Path, scale: float) -> float:
@@ -123,98 +135,3 @@ def native(path: Path, scale: float) -> float:
             moved += read + write
             out.write(f"{stamp:.3f},{read:.0f},{write:.0f},{random.randrange(10**8, 2 * 10**8)},166000000\n")
     return moved / (rows * 0.001)
-
-
-def pcm_memory(path: Path, scale: float) -> float:
-    """The text of pcm-memory 1 on a socket with 12 channels; 20 MB at scale 1."""
-    samples, moved, rule = int(16_000 * scale), 0.0, "|" + "-" * 39 + "|\n"
-    with path.open("w") as out:
-        out.write("Update every 1 seconds\n")
-        for _, read, write in traffic(samples, 1):
-            moved += read + write
-            out.write(f"{rule}|--             Socket  0             --|\n{rule}")
-            for channel in range(CHANNELS):
-                out.write(f"|-- Mem Ch {channel:2}: Reads (MB/s): {read / CHANNELS / 1e6:8.2f} --|\n")
-                out.write(f"|--            Writes(MB/s): {write / CHANNELS / 1e6:8.2f} --|\n")
-            out.write(f"|-- System Read Throughput(MB/s): {read / 1e6:.2f} --|\n")
-            out.write(f"|-- System Write Throughput(MB/s): {write / 1e6:.2f} --|\n")
-            out.write(f"|-- System Memory Throughput(MB/s): {(read + write) / 1e6:.2f} --|\n")
-    return moved / samples
-
-
-def likwid(path: Path, scale: float) -> None:
-    """likwid-perfctr -m -O on 16 CPUs; 4,000 regions and 20 MB at scale 1."""
-    cpus = ",".join(f"HWThread {cpu}" for cpu in range(16))
-    events = [("INSTR_RETIRED_ANY", "FIXC0"), ("CPU_CLK_UNHALTED_CORE", "FIXC1")]
-    events += [(f"CAS_COUNT_{way}", f"MBOX{c}C{i}") for c in range(CHANNELS) for i, way in enumerate(("RD", "WR"))]
-    with path.open("w") as out:
-        for region in range(int(4000 * scale)):
-            out.write(f"TABLE,Region r{region},Group 1 Raw,MEM,{len(events)}\nRegion Info,{cpus}\n")
-            out.write(f"RDTSC Runtime [s]{',1.000000' * 16}\ncall count{',1' * 16}\nEvent,Counter,{cpus}\n")
-            for event, counter in events:
-                counts = (random.randrange(10**7, 2 * 10**7) for _ in range(16))
-                out.write(f"{event},{counter},{','.join(map(str, counts))}\n")
-
-
-def runs(folder: Path, scale: float) -> None:
-    """100 repeats at scale 1, each of 210 samples."""
-    folder.mkdir()
-    for run in range(int(100 * scale)):
-        perf(folder / f"run{run}.csv", 0.002)
-
-
-def named_rows(path: Path, row: str, count: int) -> None:
-    with path.open("w") as out:
-        for second in range(1, 51):
-            out.writelines(
-                f"{second}.000000000,{row.format(i, random.uniform(1, 9))},1000,100.00,,\n" for i in range(count)
-            )
-
-
-def threads(path: Path, scale: float) -> None:
-    """perf stat --per-thread: 1,000 threads at scale 1."""
-    named_rows(path, "worker-{},{:.2f},msec,task-clock", int(1000 * scale))
-
-
-def events(path: Path, scale: float) -> None:
-    """1,000 events at scale 1."""
-    named_rows(path, "{1:.0f},,probe:site{0}", int(1000 * scale))
-
-
-def tree(folder: Path, scale: float) -> None:
-    """500 logs of 600 samples at scale 1: five runs of each of 100 cells."""
-    for index in range(int(500 * scale)):
-        path = folder / f"system{index // 5 % 4}" / f"t{index // 20 + 1}-{index % 5}.csv"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w") as out:
-            for i in range(600):
-                stamp, mib = f"{(i + 1) / 10:16.9f}", level(i, 600) / 10 / 2**20
-                for value, unit, event in (
-                    (f"{0.7 * mib:.2f}", "MiB", "uncore_imc/cas_count_read/"),
-                    (f"{0.3 * mib:.2f}", "MiB", "uncore_imc/cas_count_write/"),
-                    (random.randrange(10**9, 2 * 10**9), "", "cycles"),
-                    (random.randrange(10**9, 2 * 10**9), "", "instructions"),
-                ):
-                    out.write(f"{stamp},{value},{unit},{event},100000000,100.00,,\n")
-
-
-def sweep(folder: Path, _scale: float) -> None:
-    """66 runs in two files of perf's text, with the program's phases between the rows and its command after them."""
-    folder.mkdir()
-    for system in ("old", "new"):
-        with (folder / f"{system}.txt").open("w") as out:
-            for threads_used in [1, *range(2, 65, 2)]:
-                for second in range(1, 121):
-                    count = int(threads_used * random.uniform(4e7, 5e7))
-                    out.write(f"{second:16.9f} {count:18,}      unc_m_cas_count.all\n")
-                    out.write({5: "insert start\n", 60: "find start\n", 115: "find end\n"}.get(second, ""))
-                out.write(f"./table --threads {threads_used}\n")
-
-
-def churn(path: Path, scale: float) -> None:
-    """perf stat --per-thread -I 100: 16 threads alive, each for 2 s. Six minutes at scale 1."""
-    with path.open("w") as out:
-        for i in range(int(3600 * scale)):
-            for lane in range(16):
-                head = f"{(i + 1) / 10:16.9f},worker-{1000 + (i + lane) // 20 * 16 + lane}"
-                out.write(f"{head},{random.uniform(60, 99):.2f},msec,task-clock,100000000,100.00,,\n")

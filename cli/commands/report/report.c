@@ -87,7 +87,8 @@ static int run_report(Options *options, GError **error) {
     if (!gating_read(&gating, options,
                      options->mapping.baseline || (view == VIEW_GROUPS && options->arguments[1]), error))
         return EXIT_FAULT;
-    g_autoptr(GPtrArray) nodes = options->plan.query.drawn = chart_uses(&topdown_chart);
+    g_autoptr(GPtrArray) nodes = chart_uses(&topdown_chart);
+    options->plan.query.drawn = nodes;
     g_autoptr(Study) study = options_open_study(options, options->arguments, view, error);
     if (!study)
         return EXIT_FAULT;

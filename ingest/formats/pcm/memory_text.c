@@ -170,12 +170,16 @@ static void take_box(Reader *reader, Box *box, char *text) {
         take_part_figure(reader, box, text, value);
 }
 
+static bool is_boxed(const char *line) {
+    return g_str_has_prefix(line, "|--");
+}
+
 static void read_pcm_memory_text(Import *import) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Reader reader = {.import = import, .seen = seen};
     for (int box = 0; box < MOST_BOXES; box++)
         reader.boxes[box].socket = box;
-    import->own_start = "|--";
+    import->is_own = is_boxed;
     import->track->coverage = COVERS_SYSTEM;
     while (import_next_pasted(import)) {
         char *text = import->line.text;

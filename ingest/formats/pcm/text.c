@@ -14,6 +14,7 @@ typedef struct {
     Import *import;
     Banner banner;
     char **columns; // of the table being read, without the first
+    const char *units[MOST_CELLS];
     bool in_cores;
     GArray *ticks; // per sample, or NAN
     double ipc;
@@ -91,9 +92,9 @@ static void take_table_row(Reader *reader, const char *line) {
         import_warn_here(reader->import, WARN_BAD_CELL,
                          "a row's cells do not match the heading, so only its first two are used");
     for (size_t i = 0; i < MIN(usable, expected); i++) {
-        const char *name = reader->columns[i], *unit = pcm_unit(name);
+        const char *name = reader->columns[i];
         if (*name)
-            set(reader, name, g_str_equal(unit, "M") ? "" : unit, scope, cells[i]);
+            set(reader, name, reader->units[i], scope, cells[i]);
         if (scope.kind == SCOPE_SYSTEM && g_str_equal(name, "IPC"))
             reader->ipc = cells[i];
     }
@@ -171,6 +172,11 @@ static void take_heading(Reader *reader, const char *line) {
     size_t count = g_strv_length(reader->columns);
     if (count && !*reader->columns[count - 1])
         g_clear_pointer(&reader->columns[count - 1], g_free);
+    for (size_t i = 0; i < MOST_CELLS && reader->columns[i]; i++) {
+        const char *unit = pcm_unit(reader->columns[i]);
+        // The text gives each count a suffix of its own.
+        reader->units[i] = g_str_equal(unit, "M") ? "" : unit;
+    }
 }
 
 static double median_ticks(const GArray *ticks) {
