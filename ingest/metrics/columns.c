@@ -171,7 +171,6 @@ WIDE_VECTORS void columns_read(const Columns *columns, size_t first, size_t coun
     double seconds[BLOCK];
     bool has_seconds = false;
     const Nanos *edges = columns->edges + first;
-    g_assert(columns->counters <= columns->list->len);
     for (size_t slot = 0; slot < columns->list->len; slot++) {
         Column column = *column_at(columns, slot);
         double *values = out + slot * count;
@@ -302,7 +301,7 @@ Nanos columns_means(const Columns *columns, Nanos from, Nanos to, double *means)
 
 double *columns_first(const Columns *columns) {
     double *first = g_new(double, columns->count);
-    g_autofree double *block = g_new(double, columns->list->len *BLOCK);
+    g_autofree double *block = g_new0(double, (size_t)BLOCK * columns->list->len);
     for (size_t at = 0; at < columns->count; at += BLOCK) {
         size_t count = MIN(BLOCK, columns->count - at);
         columns_read(columns, at, count, block);
