@@ -14,6 +14,14 @@ static void select_metrics(Resolver *resolver, const Projection *projection, con
     }
 }
 
+static bool wants_every_series(const Track *track) {
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            if (!series->wanted)
+                return false;
+    return true;
+}
+
 void projection_select(const Projection *projection, Run *run, Track *track) {
     if (projection->everything)
         return;
@@ -26,7 +34,8 @@ void projection_select(const Projection *projection, Run *run, Track *track) {
     g_autoptr(Resolver) resolver =
         resolver_for_selecting(run, track, projection->catalog, projection->value_names);
     select_metrics(resolver, projection, "system");
-    if (projection->by != SCOPE_SYSTEM) {
+    // Trying every formula on each of thousands of threads is slow, and their sum has mostly chosen them all.
+    if (projection->by != SCOPE_SYSTEM && !wants_every_series(track)) {
         g_autoptr(GPtrArray) scopes = resolver_scopes(resolver, projection->by, false);
         FOR_EACH (char, scope, scopes)
             select_metrics(resolver, projection, scope);
