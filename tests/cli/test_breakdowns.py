@@ -44,6 +44,19 @@ class Likwid(Case):
     def test_no_bytes_are_made_up(self):
         self.near(self.summary(region("a", (1, 4), 60))["metrics"]["bandwidth"]["total"], 60e6)
 
+    def test_a_socket_that_counted_for_part_of_a_region(self):
+        text = region("a", (1, 4), 60) + "Memory data volume [GBytes],0.06,0\n"
+        run = self.summary(text)
+        self.means(run, {"bandwidth": 15e6})
+        self.warned(run, "counter-meaning", "too low, by a factor of up to 4.0")
+        advised = re.search(r'--metric "(.*)"', " ".join(warning["message"] for warning in run["warnings"]))[1]
+        self.means(self.summary(text, "--metric", advised), {"bw": 60e6})
+
+    def test_a_thread_that_never_entered_a_region(self):
+        run = self.summary(region("a", (2, 0), 60))
+        self.means(run, {"bandwidth": 30e6})
+        self.assertNotIn("too low", str(run["warnings"]))
+
     def test_a_markers_own_counts_give_no_verdict(self):
         run = self.summary(region("a", (1e-7, 1e-7), 0.01, cycles=9000), "--peak", "100GB/s")
         self.assertEqual([run["verdict"][key] for key in ("kind", "bottleneck")], ["unknown", "unknown"])

@@ -39,10 +39,14 @@ static void check_times(const Reader *reader) {
     }
     FOR_EACH (Event, event, import->track->events)
         if (meaning_is_socket_wide(&event->meaning) && reader->shortest < 0.9 * reader->seconds)
-            import_warn(import, WARN_COUNTER_MEANING,
-                        "the threads' runtimes range from %s, and a socket's counters ran for only one of "
-                        "them; what they counted is divided by the longest, so a rate may be too low",
-                        quantity_range(reader->shortest, reader->seconds, "s").text);
+            import_warn(
+                import, WARN_COUNTER_MEANING,
+                "the threads' runtimes range from %s, and a socket's counters ran for only one of "
+                "them; what they counted is divided by the longest, so a rate may be too low, by a "
+                "factor of up to %.1f. For LIKWID's own rate, divide by the runtime of the CPU that it "
+                "stands under, as in --metric \"bw='Memory data volume'/mean('Runtime (RDTSC)@core0')\"",
+                quantity_range(reader->shortest, reader->seconds, "s").text,
+                reader->seconds / reader->shortest);
 }
 
 static void end_run(Reader *reader) {
@@ -178,8 +182,11 @@ static void note_runtime(Reader *reader, const char *first_cell, const GArray *f
     g_array_append_vals(reader->runtimes, figures->data, figures->len);
     reader->seconds = reader->shortest = NAN;
     for (size_t i = 0; i < figures->len; i++) {
-        reader->seconds = fmax(reader->seconds, g_array_index(figures, LikwidFigure, i).value);
-        reader->shortest = fmin(reader->shortest, g_array_index(figures, LikwidFigure, i).value);
+        double seconds = g_array_index(figures, LikwidFigure, i).value;
+        reader->seconds = fmax(reader->seconds, seconds);
+        // A thread that never entered the region has counted nothing.
+        if (seconds > 0)
+            reader->shortest = fmin(reader->shortest, seconds);
     }
 }
 
