@@ -5,6 +5,8 @@
 #include "ingest/metrics/counters.h"
 #include "ingest/read/fields.h"
 
+#define LONGEST_ROW 2047
+
 typedef struct {
     char **at;
     size_t count;
@@ -198,9 +200,13 @@ static RowKind parse_fields(RowParts *fields, PerfRow *row) {
     return ROW_FOREIGN;
 }
 
+static bool is_too_long(const char *line) {
+    return strnlen(line, LONGEST_ROW + 1) > LONGEST_ROW;
+}
+
 RowKind perf_parse_csv(const char *line, const char *separator, PerfRow *row) {
     perf_row_init(row);
-    if (strnlen(line, 2048) == 2048 || !strstr(line, separator))
+    if (is_too_long(line) || !strstr(line, separator))
         return ROW_FOREIGN;
     g_auto(GStrv) parts = split(line, separator);
     RowParts fields = {parts, g_strv_length(parts), separator, false};
@@ -231,7 +237,7 @@ RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
     static const char signs[] = ",;\t|!:#$%&*+=?@\\^`~/";
     RowKind best = ROW_FOREIGN;
     int tries = 0;
-    if (!strpbrk(line, "0123456789<"))
+    if (is_too_long(line) || !strpbrk(line, "0123456789<"))
         return best;
     for (const char *at = strpbrk(line, signs); at && tries < 3;
          at = strpbrk(at + strspn(at, signs), signs), tries++) {
