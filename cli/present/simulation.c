@@ -47,12 +47,10 @@ void cite_simulation(const Simulation *simulation, const Verdict *verdict, const
         100 * threshold("simulated.traffic"));
     if (verdict->bottleneck != BOTTLENECK_DRAM_BANDWIDTH) {
         Phrase share = simulation->ceiling >= 1 ? (Phrase){"all"}
-                                                : phrase("at most %.0f%%", ceil(100 * simulation->ceiling));
+                                                : phrase("about %.0f%%", ceil(100 * simulation->ceiling));
         SAY(evidence,
-            "At most %s misses are scattered, so that a prefetcher cannot hide them. At %s each, they can "
-            "take %s of the user time; from "
-            "%.0f%% "
-            "memory counts as the limit.",
+            "At most %s misses are scattered, so that a prefetcher cannot hide them. At %s each, and if none "
+            "overlap, they take %s of the user time; from %.0f%% memory counts as the limit.",
             quantity(round(simulation->irregular), "1").text, quantity(simulation->latency, "s").text,
             share.text, 100 * threshold("simulated.ceiling"));
     }

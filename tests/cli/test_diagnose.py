@@ -134,4 +134,7 @@ class Rules(Case):
         self.assertEqual((chase["bottleneck"], chase["simulation"]["irregular_misses"]), ("dram-latency", 1.2e7))
         self.near(chase["simulation"]["ceiling"], 0.6)
         self.assertEqual(self.verdict(misses=3.2e7, unprefetched=1e6)["bottleneck"], "core")
+        # A chase with work between its loads: 30% at the measured latency is about half of its real time.
+        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=7e6)["kind"], "latency-bound")
+        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=5e6)["kind"], "not-memory-bound")
         self.assertEqual(self.verdict(misses=1e3, mispredictions=2e8)["bottleneck"], "branches")
