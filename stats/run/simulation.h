@@ -9,7 +9,7 @@ typedef struct {
     double traffic;        // B/s of misses and write-backs, while the program ran in user mode
     double threads, reach; // that were busy, and the B/s that so many can move on this machine
     double irregular;      // misses that a prefetcher does not foresee
-    double latency;        // seconds that one of them costs at most
+    double latency;        // seconds that one of them costs, as peak measured it
     double ceiling;        // the share of the user time that they take if none overlap
     double ipc;            // at the clock rate that was measured
     Budget budget;

@@ -52,6 +52,10 @@ class Likwid(Case):
         advised = re.search(r'--metric "(.*)"', " ".join(warning["message"] for warning in run["warnings"]))[1]
         self.means(self.summary(text, "--metric", advised), {"bw": 60e6})
 
+    def test_repeats_with_unequal_threads_get_the_advice_once(self):
+        log = self.write("".join(region("a", (1, longest), 60) for longest in (1.5, 1.6, 1.7)))
+        self.assertEqual(self.call("table", log).stderr.count("LIKWID's own rate"), 1)
+
     def test_a_thread_that_never_entered_a_region(self):
         run = self.summary(region("a", (2, 0), 60))
         self.means(run, {"bandwidth": 30e6})

@@ -37,16 +37,20 @@ static void check_times(const Reader *reader) {
                     "and its counts are mostly the marker's own overhead; mark a longer stretch");
         facts_add(import->run->facts, FACT_TOO_BRIEF, "yes");
     }
+    bool counts_sockets = false;
     FOR_EACH (Event, event, import->track->events)
-        if (meaning_is_socket_wide(&event->meaning) && reader->shortest < 0.9 * reader->seconds)
-            import_warn(
-                import, WARN_COUNTER_MEANING,
-                "the threads' runtimes range from %s, and a socket's counters ran for only one of "
-                "them; what they counted is divided by the longest, so a rate may be too low, by a "
-                "factor of up to %.1f. For LIKWID's own rate, divide by the runtime of the CPU that it "
-                "stands under, as in --metric \"bw='Memory data volume'/mean('Runtime (RDTSC)@core0')\"",
+        counts_sockets |= meaning_is_socket_wide(&event->meaning);
+    if (!counts_sockets || !(reader->shortest < 0.9 * reader->seconds))
+        return;
+    import_warn(import, WARN_COUNTER_MEANING,
+                "the threads' runtimes range from %s, and a socket's counters ran for only one of them; what "
+                "they counted is divided by the longest, so a rate may be too low, by a factor of up to %.1f",
                 quantity_range(reader->shortest, reader->seconds, "s").text,
                 reader->seconds / reader->shortest);
+    // Apart from the figures, so that it is said once for all repeats.
+    import_warn(import, WARN_COUNTER_MEANING,
+                "for LIKWID's own rate of a socket, divide by the runtime of the CPU that it stands under, "
+                "as in --metric \"bw='Memory data volume'/mean('Runtime (RDTSC)@core0')\"");
 }
 
 static void end_run(Reader *reader) {
