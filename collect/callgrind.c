@@ -12,6 +12,10 @@
 #define LONGEST_NAME 100
 #define PROFILE_PREFIX "callgrind.out."
 #define LOG_PREFIX "valgrind.log."
+// Valgrind takes each byte of a "rep" instruction for two instructions, so that memset and memcpy would
+// outweigh the whole program, in the counts and in the time. This makes glibc use its vector loops instead.
+#define NEVER "0x7fffffffffffffff"
+#define VECTOR_LOOPS "glibc.cpu.x86_rep_stosb_threshold=" NEVER ":glibc.cpu.x86_rep_movsb_threshold=" NEVER
 
 bool callgrind_is_installed(void) {
     g_autofree char *path = g_find_program_in_path("valgrind");
@@ -35,6 +39,12 @@ char **callgrind_words(const char *command, CallgrindPass pass, double cache_siz
     g_autoptr(GString) place = g_string_new(whole);
     g_string_replace(place, "%", "%%", 0);
     GPtrArray *words = g_ptr_array_new();
+    const char *tunables = g_getenv("GLIBC_TUNABLES");
+    SAY(words, "env");
+    if (tunables && *tunables)
+        SAY(words, "GLIBC_TUNABLES=%s:" VECTOR_LOOPS, tunables);
+    else
+        SAY(words, "GLIBC_TUNABLES=" VECTOR_LOOPS);
     SAY(words, "valgrind");
     SAY(words, "--tool=callgrind");
     SAY(words, "--trace-children=yes");

@@ -26,6 +26,9 @@ class Guest(Case):
         self.write(json.dumps(PEAK), "peak.json")
         return {"PATH": f"{self.folder}/bin" + ("" if programs else ":" + os.environ["PATH"])}
 
+    def build_app(self):
+        subprocess.run(["cc", "-O2", "-o", self.folder / "app", Path(__file__).with_name("workload.c")], check=True)
+
     def diagnose(self, *arguments, folder="out", env=None, **options):
         flags = ["--diagnose", "--peak", "peak.json", "--warmup", 0, "-n", 2, "-o", folder]
         return self.call("record", *flags, *arguments, env=env or self.guest(), **options)
@@ -37,7 +40,7 @@ class Guest(Case):
 @unittest.skipIf(SANITISED, "the sanitisers slow the kernels that measure the machine")
 class RealPrograms(Guest):
     def test_programs_of_known_nature(self):
-        subprocess.run(["cc", "-O2", "-o", self.folder / "app", Path(__file__).with_name("workload.c")], check=True)
+        self.build_app()
         commands = [f"{name}=./app {name}" for name in ("stream", "chase", "compute")]
         commands += ["asleep=sleep 0.2", "kernel=dd if=/dev/zero of=/dev/null bs=1M count=4000"]
         flags = ["--diagnose", "--warmup", 0, "-n", 2, "-o", "out"]
@@ -80,6 +83,18 @@ class Simulation(Guest):
         self.call(*compared, "--pass-if", "simulated.instructions<8%", status=1)
         self.call("export", "out", "--as", "native", "-o", "all.csv")
         self.assertEqual(self.instructions("all.csv"), counts)
+
+    def test_memset_and_memcpy_are_not_counted_byte_by_byte(self):
+        self.build_app()
+        own = "glibc.malloc.arena_max=1"
+        env = {**self.guest(), "GLIBC_TUNABLES": own}
+        self.diagnose("copy=./app copy", 'echo=echo "$GLIBC_TUNABLES" >>log', env=env)
+        # 32 MiB are written, by stores of 16 to 64 bytes.
+        self.assertLess(self.instructions()["copy"], 2**25 / 4)
+        self.assertGreater(self.instructions()["copy"], 2**25 / 64)
+        seen = (self.folder / "log").read_text().split()
+        self.assertEqual(seen[:2], [own, own])
+        self.assertIn(own, seen[2].split(":"))
 
     def test_no_timed_run_is_under_valgrind(self):
         self.diagnose("--prepare", "echo prepare >>log", 'app=echo "$BWLENS_RUN ${LD_PRELOAD:+valgrind}" >>log')

@@ -1,4 +1,4 @@
-// Programs whose dependence on memory is known: workload stream|chase|compute.
+// Programs whose dependence on memory is known: workload stream|chase|compute|copy.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,9 +29,23 @@ __attribute__((noinline)) static uint64_t compute(uint64_t seed) {
     return seed;
 }
 
+// Fills 16 MiB and copies it, in pieces of 64 KiB.
+static int copy(void) {
+    static char from[1 << 16], to[sizeof from];
+    // Volatile, so that the C library's functions are called and not the compiler's own.
+    volatile size_t size = sizeof from;
+    for (int piece = 0; piece < 256; piece++) {
+        memset(from, piece, size);
+        memcpy(to, from, size);
+    }
+    return to[0] != from[0];
+}
+
 int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
+    if (strcmp(argv[1], "copy") == 0)
+        return copy();
     if (strcmp(argv[1], "compute") == 0)
         return printf("%llu\n", (unsigned long long)compute((uint64_t)argc)) < 0;
     uint64_t *words = calloc(WORDS, sizeof *words);
