@@ -2,6 +2,7 @@
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
+#include "ingest/metrics/counted.h"
 
 #define MOST_PARTS_LISTED 48
 
@@ -146,6 +147,13 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
         SAY(notes,
             "Every counter has a value for only %.7g s of the run's %.7g s, and only that time is used.",
             metric->measured, run_seconds(analysis->run));
+    FOR_EACH (Term, counter, metric->counters) {
+        double share = counted_share(counter, 0, track_length(term_event(counter)->track));
+        if (share < 1)
+            SAY(notes, "%s was counted for only %.4g%% of the run. %s", counter->name, 100 * share,
+                counter->as_rate ? "Its rate is over that time, and is taken to hold for the whole run."
+                                 : "Its amount is what was counted in that time.");
+    }
     if (peaks->len)
         SAY(notes, "The machine's peak is %s: %s.%s", quantity(analysis->peak.rate, "B/s").text,
             analysis->peak.source,

@@ -3,6 +3,7 @@
 #include "ingest/base/allocation.h"
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
+#include "ingest/metrics/counted.h"
 
 #define BLOCK CURVE_BLOCK
 
@@ -17,10 +18,6 @@ typedef struct {
 
 static Column *column_at(const Columns *columns, size_t slot) {
     return &g_array_index(columns->list, Column, slot);
-}
-
-static const Event *first_event(const Term *counter) {
-    return g_array_index(counter->parts, Part, 0).series->event;
 }
 
 // Adds the part's values for the samples [from, to).
@@ -45,7 +42,7 @@ typedef struct {
 
 static void add_parts(Share share, void *data) {
     const Term *counter = ((Adding *)data)->counter;
-    const Event *event = first_event(counter);
+    const Event *event = term_event(counter);
     const Nanos *edges = track_edges(event->track);
     double *column = ((Adding *)data)->column, constant = 0;
     memset(column + share.first, 0, (share.end - share.first) * sizeof *column);
@@ -66,9 +63,10 @@ static void add_parts(Share share, void *data) {
 
 // A counter's value per second, or its ratio or level, in each sample of its own track.
 static double *counter_column(const Term *counter) {
-    size_t length = track_length(first_event(counter)->track);
+    size_t length = track_length(term_event(counter)->track);
     Adding adding = {counter, prefer_huge_pages(g_new(double, length))};
     parallel_pass(0, length, BLOCK, add_parts, &adding);
+    counted_correct(counter, adding.column);
     return adding.column;
 }
 
@@ -128,7 +126,7 @@ static Column column_of(const Term *counter, const Track *grid, bool of_passes) 
     const Track *track = event->track;
     size_t length = track_length(track);
     if (track == grid && length > BLOCK && counter->parts->len == 1 && part.series->first == 0 &&
-        part.series->count == length)
+        part.series->count == length && !track_counting_shares(track))
         return (Column){
             .printed = part.series->values, .factor = part.factor, .amount = event->unit.kind == KIND_AMOUNT};
     g_autofree double *values = counter_column(counter);

@@ -36,6 +36,7 @@ struct Term {
     GArray *parts;
     bool summed;         // the parts are the events that match `name`
     bool by_role;        // the parts were chosen by data/counters.tsv, not named
+    bool as_rate;        // of a counter: the formula uses it per second, and not as an amount
     const char *formula; // of a metric, as written
     const char *caveat;  // of a metric
     Dimension dimension;
@@ -59,6 +60,10 @@ static inline bool term_is_operator(const Term *term) {
 }
 static inline bool term_is_extreme(const Term *term) {
     return term->kind == TERM_MIN || term->kind == TERM_MAX;
+}
+// A counter's first event, whose kind of unit and track the others share.
+static inline const Event *term_event(const Term *counter) {
+    return g_array_index(counter->parts, Part, 0).series->event;
 }
 
 // Adds every term of this kind under `term` to `found`, left to right.

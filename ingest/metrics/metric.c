@@ -3,11 +3,8 @@
 #include "ingest/base/allocation.h"
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
+#include "ingest/metrics/counted.h"
 #include "ingest/model/percentiles.h"
-
-static const Event *first_event(const Term *counter) {
-    return g_array_index(counter->parts, Part, 0).series->event;
-}
 
 static double finite_or_missing(double value) {
     return isfinite(value) ? value : NAN;
@@ -178,8 +175,8 @@ static void add_extremes(Metric *metric, Term *term) {
 const Track *metric_track(const Metric *metric) {
     const Track *coarsest = NULL;
     FOR_EACH (Term, counter, metric->counters)
-        if (!coarsest || track_step(first_event(counter)->track) > track_step(coarsest))
-            coarsest = first_event(counter)->track;
+        if (!coarsest || track_step(term_event(counter)->track) > track_step(coarsest))
+            coarsest = term_event(counter)->track;
     return coarsest;
 }
 
@@ -245,6 +242,22 @@ static const char *with_foreign_units(const Resolver *resolver, Term *term, cons
     return text_intern(whole->str);
 }
 
+// The mean that gives its total: less than its own, where a counter ran for only a part of the time.
+static double counted_mean(const Metric *metric) {
+    bool partial = false;
+    FOR_EACH (Term, counter, metric->counters)
+        partial |= track_counting_shares(term_event(counter)->track) != NULL;
+    if (!partial)
+        return metric->mean;
+    g_autofree double *means = g_new(double, metric->columns.list->len + 1);
+    columns_means(&metric->columns, INT64_MIN, INT64_MAX, means);
+    FOR_EACH (Term, counter, metric->counters)
+        if (counter->as_rate)
+            means[counter->slot] *= counted_share(counter, 0, track_length(term_event(counter)->track));
+    double mean = NAN;
+    return finite_or_missing(*evaluate(metric->term, means, 1, &mean));
+}
+
 static void set_units(Metric *metric, const Definition *definition) {
     Dimension per_second = metric->term->dimension;
     metric->amount = metric->term->degree == 1;
@@ -256,8 +269,9 @@ static void set_units(Metric *metric, const Definition *definition) {
     bool adds_up =
         metric->amount || (!metric->per_run && per_second.seconds == -1 && !g_str_equal(metric->unit, "Hz"));
     metric->total_unit = adds_up ? dimension_name(whole) : NULL;
-    metric->total =
-        adds_up && (metric->timed || metric->term->untimed == 1) ? metric->mean * metric->measured : NAN;
+    metric->total = adds_up && (metric->timed || metric->term->untimed == 1)
+                        ? counted_mean(metric) * metric->measured
+                        : NAN;
     if (metric->term->untimed)
         metric->mean = NAN;
     if (metric->per_run && metric->amount)
@@ -317,6 +331,7 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
             "divide each count by time",
             metric->name);
     term_collect(term, TERM_COUNTER, metric->counters);
+    counted_mark_rates(term);
     compute(metric, resolver_run(resolver));
     if (term->has_own_unit)
         definition = NULL;

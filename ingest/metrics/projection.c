@@ -29,7 +29,7 @@ void projection_select(const Projection *projection, Run *run, Track *track) {
         // Traffic per socket and channel is always read, for the verdict and the imbalance.
         bool traffic = event->meaning.rule && role_dimension(event->meaning.rule->role).bytes;
         FOR_EACH (Series, series, event->series)
-            series->wanted = traffic;
+            series->wanted = traffic || event == track_counting_shares(track);
     }
     g_autoptr(Resolver) resolver =
         resolver_for_selecting(run, track, projection->catalog, projection->value_names);

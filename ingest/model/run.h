@@ -138,6 +138,12 @@ static inline Nanos *track_edges(const Track *track) {
 static inline Nanos track_end(const Track *track) {
     return track->edges->len ? track_edges(track)[track_length(track)] : 0;
 }
+// A derived event that gives, per scope, the share of each sample for which its counters ran.
+#define EVENT_COUNTING_SHARE "share of the time counted"
+// NULL if they all ran throughout.
+static inline const Event *track_counting_shares(const Track *track) {
+    return g_hash_table_lookup(track->events_by_name, EVENT_COUNTING_SHARE);
+}
 // Adds a sample that lasts until `end`. The first one begins at 0.
 void track_add_sample(Track *track, Nanos end);
 // Makes the track one sample of totals. `seconds` may be NAN.

@@ -41,25 +41,45 @@ class Likwid(Case):
         text = region("a", (1, 1), 100) + region("b", (3, 3), 700) + region("c", (9, 9), 1)
         self.means(self.summary(text, "--where", "region=a,b", "--join"), {"duration": 4, "bandwidth": 200e6})
 
-    def test_no_bytes_are_made_up(self):
-        self.near(self.summary(region("a", (1, 4), 60))["metrics"]["bandwidth"]["total"], 60e6)
+    def test_rates_are_as_printed_and_totals_as_counted(self):
+        text = region("a", (1, 4), 60) + "DP [MFLOP/s],40,10\nEnergy [J],50,0\n"
+        self.call("export", self.write(text), "--as", "native", "-o", "again.csv")
+        names = ["bandwidth", "memory.total", "Memory bandwidth", "flops", "intensity", "power.package", "ipc"]
+        flags = [word for name in names for word in ("--metric", name)]
+        for log in ("log", "again.csv"):
+            run = self.summary(self.folder / log, *flags)
+            self.means(run, {"bandwidth": 60e6, "Memory bandwidth": 60e6, "flops": 50e6, "power.package": 50})
+            self.means(run, {"intensity": 50 / 60, "ipc": 0.3})
+            for name, total in zip(names, (60e6, 60e6, 60e6, 80e6, None, 50)):
+                if total:
+                    self.near(run["metrics"][name]["total"], total)
+        self.warned(self.summary(text), "counter-meaning", "only while one of its threads")
+        self.assertIn("counted for only 25% of the run", self.call("explain", "bandwidth", "log").stdout)
 
-    def test_a_socket_that_counted_for_part_of_a_region(self):
-        text = region("a", (1, 4), 60) + "Memory data volume [GBytes],0.06,0\n"
-        run = self.summary(text)
-        self.means(run, {"bandwidth": 15e6})
-        self.warned(run, "counter-meaning", "too low, by a factor of up to 4.0")
-        advised = re.search(r'--metric "(.*)"', " ".join(warning["message"] for warning in run["warnings"]))[1]
-        self.means(self.summary(text, "--metric", advised), {"bw": 60e6})
+    def test_each_socket_counts_for_its_own_time(self):
+        text = (
+            "Group 1: MEM\n| Event | Counter | Core 0 | Core 1 | Core 2 |\n| CAS_COUNT_RD | MBOX0C0 | 100 | 0 | 600 |\n"
+            "| CAS_COUNT_WR | MBOX0C1 | 100 | 0 | 200 |\n"
+            "| Metric | Core 0 | Core 1 | Core 2 |\n| Runtime (RDTSC) [s] | 1 | 4 | 2 |\n"
+        )
+        run = self.summary(text, "--by", "socket")
+        self.means(run, {"bandwidth": 600 * 64, "bandwidth@socket0": 200 * 64, "bandwidth@socket1": 400 * 64})
+        self.near(run["metrics"]["bandwidth"]["total"], 1000 * 64)
 
-    def test_repeats_with_unequal_threads_get_the_advice_once(self):
+    def test_regions_of_unequal_threads_add_up(self):
+        run = self.summary(region("a", (1, 4), 60) + region("b", (2, 2), 30), "--join")
+        self.means(run, {"duration": 6, "bandwidth": (60e6 * 4 + 15e6 * 2) / 6})
+        self.near(run["metrics"]["bandwidth"]["total"], 90e6)
+        self.assertNotIn("different events", str(run["warnings"]))
+
+    def test_repeats_with_unequal_threads_are_warned_of_once(self):
         log = self.write("".join(region("a", (1, longest), 60) for longest in (1.5, 1.6, 1.7)))
-        self.assertEqual(self.call("table", log).stderr.count("LIKWID's own rate"), 1)
+        self.assertEqual(self.call("table", log).stderr.count("only while one of its threads"), 1)
 
     def test_a_thread_that_never_entered_a_region(self):
         run = self.summary(region("a", (2, 0), 60))
         self.means(run, {"bandwidth": 30e6})
-        self.assertNotIn("too low", str(run["warnings"]))
+        self.assertNotIn("only while", str(run["warnings"]))
 
     def test_a_markers_own_counts_give_no_verdict(self):
         run = self.summary(region("a", (1e-7, 1e-7), 0.01, cycles=9000), "--peak", "100GB/s")

@@ -39,7 +39,7 @@ class Likwid(Case):
 
     def test_threads_of_unequal_runtime(self):
         run = self.summary(self.CUSTOM + "| Runtime (RDTSC) [s] | TSC | 1.0 | 4.0 | 1.0 |\n")
-        self.warned(run, "counter-meaning", "1.00 to 4.00 s")
+        self.warned(run, "counter-meaning", "only while one of its threads")
 
     def group(self, name, *labels):
         rows = "".join(f"| {label} | 20 |\n" for label in labels)

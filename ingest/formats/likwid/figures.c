@@ -82,7 +82,7 @@ static void add_intensity(Import *import, const LikwidLabel *label, size_t threa
             label->name);
 }
 
-void likwid_add(Import *import, const char *text, bool is_count, const GArray *figures, size_t sample) {
+bool likwid_add(Import *import, const char *text, bool is_count, const GArray *figures, size_t sample) {
     g_auto(LikwidLabel) label = likwid_label(qualifier(import, text), text, is_count);
     const Event *namesake = g_hash_table_lookup(import->track->events_by_name, label.name);
     // A group can have both "DP [MFLOP/s]" and "DP [MUOPS/s]".
@@ -96,7 +96,7 @@ void likwid_add(Import *import, const char *text, bool is_count, const GArray *f
                     "the rest with the next MEM group, in a run of its own");
     if (meaning_is_socket_wide(&counter_event(import->track, label.name, label.unit)->meaning)) {
         add_per_socket(import, label.name, label.unit, figures, sample);
-        return;
+        return true;
     }
     for (size_t i = 0; i < figures->len && !import->error; i++) {
         LikwidFigure figure = g_array_index(figures, LikwidFigure, i);
@@ -106,4 +106,5 @@ void likwid_add(Import *import, const char *text, bool is_count, const GArray *f
     }
     add_flops(import, &label, figures, sample);
     add_intensity(import, &label, figures->len, sample);
+    return false;
 }

@@ -3,7 +3,7 @@
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/formats/likwid/figures.h"
-#include "ingest/formats/likwid/label.h"
+#include "ingest/formats/likwid/runtimes.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/fields.h"
 
@@ -20,55 +20,33 @@ typedef struct {
     GHashTable *seen;   // the labels of this run's rows
     GHashTable *titles; // of this invocation's runs
     size_t invocation;
-    char *region;             // that likwid-mpirun has named for the next group; or NULL
-    GArray *runtimes;         // a LikwidFigure per CPU
-    double seconds, shortest; // the longest and the least of them
-    size_t seconds_digits;
+    char *region; // that likwid-mpirun has named for the next group; or NULL
+    Runtimes runtimes;
     double most_cycles; // of any one CPU
     bool has_blank;     // a counter of this run gave no value
     bool left_out;      // --where will drop this run, so one row is enough to keep its place
 } Reader;
 
-static void check_times(const Reader *reader) {
-    Import *import = reader->import;
-    if (reader->most_cycles > MOST_HERTZ * reader->seconds && reader->seconds > 0) {
-        import_warn(import, WARN_COUNTER_MEANING,
-                    "the counts would take a clock of over 10 GHz, so the region is too short to measure, "
-                    "and its counts are mostly the marker's own overhead; mark a longer stretch");
-        facts_add(import->run->facts, FACT_TOO_BRIEF, "yes");
-    }
-    bool counts_sockets = false;
-    FOR_EACH (Event, event, import->track->events)
-        counts_sockets |= meaning_is_socket_wide(&event->meaning);
-    if (!counts_sockets || !(reader->shortest < 0.9 * reader->seconds))
+static void check_length(const Reader *reader) {
+    double seconds = reader->runtimes.longest;
+    if (!(reader->most_cycles > MOST_HERTZ * seconds && seconds > 0))
         return;
-    import_warn(import, WARN_COUNTER_MEANING,
-                "the threads' runtimes range from %s, and a socket's counters ran for only one of them; what "
-                "they counted is divided by the longest, so a rate may be too low, by a factor of up to %.1f",
-                quantity_range(reader->shortest, reader->seconds, "s").text,
-                reader->seconds / reader->shortest);
-    // Apart from the figures, so that it is said once for all repeats.
-    import_warn(import, WARN_COUNTER_MEANING,
-                "for LIKWID's own rate of a socket, divide by the runtime of the CPU that it stands under, "
-                "as in --metric \"bw='Memory data volume'/mean('Runtime (RDTSC)@core0')\"");
+    import_warn(reader->import, WARN_COUNTER_MEANING,
+                "the counts would take a clock of over 10 GHz, so the region is too short to measure, "
+                "and its counts are mostly the marker's own overhead; mark a longer stretch");
+    facts_add(reader->import->run->facts, FACT_TOO_BRIEF, "yes");
 }
 
 static void end_run(Reader *reader) {
     Import *import = reader->import;
-    if (import->track->series_count) {
-        track_set_totals(import->track,
-                         reader->seconds > 0 ? reader->seconds : to_seconds(import->options->interval));
-        import->track->timing =
-            g_strdup(reader->seconds > 0 ? "The run's length is the longest Runtime (RDTSC) of its CPUs."
-                                         : "The run's length is what --interval says.");
-    }
-    check_times(reader);
+    if (import->track->series_count)
+        runtimes_store(&reader->runtimes, import);
+    check_length(reader);
     import_end_run(reader->import);
     g_clear_pointer(&reader->heading, g_strfreev);
     g_hash_table_remove_all(reader->seen);
-    g_array_set_size(reader->runtimes, 0);
-    reader->seconds = reader->shortest = reader->most_cycles = 0;
-    reader->seconds_digits = 0;
+    runtimes_clear(&reader->runtimes);
+    reader->most_cycles = 0;
     reader->has_blank = reader->left_out = false;
 }
 
@@ -176,24 +154,6 @@ static void take_heading(Reader *reader, char **heading) {
                 g_hash_table_size(hosts));
 }
 
-// The region's runtime and the metric's differ in precision, and either can be the finer.
-static void note_runtime(Reader *reader, const char *first_cell, const GArray *figures) {
-    size_t digits = strspn(first_cell + strspn(first_cell, "0.,"), "0123456789.,");
-    if (digits <= reader->seconds_digits && reader->seconds > 0)
-        return;
-    reader->seconds_digits = digits;
-    g_array_set_size(reader->runtimes, 0);
-    g_array_append_vals(reader->runtimes, figures->data, figures->len);
-    reader->seconds = reader->shortest = NAN;
-    for (size_t i = 0; i < figures->len; i++) {
-        double seconds = g_array_index(figures, LikwidFigure, i).value;
-        reader->seconds = fmax(reader->seconds, seconds);
-        // A thread that never entered the region has counted nothing.
-        if (seconds > 0)
-            reader->shortest = fmin(reader->shortest, seconds);
-    }
-}
-
 // An event stands once for each memory channel or other box, and those rows add up. Any other repeat is left
 // out.
 static bool is_repeat(Reader *reader, char **cells, bool is_count) {
@@ -212,17 +172,6 @@ static void blank_unmeasured(Reader *reader, bool is_count, GArray *figures) {
     for (size_t i = 0; !is_count && reader->has_blank && zeros + blanks == figures->len && i < figures->len;
          i++)
         g_array_index(figures, LikwidFigure, i).value = NAN;
-}
-
-// LIKWID's rates are each over a thread's own runtime. Held for the whole run, they would give amounts that
-// nobody counted.
-static void spread_over_run(const Reader *reader, const char *text, GArray *figures) {
-    if (!(reader->shortest < 0.99 * reader->seconds) || reader->runtimes->len != figures->len)
-        return;
-    g_auto(LikwidLabel) label = likwid_label("", text, false);
-    for (size_t i = 0; unit_parse(label.unit).kind == KIND_RATE && i < figures->len; i++)
-        g_array_index(figures, LikwidFigure, i).value *=
-            g_array_index(reader->runtimes, LikwidFigure, i).value / reader->seconds;
 }
 
 static void check_counts(Reader *reader, char **cells, const GArray *figures) {
@@ -263,7 +212,7 @@ static void take_row(Reader *reader, char **cells) {
     if (!first_cell)
         return;
     if (text_has(cells[0], "RDTSC"))
-        note_runtime(reader, first_cell, figures);
+        runtimes_note(&reader->runtimes, first_cell, figures);
     bool is_count = text_equal(reader->heading[0], "Event");
     blank_unmeasured(reader, is_count, figures);
     if (text_equal(reader->heading[0], "Region Info") || text_equal(cells[0], "Region calls") ||
@@ -271,9 +220,8 @@ static void take_row(Reader *reader, char **cells) {
         return;
     if (is_count)
         check_counts(reader, cells, figures);
-    else
-        spread_over_run(reader, cells[0], figures);
-    likwid_add(reader->import, cells[0], is_count, figures, 0);
+    if (likwid_add(reader->import, cells[0], is_count, figures, 0))
+        runtimes_note_sockets(&reader->runtimes, figures);
 }
 
 static bool may_skip(const Reader *reader, const char *line) {
@@ -286,13 +234,7 @@ static void read_likwid_tables(Import *import) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
-    g_autoptr(GArray) runtimes = g_array_new(false, false, sizeof(LikwidFigure));
-    Reader reader = {.import = import,
-                     .seen = seen,
-                     .titles = titles,
-                     .cpus = cpus,
-                     .runtimes = runtimes,
-                     .invocation = 1};
+    Reader reader = {.import = import, .seen = seen, .titles = titles, .cpus = cpus, .invocation = 1};
     while (import_next_pasted(import)) {
         const char *line = import->line.text;
         bool boxed = *line == '|';
