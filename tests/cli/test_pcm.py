@@ -25,6 +25,15 @@ class Csv(Case):
         self.assertEqual(run["start"], "2026-03-02T09:00:00.500+00:00")
         self.codes(run)
 
+    def test_a_line_between_the_rows_of_the_heading_loses_no_socket(self):
+        labels = "System," * 11 + "Socket 0,Socket 0,Socket 1,Socket 1,\n"
+        rows = [line + "6.00,2.00,3.00,1.00," for line in log().split("\n")[2:]]
+        for between in ("", "Experiment 4\n", "Experiment 4" + "," * 15 + "\n", "Socket 0: 2 memory controllers\n"):
+            with self.subTest(between=between):
+                text = labels + between + NAMES + "READ,WRITE,READ,WRITE,\n" + "\n".join(rows)
+                run = self.summary(text, "--by", "socket")
+                self.means(run, {"bandwidth": 12e9, "bandwidth@socket0": 8e9, "bandwidth@socket1": 4e9})
+
     def test_as_people_save_it(self):
         clean = log()
         lines = clean.split("\n")

@@ -4,6 +4,8 @@
 #include "ingest/formats/pcm/columns.h"
 
 #define JOINER " - "
+// Cells; a sentence about a socket has fewer.
+#define LEAST_LABELS 5
 #define OWN_COLUMNS "EXEC|AFREQ|L3MISS|TIME(ticks)|PhysIPC|Ch0Read|Mem Read (MB/s)|DRAMRead"
 
 int heading_find(const Heading *heading, const char *names) {
@@ -35,6 +37,18 @@ static void add_column(GPtrArray *names, GPtrArray *labels, const char *name, co
     g_ptr_array_add(labels, joiner ? g_strndup(name, (size_t)(joiner - name)) : g_strdup(label));
 }
 
+static bool names_a_scope(const char *line) {
+    return text_has(line, "system") || text_has(line, "socket") || text_has(line, "skt") ||
+           text_has(line, "core");
+}
+
+bool heading_may_be_labels(const char *line) {
+    if (!names_a_scope(line))
+        return false;
+    g_auto(GStrv) cells = fields_copy(line, fields_guess_separator(line));
+    return g_strv_length(cells) >= LEAST_LABELS;
+}
+
 Heading *heading_new(const char *above, const char *line) {
     Heading *heading = g_new0(Heading, 1);
     heading->separator = fields_guess_separator(line);
@@ -42,10 +56,7 @@ Heading *heading_new(const char *above, const char *line) {
     // A second instance's labels can be glued to the end of the first one's names.
     const char *glued = text_has(above, "date") && text_has(above, "exec") ? strstr(above, "System") : NULL;
     g_auto(GStrv) groups = fields_copy(glued ? glued : above, heading->separator);
-    size_t count = g_strv_length(cells), labelled = text_has(above, "system") || text_has(above, "socket") ||
-                                                            text_has(above, "skt") || text_has(above, "core")
-                                                        ? g_strv_length(groups)
-                                                        : 0;
+    size_t count = g_strv_length(cells), labelled = names_a_scope(above) ? g_strv_length(groups) : 0;
     for (; count && *cells[count - 1] == '\0'; count--)
         heading->closed = true;
     if (2 * labelled < count)

@@ -19,6 +19,8 @@ bool heading_is_stamped(const char *line);
 bool heading_is_unstamped(const char *line);
 // `above` is the line before, which holds the labels unless a script has joined the two rows.
 Heading *heading_new(const char *above, const char *line);
+// Whether the line can be the upper row, which says whose each column is.
+bool heading_may_be_labels(const char *line);
 void heading_free(Heading *heading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Heading, heading_free)
 // The first column of this name, or -1.

@@ -43,7 +43,6 @@ static void take_row(PcmTable *table, const PcmDialect *dialect, void *state) {
     const char *fault = dialect->check(table, state, &ticks);
     if (fault) {
         import_drop_row(table->import, fault);
-
         return;
     }
     ClockStep step = row_clock_add(&table->clock, stamp, ticks);
@@ -99,7 +98,9 @@ void pcm_table_read(Import *import, const PcmDialect *dialect, void *state) {
             begin_run(&table, dialect, state);
             continue;
         }
-        if (line[strspn(line, " \t,;\"")] != '\0')
+        // A title, or a message of PCM's, can stand between the two rows of a heading.
+        if (heading_may_be_labels(line) ||
+            (line[strspn(line, " \t,;\"")] != '\0' && !heading_may_be_labels(above->str)))
             g_string_assign(above, line);
         banner_read(&table.banner, line);
         if (heading_is_unstamped(line))
