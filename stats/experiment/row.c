@@ -86,7 +86,8 @@ Row *row_new(Analysis *analysis) {
         .warnings = g_ptr_array_ref(analysis->warnings),
         .analysis = analysis};
     FOR_EACH (Event, event, run_first_track(run)->events)
-        row->events += g_str_hash(event->name);
+        if (event != track_counting_shares(event->track))
+            row->events += g_str_hash(event->name);
     measure(row);
     return row;
 }

@@ -42,14 +42,14 @@ class Likwid(Case):
         self.means(self.summary(text, "--where", "region=a,b", "--join"), {"duration": 4, "bandwidth": 200e6})
 
     def test_rates_are_as_printed_and_totals_as_counted(self):
-        text = region("a", (1, 4), 60) + "DP [MFLOP/s],40,10\nEnergy [J],50,0\n"
+        text = region("a", (1, 4), 60, cycles=10**9) + "DP [MFLOP/s],40,10\nEnergy [J],50,0\n"
         self.call("export", self.write(text), "--as", "native", "-o", "again.csv")
         names = ["bandwidth", "memory.total", "Memory bandwidth", "flops", "intensity", "power.package", "ipc"]
         flags = [word for name in names for word in ("--metric", name)]
         for log in ("log", "again.csv"):
             run = self.summary(self.folder / log, *flags)
             self.means(run, {"bandwidth": 60e6, "Memory bandwidth": 60e6, "flops": 50e6, "power.package": 50})
-            self.means(run, {"intensity": 50 / 60, "ipc": 0.3})
+            self.means(run, {"intensity": 50 / 60, "ipc": 3e-7})
             for name, total in zip(names, (60e6, 60e6, 60e6, 80e6, None, 50)):
                 if total:
                     self.near(run["metrics"][name]["total"], total)
@@ -73,8 +73,10 @@ class Likwid(Case):
         self.assertNotIn("different events", str(run["warnings"]))
 
     def test_repeats_with_unequal_threads_are_warned_of_once(self):
-        log = self.write("".join(region("a", (1, longest), 60) for longest in (1.5, 1.6, 1.7)))
-        self.assertEqual(self.call("table", log).stderr.count("only while one of its threads"), 1)
+        log = self.write("".join(region("a", (1, longest), 60) for longest in (1, 1.6, 1.7)))
+        warnings = self.call("table", log).stderr
+        self.assertEqual(warnings.count("only while one of its threads"), 1)
+        self.assertNotIn("different events", warnings)
 
     def test_a_thread_that_never_entered_a_region(self):
         run = self.summary(region("a", (2, 0), 60))
