@@ -10,10 +10,9 @@
 void warnings_print(const Warnings *warnings) {
     progress_clear();
     fflush(stdout);
-    FOR_EACH (Warning, warning, warnings) {
-        g_autofree char *message = warning_message(warning);
+    g_autoptr(GPtrArray) messages = warnings_for_people(warnings);
+    FOR_EACH (char, message, messages)
         fprintf(stderr, "warning: %s\n", message);
-    }
 }
 
 json_t *json_of_result(json_t *result, const Warnings *warnings) {

@@ -1,9 +1,12 @@
 #include "ingest/base/warnings.h"
 
+#include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
 
 // Past this many of a kind, more teach nothing, and the search for repeats would grow slow.
 #define MOST_PER_CODE 8
+// Fewer are each worth their own line, with their own figures.
+#define LEAST_FOLDED 3
 
 #define WARNING_ROW(constant, code, strict) {code, strict},
 static const struct {
@@ -132,6 +135,53 @@ GPtrArray *warning_messages(const Warning *warning) {
     Warning first = *warning;
     first.count = own_count(warning);
     g_ptr_array_insert(messages, 0, warning_message(&first));
+    return messages;
+}
+
+// A figure is a word that begins with a digit, so that names such as socket1 and threads=8 stay.
+static char *without_figures(const Warning *warning) {
+    g_auto(GStrv) words = g_strsplit(warning->text, " ", -1);
+    for (char **word = words; *word; word++)
+        if (g_ascii_isdigit(**word))
+            **word = '\0';
+    return g_strjoinv(" ", words);
+}
+
+static GPtrArray *find_alike(const Warnings *warnings, const Warning *model) {
+    GPtrArray *alike = g_ptr_array_new();
+    g_autofree char *wording = without_figures(model);
+    FOR_EACH (Warning, warning, warnings) {
+        if (warning->code != model->code || !warning->path || !model->path)
+            continue;
+        g_autofree char *own = without_figures(warning);
+        if (g_str_equal(own, wording) && !warning->line)
+            g_ptr_array_add(alike, warning);
+    }
+    return alike;
+}
+
+static char *fold_alike(const GPtrArray *alike) {
+    g_autoptr(GString) places = g_string_new("");
+    size_t unnamed = 0;
+    FOR_EACH (Warning, warning, alike) {
+        if (warning != alike->pdata[0])
+            text_list_add(places, "; ", warning->path);
+        unnamed += warning->count - 1;
+    }
+    const Warning *first = alike->pdata[0];
+    return g_strdup_printf("%s: %s (likewise, with other figures, in %s%s)", first->path, first->text,
+                           places->str, unnamed ? phrase("; and %zu more", unnamed).text : "");
+}
+
+GPtrArray *warnings_for_people(const Warnings *warnings) {
+    GPtrArray *messages = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH (Warning, warning, warnings) {
+        g_autoptr(GPtrArray) alike = find_alike(warnings, warning);
+        if (alike->len < LEAST_FOLDED || warning->line)
+            g_ptr_array_add(messages, warning_message(warning));
+        else if (warning == alike->pdata[0])
+            g_ptr_array_add(messages, fold_alike(alike));
+    }
     return messages;
 }
 

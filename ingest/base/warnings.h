@@ -31,5 +31,7 @@ bool warnings_have(const Warnings *warnings, WarningCode code);
 char *warning_message(const Warning *warning);
 // A message for each log that the warning folds together.
 GPtrArray *warning_messages(const Warning *warning);
+// The messages to show. Those of several runs or cells that differ only in their figures are said once.
+GPtrArray *warnings_for_people(const Warnings *warnings);
 
 bool warning_is_strict(const Warning *warning);

@@ -32,12 +32,13 @@ static double bound(char **rule, int column) {
 }
 
 // Returns whether any value was there to leave out.
-static bool leave_out(const Metric *metric, const char *role, const bool *marked) {
+static bool leave_out(const Metric *metric, const char *roles, const bool *marked) {
     bool changed = false, has_role = false;
     FOR_EACH (Term, counter, metric->counters)
-        has_role |= g_str_equal(counter->name, role);
+        has_role |= text_is_one_of(counter->name, roles);
     FOR_EACH (Term, counter, metric->counters) {
-        for (size_t p = 0; (!has_role || g_str_equal(counter->name, role)) && p < counter->parts->len; p++) {
+        for (size_t p = 0; (!has_role || text_is_one_of(counter->name, roles)) && p < counter->parts->len;
+             p++) {
             Series *series = g_array_index(counter->parts, Part, p).series;
             for (size_t i = 0; i < series->count; i++) {
                 changed |= marked[series->first + i] && !isnan(series->values[i]);
@@ -46,6 +47,22 @@ static bool leave_out(const Metric *metric, const char *role, const bool *marked
         }
     }
     return changed;
+}
+
+static void warn_impossible(Run *run, char **rule, const Metric *metric, size_t count, size_t first) {
+    Phrase value = quantity(metric_curve(metric)->values[first], metric->unit);
+    Phrase opening = phrase("%s is impossible", metric->name), where = phrase(", at %s", value.text);
+    if (metric->samples > 1) {
+        opening = phrase("%s is impossible in %zu of %zu samples", metric->name, count, metric->samples);
+        where = phrase(", as at %s in sample %zu", value.text, first + 1);
+    }
+    // A tool's own figure and the raw counts that stand in for it have one fault.
+    FOR_EACH (Warning, warning, run->warnings)
+        if (g_str_has_prefix(warning->text, opening.text))
+            return;
+    warnings_add(run->warnings, WARN_IMPOSSIBLE_VALUE,
+                 "%s%s: %s. The counts there are left as gaps; a counter wrapped, or another tool reset it",
+                 opening.text, where.text, rule[REASON]);
 }
 
 static bool drop_impossible(Run *run, char **rule, const Metric *metric) {
@@ -63,12 +80,7 @@ static bool drop_impossible(Run *run, char **rule, const Metric *metric) {
     }
     if (!leave_out(metric, rule[BLAME], marked))
         return false;
-    warnings_add(
-        run->warnings, WARN_IMPOSSIBLE_VALUE,
-        "%s is impossible in %zu of %zu sample%s, as at %s in sample %zu: %s. The counts there are left "
-        "as gaps; a counter wrapped, or another tool reset it",
-        metric->name, count, curve->count, plural(curve->count),
-        quantity(curve->values[first], metric->unit).text, first + 1, rule[REASON]);
+    warn_impossible(run, rule, metric, count, first);
     return true;
 }
 

@@ -32,6 +32,30 @@ class Physics(Case):
             self.means(run, {"ipc": 0.5})
             self.warned(run, "impossible-value", "ipc is impossible in 1 of 3")
 
+    def test_a_wrapped_count_of_flops_is_a_gap(self):
+        scalar = "fp_arith_inst_retired.scalar_double"
+        run = self.summary(samples(cycles=[2e9] * 3, instructions=[1e9] * 3, **{scalar: [4e8, 2e13, 4e8]}))
+        self.means(run, {"flops": 4e8, "ipc": 0.5})
+        self.warned(run, "impossible-value", "flops_per_cycle is impossible in 1 of 3")
+        self.codes(self.summary(samples(cycles=[2e9] * 3, instructions=[4e9] * 3, flops=[2e9 * 128] * 3)))
+        likwid = (
+            "Group 1: MEM_DP\n| Event | Counter | Core 0 |\n| INSTR_RETIRED_ANY | FIXC0 | 100000000000 |\n"
+            "| CPU_CLK_UNHALTED_CORE | FIXC1 | 200000000000 |\n"
+            f"| FP_ARITH_INST_RETIRED_SCALAR_DOUBLE | PMC0 | {2**48} |\n| Metric | Core 0 |\n"
+            "| Runtime (RDTSC) [s] | 100 |\n| DP [MFLOP/s] | 2814749.8 |\n| Memory bandwidth [MBytes/s] | 900 |\n"
+        )
+        run = self.summary(likwid)
+        self.means(run, {"flops": None, "intensity": None, "ipc": 0.5, "bandwidth": 9e8})
+        self.assertEqual([warning["code"] for warning in run["warnings"]], ["impossible-value"])
+
+    def test_warnings_that_differ_only_in_their_figures_are_said_once(self):
+        for n in (1, 2, 3):
+            self.write(samples(cycles=[2e9] * 3, instructions=[1e9, n * 5e13, 1e9]), f"n{n}")
+        lines = self.call("table", "n{n}").stderr.splitlines()
+        self.assertEqual(len(lines), 1, lines)
+        self.assertRegex(lines[0], r"n=1: ipc is impossible .*other figures, in n=2; n=3\)")
+        self.assertEqual(len(self.json("table", "n{n}")["warnings"]), 3)
+
     def test_junk_misses_give_no_metric(self):
         run = self.summary(samples(cycles=[2e9] * 2, instructions=[1e9] * 2, misses=[4e9] * 2))
         self.means(run, {"ipc": 0.5, "llc_mpki": None, "bandwidth.estimate": None})
