@@ -41,6 +41,20 @@ class Report(Case):
             self.assertEqual(places, sorted(places))
             self.assertEqual({link[:5] for link in Outline(page).links}, {"data:"})
 
+    def test_doubts_stand_beside_the_answer(self):
+        for system in ("new", "old"):
+            for size, rate in ("small", 4), ("large", 8):
+                self.write(native([rate] * 4), f"{system}-{size}.csv")
+        page = self.page("{system}-{size}.csv")
+        self.assertNotIn("Before you quote", page)
+        self.assertRegex(Outline(page).text, "add --baseline (system=new|size=large)")
+        self.write(native([4.0001] * 4), "old-small.csv")
+        self.assertIn("bandwidth is 4.00 GB/s in every cell", self.page("{system}-small.csv"))
+        self.write(native([4] * 4) + "5,junk,1\n6,3,1\n", "old-small.csv")
+        page = self.page("{system}-{size}.csv")
+        places = [page.index(part) for part in ("is highest at", "read 1 doubt about", "not a plain number", "<figure")]
+        self.assertEqual(places, sorted(places))
+
     def test_a_figures_faults_are_told(self):
         report = ("report", SYNTHETIC / "perf.csv", "-o", "page.html")
         self.refused("--size", *report, "--size", "1inx1in")

@@ -10,6 +10,8 @@
 // With more, the sentences would push the figures off the screen.
 #define MOST_TOLD 6
 #define MOST_CHANGES_TOLD 3
+// A factor with more levels is a suite of programs, and no choice between alternatives.
+#define MOST_RIVALS 4
 
 // The first is the headline. `cell` may be SIZE_MAX.
 static void tell(Document *document, size_t cell, const char *sentence) {
@@ -197,11 +199,27 @@ static void tell_extremes(Document *document, const Pivot *pivot, size_t metric)
     if (ends[0] == SIZE_MAX || ends[1] == SIZE_MAX || ends[0] == ends[1])
         return;
     const Measure *measure = pivot_metric(pivot, metric);
+    Phrase highest = quantity(values[0], measure->unit), lowest = quantity(values[1], measure->unit);
+    bool level = g_str_equal(highest.text, lowest.text);
     g_autofree char *sentence =
-        g_strdup_printf("%s is highest at %s, with %s, and lowest at %s, with %s.", measure->name,
-                        pivot_cell(pivot, ends[0])->title, quantity(values[0], measure->unit).text,
-                        pivot_cell(pivot, ends[1])->title, quantity(values[1], measure->unit).text);
-    tell(document, ends[0], sentence);
+        level ? g_strdup_printf("%s is %s in every cell that has it.", measure->name, highest.text)
+              : g_strdup_printf("%s is highest at %s, with %s, and lowest at %s, with %s.", measure->name,
+                                pivot_cell(pivot, ends[0])->title, highest.text,
+                                pivot_cell(pivot, ends[1])->title, lowest.text);
+    tell(document, level ? SIZE_MAX : ends[0], sentence);
+}
+
+// Only the user knows what is to be held against what. The factor with the fewest names is the likeliest.
+static void suggest_baseline(Document *document, const Results *results) {
+    const Factor *fewest = NULL;
+    FOR_EACH (Factor, factor, results->factors)
+        if (!factor->numeric && factor->levels->len > 1 &&
+            !text_is_one_of(factor->name, FACTOR_REGION "|" FACTOR_PHASE) &&
+            (!fewest || factor->levels->len < fewest->levels->len))
+            fewest = factor;
+    if (fewest && fewest->levels->len <= MOST_RIVALS)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "To see what %s changes, add --baseline %s=%s.",
+                     fewest->name, fewest->name, (char *)fewest->levels->pdata[0]);
 }
 
 void lay_out_experiment_answer(Document *document, const Pivot *pivot, const Factor *x) {
@@ -213,6 +231,8 @@ void lay_out_experiment_answer(Document *document, const Pivot *pivot, const Fac
     for (size_t m = 0; m < MIN(pivot->featured, 2); m++)
         tell_extremes(document, pivot, m);
     tell_bottlenecks(document, pivot);
+    if (!pivot->baseline)
+        suggest_baseline(document, pivot->results);
 }
 
 const Factor *find_history(const Results *results) {

@@ -21,6 +21,38 @@ bool page_add_gates(Page *page, const Pivot *pivot) {
     return true;
 }
 
+// Past the headline and the sentences that follow it.
+static size_t end_of_answer(const Document *document) {
+    size_t place = 0;
+    bool begun = false;
+    FOR_EACH (Element, element, document) {
+        if (begun && element->kind != ELEMENT_NOTE && element->kind != ELEMENT_ITEM)
+            break;
+        begun |= element->tone == TONE_ANSWER;
+        place++;
+    }
+    return place;
+}
+
+// They stand beside the answer, folded, and in full at the end, where print shows them too.
+static void add_doubts(Page *page) {
+    g_autoptr(GPtrArray) doubts = warnings_for_people(page->warnings);
+    if (doubts->len) {
+        Document *notice = document_new();
+        document_add(notice, ELEMENT_MARKUP, TONE_PLAIN,
+                     "<details class=\"doubts\"%s><summary>Before you quote a figure, read %u doubt%s about "
+                     "the data</summary>",
+                     doubts->len == 1 ? " open" : "", doubts->len, plural(doubts->len));
+        document_items(notice, doubts);
+        document_add(notice, ELEMENT_MARKUP, TONE_PLAIN, "</details>");
+        document_insert(page->document, end_of_answer(page->document), notice);
+    }
+    page_add_heading(page, "Doubts about the data");
+    document_items(page->document, doubts);
+    if (doubts->len == 0)
+        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "None: nothing was dropped or assumed.");
+}
+
 void page_add_provenance(Page *page) {
     static const Column columns[] = {{"group"},
                                      {"run", false, FOR_ALL},
@@ -29,13 +61,7 @@ void page_add_provenance(Page *page) {
                                      {"started", false, FOR_ALL},
                                      {"rows", true, FOR_ALL},
                                      {0}};
-    page_add_heading(page, "Doubts about the data");
-    FOR_EACH (Warning, warning, page->warnings) {
-        g_autofree char *message = warning_message(warning);
-        document_add(page->document, ELEMENT_ITEM, TONE_PLAIN, "%s", message);
-    }
-    if (page->warnings->len == 0)
-        document_add(page->document, ELEMENT_NOTE, TONE_PLAIN, "None: nothing was dropped or assumed.");
+    add_doubts(page);
     page_add_heading(page, "Inputs");
     g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
     FOR_EACH (Cell, cell, page->study->results->cells)
