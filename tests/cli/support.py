@@ -60,13 +60,13 @@ class Case(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
-    def call(self, *arguments, status=0, env=(), **options):
+    def call(self, *arguments, status=0, env=(), timeout=120, **options):
         options = {"stdout": subprocess.PIPE, "stdin": None if "input" in options else subprocess.DEVNULL, **options}
         done = subprocess.run(
             [BWLENS, *map(str, arguments)],
             cwd=self.folder,
             stderr=subprocess.PIPE,
-            timeout=120,
+            timeout=timeout,
             encoding="utf-8",
             env={**os.environ, "TZ": "UTC", "XDG_CONFIG_HOME": str(self.folder / "config"), **dict(env)},
             **options,

@@ -44,7 +44,8 @@ class RealPrograms(Guest):
         commands = [f"{name}=./app {name}" for name in ("stream", "chase", "compute")]
         commands += ["asleep=sleep 0.2", "kernel=dd if=/dev/zero of=/dev/null bs=1M count=4000"]
         flags = ["--diagnose", "--warmup", 0, "-n", 2, "-o", "out"]
-        text = self.call("record", *flags, *commands, env=self.guest()).stdout
+        # It measures the machine and simulates three programs, which takes 40 s on a quiet machine.
+        text = self.call("record", *flags, *commands, env=self.guest(), timeout=600).stdout
         self.assertEqual(text.count("\nVerdict"), 5)
         self.assertIn("by simulation", text)
         for name, kinds in ("stream", BOUND), ("chase", ["latency-bound"]), ("compute", ["not-memory-bound"]):
