@@ -263,6 +263,17 @@ Event *track_add_event(Track *track, const char *name, const char *unit, Meaning
     return event;
 }
 
+guint64 track_events_hash(const Track *track) {
+    guint64 sum = 0;
+    FOR_EACH (Event, event, track->events) {
+        // Squared, since the plain hashes of a1 and b2 add up to those of a2 and b1.
+        guint64 hash = g_str_hash(event->name);
+        if (event != track_counting_shares(track))
+            sum += hash * hash;
+    }
+    return sum;
+}
+
 Vendor track_vendor(const Track *track) {
     FOR_EACH (Event, event, track->events) {
         if (event->meaning.rule && event->meaning.rule->vendor && !event->unsupported)

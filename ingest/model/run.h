@@ -157,6 +157,8 @@ Nanos track_step(const Track *track);
 bool *track_measured(const Track *track);
 // Takes `meaning`. The track must not have the name yet.
 Event *track_add_event(Track *track, const char *name, const char *unit, Meaning meaning);
+// Equal for tracks that count the same events, in whatever order.
+guint64 track_events_hash(const Track *track);
 Vendor track_vendor(const Track *track);
 // How many core types of a hybrid CPU count this role, or anything if `role` is NULL.
 size_t track_core_types(const Track *track, const char *role);

@@ -165,23 +165,15 @@ GPtrArray *run_split_phases(const Run *run) {
     return parts;
 }
 
-static size_t count_events(const Track *track) {
-    return track->events->len - (track_counting_shares(track) != NULL);
-}
-
 static bool check_alike(Run *run, const Track *own, const Track *other, GError **error) {
-    bool same = count_events(own) == count_events(other);
     FOR_EACH (Event, event, other->events) {
-        if (event == track_counting_shares(other))
-            continue;
         const Event *match = g_hash_table_lookup(own->events_by_name, event->name);
-        same &= match != NULL;
         if (match && !text_equal(match->unit_name, event->unit_name) && !match->unsupported &&
             !event->unsupported)
             return FAIL(error, "--join: %s has the unit '%s' in %s, but '%s' in %s; join logs of one kind",
                         event->name, match->unit_name, own->path, event->unit_name, other->path);
     }
-    if (!same)
+    if (track_events_hash(own) != track_events_hash(other))
         warnings_add(
             run->warnings, WARN_UNLIKE_RUNS,
             "%s and %s are joined but count different events, so a metric may be of only a part of the run",

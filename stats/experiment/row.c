@@ -81,13 +81,11 @@ Row *row_new(Analysis *analysis) {
         .repeats = run->repeats,
         .repeats_are_means = run->repeats_are_means,
         .elapsed_error = run->elapsed_error,
+        .events = track_events_hash(run_first_track(run)),
         .peak = analysis->peak,
         .verdict = {.kind = VERDICT_UNKNOWN, .ground = BY_NOTHING},
         .warnings = g_ptr_array_ref(analysis->warnings),
         .analysis = analysis};
-    FOR_EACH (Event, event, run_first_track(run)->events)
-        if (event != track_counting_shares(event->track))
-            row->events += g_str_hash(event->name);
     measure(row);
     return row;
 }

@@ -26,7 +26,7 @@ typedef struct {
     int repeats;
     bool repeats_are_means;
     double elapsed_error;
-    guint events;    // equal for runs that count the same ones
+    guint64 events;  // equal for runs that count the same ones
     Peak peak;       // its texts are borrowed from the query
     Verdict verdict; // unknown unless the command names verdicts
     Warnings *warnings;

@@ -5,7 +5,7 @@
 // Few cycles show no idleness if the counter is dead, or if another core type may be doing the work.
 static bool counts_all_cores(const Metric *cycles) {
     FOR_EACH (Term, counter, cycles->counters) {
-        const Event *event = g_array_index(counter->parts, Part, 0).series->event;
+        const Event *event = term_event(counter);
         if (event->derived && track_core_types(event->track, "cycles") < track_core_types(event->track, NULL))
             return false;
     }

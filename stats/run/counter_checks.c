@@ -36,12 +36,12 @@ static void note_missing_half(Warnings *warnings, const Term *counter) {
     }
     first |= raw_first && second;
     // The old names count the first half alone, on a CPU that has both.
-    FOR_EACH (Event, event, g_array_index(counter->parts, Part, 0).series->event->track->events)
+    FOR_EACH (Event, event, term_event(counter)->track->events)
         first |=
             !second &&
             (strstr(event->meaning.base, "_sch") || (event->meaning.rule && event->meaning.rule->size == 64 &&
                                                      g_str_has_prefix(event->meaning.base, "event=0x6,"))) &&
-            g_str_has_prefix(g_array_index(counter->parts, Part, 0).series->event->meaning.base, "cas_count");
+            g_str_has_prefix(term_event(counter)->meaning.base, "cas_count");
     if (first != second)
         warnings_add(warnings, WARN_SOME_CHANNELS,
                      "only sub-channel %d is used, which carries about half of the traffic; count the "
@@ -86,7 +86,7 @@ static void note_flops(Warnings *warnings, const Term *counter) {
 }
 
 static void note_counter(Warnings *warnings, const Metric *metric, const Term *counter) {
-    const Event *event = g_array_index(counter->parts, Part, 0).series->event;
+    const Event *event = term_event(counter);
     const Rule *rule = event->meaning.rule;
     if (!counter->by_role) {
         if (metric->term->kind == TERM_METRIC && event->unit.scale != 1)

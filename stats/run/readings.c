@@ -37,7 +37,7 @@ static void take_traffic(Analysis *analysis, Nanos from, Nanos to, Readings *rea
 // otherwise.
 static bool is_of_program(const Metric *cpu) {
     FOR_EACH (Term, counter, cpu->counters) {
-        const Track *track = g_array_index(counter->parts, Part, 0).series->event->track;
+        const Track *track = term_event(counter)->track;
         if (!counter->dimension.seconds && track->coverage != COVERS_PROCESS)
             return false;
     }

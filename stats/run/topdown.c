@@ -62,7 +62,7 @@ int topdown_node_of(const char *metric) {
 // includes the second, and on Zen 3 both are near 0 whatever runs. On Arm they are the tree's own.
 static bool has_generic_stalls(const Metric *metric, const Run *run) {
     FOR_EACH (Term, counter, metric->counters) {
-        const Event *event = g_array_index(counter->parts, Part, 0).series->event;
+        const Event *event = term_event(counter);
         bool generic = counter->by_role && g_str_has_prefix(event->meaning.base, "stalled-cycles-");
         if (generic && run_vendor(run) != VENDOR_ARM)
             return true;
