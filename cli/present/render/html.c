@@ -22,7 +22,7 @@ static void write_command(FILE *out, const char *command) {
 static void write_prose(FILE *out, const char *text) {
     static GRegex *code;
     if (!code)
-        code = g_regex_new("(?<=: )(perf stat|pcm|bwlens) [^;]*$|(?<![^ ('])--[a-z][a-z-]*", G_REGEX_RAW, 0,
+        code = g_regex_new("(?<=: )(perf stat|pcm|bwlens) [^;]*$|(?<![^ ('])--[a-z][a-z_-]*", G_REGEX_RAW, 0,
                            NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int done = 0, start = 0, end = 0;
