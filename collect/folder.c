@@ -1,10 +1,13 @@
 #include "collect/folder.h"
 
 #include "ingest/base/text.h"
+#include "ingest/base/units.h"
 #include "ingest/read/recorded.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 
 static bool make_room(const char *path, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
@@ -68,6 +71,17 @@ static void clear_if_fruitless(const char *folder) {
     }
 }
 
+bool folder_lock(const char *folder, int *lock, GError **error) {
+    // What keeps the folder from being made or opened is told by the step that writes to it.
+    g_mkdir_with_parents(folder, 0777);
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock < 0 || flock(*lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return true;
+    return FAIL(error,
+                "another bwlens record is writing to %s; wait until it ends, or give -o another folder",
+                folder);
+}
+
 bool folder_begin(const char *folder, const char *note, GError **error) {
     clear_if_fruitless(folder);
     if (!holds_only(folder, "^$"))
@@ -92,6 +106,48 @@ static bool check_same(const char *folder, const char *note, const char *key, GE
                 " differ from this recording's, so the runs would be no "
                 "repeats; give the same commands and --set on the same machine, or record into a new folder",
                 key, folder);
+}
+
+// What a command line gives for the flag, in a form that is equal for equal settings.
+static char *setting_of(const char *command_line, const char *flag) {
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    size_t length = strlen(flag);
+    g_shell_parse_argv(command_line, NULL, &words, NULL);
+    for (char **word = words; word && *word; word++) {
+        if (g_str_equal(*word, flag) && word[1])
+            g_ptr_array_add(values, *++word);
+        else if (g_str_has_prefix(*word, flag) && (*word)[length] == '=')
+            g_ptr_array_add(values, *word + length + 1);
+    }
+    if (g_str_equal(flag, "--interval")) {
+        Nanos interval = DEFAULT_INTERVAL;
+        FOR_EACH (char, value, values)
+            duration_parse(value, &interval);
+        return g_strdup_printf("%" G_GINT64_FORMAT "ms", interval / 1000000);
+    }
+    text_sort_naturally(values);
+    g_ptr_array_add(values, NULL);
+    return g_strjoinv("' and '", (char **)values->pdata);
+}
+
+static bool check_same_flags(const char *folder, const char *note, GError **error) {
+    static const char *const flags[] = {"--interval", "--prepare", "--cleanup", "--value"};
+    g_autoptr(GPtrArray) old_lines = recorded_lines(folder, RECORDING_NOTE, NOTE_COMMAND_LINE);
+    const char *line = strstr(note, "\n" NOTE_COMMAND_LINE);
+    for (size_t i = 0; line && old_lines->len && i < G_N_ELEMENTS(flags); i++) {
+        g_autofree char *before = setting_of(old_lines->pdata[0], flags[i]);
+        g_autofree char *now = setting_of(line, flags[i]);
+        if (g_str_equal(before, now))
+            continue;
+        g_autofree char *old = *before ? g_strdup_printf("with %s '%s'", flags[i], before)
+                                       : g_strconcat("without ", flags[i], NULL);
+        return FAIL(error,
+                    "--append: %s was recorded %s, so these runs would be no repeats of its own; "
+                    "give the same, or record into a new folder",
+                    folder, old);
+    }
+    return true;
 }
 
 // The highest number among the files that are named PREFIX and a number.
@@ -130,6 +186,8 @@ bool folder_resume(const char *folder, const char *note, Past *past, GError **er
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (!check_same(folder, note, keys[i], error))
             return false;
+    if (!check_same_flags(folder, note, error))
+        return false;
     g_autofree char *failures = g_build_filename(folder, RECORDING_FAILURES, NULL);
     *past = (Past){.name = g_strdup(names->pdata[0]),
                    .rounds = last_round(folder),

@@ -18,12 +18,15 @@ static void tally_free(void *data) {
 
 void recording_init(Recording *recording, const char *folder) {
     *recording = (Recording){.folder = folder,
-                             .interval = SECOND / 10,
+                             .lock = -1,
+                             .interval = DEFAULT_INTERVAL,
                              .facts = facts_new(),
                              .tallies = g_hash_table_new_full(NULL, NULL, NULL, tally_free)};
 }
 
 void recording_clear(Recording *recording) {
+    if (recording->lock >= 0)
+        close(recording->lock);
     g_free(recording->counting.events);
     g_ptr_array_unref(recording->facts);
     g_hash_table_unref(recording->tallies);
@@ -80,6 +83,7 @@ static void add_values(Facts *facts, const GPtrArray *extractors, const char *ou
         if (!isnan(value->number))
             facts_add(facts, FACT_VALUE, text);
     }
+    facts_fill(facts, run->facts);
 }
 
 static Facts *facts_of_run(const Recording *recording, const Attempt *attempt, size_t order,

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *folder;
+    int lock; // see folder_lock(); -1 for none
     Counting counting;
     Nanos interval;              // 0 for totals
     const GPtrArray *extractors; // of the values that are kept with each run; may be NULL

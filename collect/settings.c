@@ -10,7 +10,12 @@ static void setting_free(void *data) {
     g_free(setting);
 }
 
-// "1..4" or "0..100..25", as in bash. Any other text is one level.
+static bool is_padded(const char *number) {
+    number += *number == '-';
+    return number[0] == '0' && number[1];
+}
+
+// "1..4", "01..12" or "0..100..25", as in bash. Any other text is one level.
 static bool add_levels(GPtrArray *levels, const char *text, size_t most, GError **error) {
     if (!g_regex_match_simple("^-?[\\d.]*\\d\\.\\.-?\\d[\\d.]*$", text, G_REGEX_RAW, 0)) {
         g_ptr_array_add(levels, g_strdup(text));
@@ -29,8 +34,10 @@ static bool add_levels(GPtrArray *levels, const char *text, size_t most, GError 
         return FAIL(error,
                     "--set: the range %s makes over %zu configurations; give it a step, as in 0..100..25",
                     text, most);
+    bool padded = is_padded(parts[0]) || is_padded(parts[1]);
+    int width = padded ? (int)MAX(strlen(parts[0]), strlen(parts[1])) : 1;
     for (gint64 i = 0; i < count; i++)
-        SAY(levels, "%" G_GINT64_FORMAT, first + (last < first ? -i : i) * step);
+        SAY(levels, "%0*" G_GINT64_FORMAT, width, first + (last < first ? -i : i) * step);
     return true;
 }
 

@@ -11,8 +11,10 @@ static int run_compare(Options *options, GError **error) {
     g_autoptr(Pivot) pivot = study ? pivot_of_groups(study->results, options->mapping.baseline, error) : NULL;
     if (!pivot)
         return EXIT_FAULT;
+    const GPtrArray *lost = study->results->lost;
     if (pivot_cell_count(pivot) < 2) {
-        (void)FAIL(error, "compare takes two groups or more, as in: compare before=old/ after=new/");
+        if (refuse_lost(lost->len ? lost->pdata[0] : NULL, "there is nothing to compare", error))
+            (void)FAIL(error, "compare takes two groups or more, as in: compare before=old/ after=new/");
         return EXIT_FAULT;
     }
     if (!gating_check_cells(&gating, options, pivot, error))

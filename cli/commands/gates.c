@@ -11,6 +11,7 @@ static void plan_metric(Options *options, const Gate *gate) {
 }
 
 bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error) {
+    gating_clear(gating);
     GArray *gates = gating->gates = g_array_new(false, true, sizeof(Gate));
     g_array_set_clear_func(gates, gate_clear);
     g_ptr_array_set_size(options->plan.query.extra, 0);
@@ -28,6 +29,17 @@ bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **
     return true;
 }
 
+bool gating_take_as_changes(Gating *gating, GError **error) {
+    for (size_t i = 0; i < gating->gates->len; i++) {
+        Gate *gate = &g_array_index(gating->gates, Gate, i), old = *gate;
+        bool read = gate_parse(old.text, old.must_hold, true, gate, error);
+        gate_clear(&old);
+        if (!read)
+            return false;
+    }
+    return true;
+}
+
 void gating_clear(Gating *gating) {
     g_clear_pointer(&gating->gates, g_array_unref);
     g_clear_pointer(&gating->results.checks, g_array_unref);
@@ -37,7 +49,7 @@ void gating_clear(Gating *gating) {
 static bool take_checks(Gating *gating, GArray *checks, const Options *options, const Pivot *pivot) {
     gating->results.checks = checks;
     if (options->flags.fail_on_odd)
-        gating->results.odd = odd_check(pivot->results->cells);
+        gating->results.odd = odd_check(pivot->results);
     return checks != NULL;
 }
 
@@ -72,8 +84,11 @@ void gating_warn(const Gating *gating, Warnings *warnings) {
 static int odd_status(const OddCheck *check, GError **error) {
     FOR_EACH (Row, row, check->odd)
         fprintf(stderr, "bwlens: gate: %s is odd\n", row->name);
-    if (!check->scarce)
-        return check->odd->len ? EXIT_GATE : EXIT_DONE;
+    g_autofree char *lost = shortfall_describe(&check->shortfall);
+    if (*lost)
+        fprintf(stderr, "bwlens: gate: %s\n", lost);
+    if (!check->scarce || *lost)
+        return odd_result(check) == GATE_FAIL ? EXIT_GATE : EXIT_DONE;
     OddCheck scarcity = {.odd = &(GPtrArray){0}, .scarce = check->scarce, .scarce_runs = check->scarce_runs};
     g_autofree char *sentence = odd_sentence(&scarcity);
     (void)FAIL(error, "%s", sentence);

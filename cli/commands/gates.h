@@ -13,6 +13,8 @@ typedef struct {
 // Reads the flags, and adds the gates' metrics to the plan. With `with_baseline`, a percentage is a change.
 // `gating` must be zeroed; clear it whether this fails or not.
 bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error);
+// Makes each percentage a change, once the logs have shown themselves to be a history.
+bool gating_take_as_changes(Gating *gating, GError **error);
 void gating_clear(Gating *gating);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gating, gating_clear)
 

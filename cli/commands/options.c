@@ -2,7 +2,6 @@
 
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
-#include "stats/experiment/failures.h"
 
 int options_pick(const char *flag, const char *text, const char *choices, GError **error) {
     g_auto(GStrv) names = g_strsplit(choices, "|", -1);
@@ -122,15 +121,18 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     Selection *selection = &plan->load.selection;
     selection->arguments = logs;
     selection->grouping = groupings[view];
-    // "runs out/threads=*/run.csv" pools its logs, unless a flag shows that factors are meant.
-    selection->typed_folders = view >= VIEW_CELLS || plan->where || selection->pooled || plan->load.join ||
-                               mapping->x || mapping->baseline || mapping->panel || mapping->series;
+    // Logs that are merged, or shown one by one, are not averaged, so there the folders count only on
+    // request.
+    selection->typed_folders = view >= VIEW_CELLS || (view != VIEW_EACH && !plan->load.merge) ||
+                               plan->where || selection->pooled || plan->load.join || mapping->x ||
+                               mapping->baseline || mapping->panel || mapping->series;
     // Labelled logs are drawn together, unless their groups are asked for.
     if (g_strcmp0(mapping->panel, FACTOR_GROUP) == 0 || g_strcmp0(mapping->series, FACTOR_GROUP) == 0)
         selection->grouping = GROUPS_AS_NEEDED;
     selection->pairs_by_name = options->extractors->len > 0;
     plan->load.regions_apart = lays_out(options, FACTOR_REGION);
     plan->load.in_waves = view == VIEW_CELLS;
+    plan->keeps_failed = view == VIEW_EACH;
     plan->by_phase = names_phase(options) || (view != VIEW_EACH && flags->marks);
     plan->odd_runs = view == VIEW_EACH ? ODD_UNSOUGHT : flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
     if (mapping->speedup)
@@ -144,11 +146,6 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     }
     progress_advance(0);
     g_autoptr(Study) study = study_open(plan, error);
-    const char *lost = study ? failures_lost(study->results->rows) : NULL;
-    if (lost && (flags->pass_if || flags->fail_if))
-        return FAIL_NULL(
-            error, "the gate cannot be judged: every run of %s failed; mend it, or leave it out with --where",
-            lost);
     if (study)
         warnings_copy(study->warnings, options->warnings);
     return g_steal_pointer(&study);

@@ -56,7 +56,8 @@ static bool wants_colour(void) {
 }
 
 bool warning_is_grave(const Warning *warning) {
-    return warning_is(warning, WARN_FAILED_RUNS) || warning_is(warning, WARN_IDENTICAL_LOGS);
+    return warning_is(warning, WARN_FAILED_RUNS) || warning_is(warning, WARN_INCOMPLETE_RUNS) ||
+           warning_is(warning, WARN_IDENTICAL_LOGS);
 }
 
 void add_grave_warnings(Document *document, const Warnings *warnings) {

@@ -1,7 +1,6 @@
 #include "cli/present/comparison.h"
 
 #include "cli/present/consensus.h"
-#include "stats/experiment/failures.h"
 
 // With more, a sentence for each would bury the table.
 #define MOST_GROUPS_TOLD 8
@@ -130,9 +129,11 @@ static void lay_out_group_answer(Document *document, const Pivot *pivot, const G
                    (duration == primary || pivot->results->query->names->len == 0);
     const Change *first = decides ? duration : primary, *second = decides ? primary : duration;
     g_autoptr(GString) opening = g_string_new("");
-    if (failures_among(group->rows) || failures_among(baseline->rows))
-        g_string_printf(opening, "%s against %s, in the runs that did not fail: ", group->title,
-                        baseline->title);
+    Shortfall shortfall = group->shortfall;
+    shortfall_join(&shortfall, &baseline->shortfall);
+    g_autofree char *lost = shortfall_describe(&shortfall);
+    if (*lost)
+        g_string_printf(opening, "%s against %s, where %s: ", group->title, baseline->title, lost);
     else if (decides)
         g_string_printf(opening, "%s is %s than %s: ", group->title,
                         duration->contrast.ratio < 1 ? "faster" : "slower", baseline->title);
@@ -212,8 +213,10 @@ void lay_out_comparison(Document *document, const Pivot *pivot) {
     const GPtrArray *gated = pivot->results->query->gated;
     document_add(document, ELEMENT_NOTE, TONE_PLAIN,
                  "A change is a ratio of geometric means. p is %s on the logarithms of the runs' values, "
-                 "with Holm's correction across metrics%s; the intervals are not adjusted.",
+                 "with Holm's correction over %s%s; the intervals are not adjusted.",
                  pivot_has_pairs(pivot) ? "a paired t test's" : "Welch's",
+                 pivot->results->query->names->len > 1 ? "all groups and the metrics named"
+                                                       : "a metric's groups",
                  gated && gated->len ? " (for gated ones, across all that the gates test)" : "");
 }
 
@@ -248,9 +251,10 @@ static json_t *json_of_group(const Pivot *pivot, size_t index) {
         if (gated && query_needs(pivot->results->query, gated->name))
             json_object_set_new(metrics, gated->name, json_of_aggregate(gated));
     }
-    return json_pack("{so so so sI}", "name", json_of_text(group->name), "verdict",
-                     json_of_consensus(group, pivot->baselines[index]), "metrics", metrics, "failed_runs",
-                     (json_int_t)failures_among(group->rows));
+    json_t *result = json_pack("{so so so}", "name", json_of_text(group->name), "verdict",
+                               json_of_consensus(group, pivot->baselines[index]), "metrics", metrics);
+    json_add_shortfall(result, &group->shortfall);
+    return result;
 }
 
 json_t *json_of_comparison(const Pivot *pivot) {

@@ -145,7 +145,8 @@ static GPtrArray *notes_on(const Analysis *analysis, const Metric *metric) {
         SAY(notes, "%s", track->timing);
     if (metric->timed && metric->measured < 0.9999 * run_seconds(analysis->run))
         SAY(notes,
-            "Every counter has a value for only %.7g s of the run's %.7g s, and only that time is used.",
+            "Every counter has a value for only %.7g s of the run's %.7g s, and only that time is used. A "
+            "total is scaled to the whole.",
             metric->measured, run_seconds(analysis->run));
     FOR_EACH (Term, counter, metric->counters) {
         double share = counted_share(counter, 0, track_length(term_event(counter)->track));

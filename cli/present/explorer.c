@@ -41,7 +41,7 @@ static json_t *json_of_run(const Study *study, const Cell *cell, size_t index, s
                             json_pack("[ff]", to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
                                       to_seconds(warp_to_run(&oddness->warp, oddness->shape.to))));
     // In seconds since 1970 on the run's own wall clock, apart so that no digit is lost.
-    if (run->zone)
+    if (run->zone && run->resumptions->len == 0)
         json_object_set_new(entry, "clock",
                             json_pack("[If]",
                                       (json_int_t)run->start / SECOND + zone_offset_at(run->zone, run->start),

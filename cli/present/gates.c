@@ -76,17 +76,29 @@ static void add_way_to_decide(GString *text, const GateCheck *check) {
         g_string_append(text, ". simulated.instructions, from 'record --diagnose', hardly varies at all");
 }
 
+static char *shortfall_sentence(const GateCheck *check) {
+    const Loss *example = check->shortfall.example;
+    GString *text = g_string_new("");
+    g_string_printf(text, "the gate on %s cannot pass%s%s, since ", check->gate->metric,
+                    *check->cell->name ? " for " : "", check->cell->name);
+    g_autofree char *lost = shortfall_describe(&check->shortfall);
+    if (example)
+        g_string_append_printf(text, "%s (%s %s); mend the cause, and collect the runs again", lost,
+                               example->name, example->cause);
+    else
+        g_string_append_printf(text, "%zu of the runs that it needs %s that metric; check their logs",
+                               check->lacking, check->lacking == 1 ? "lacks" : "lack");
+    return g_string_free(text, false);
+}
+
 char *gate_sentence(const GateCheck *check) {
     const Gate *gate = check->gate;
     if (check->identical)
         return g_strdup_printf(
             "the gate on %s cannot pass, since %s has the same logs as its baseline; check the paths",
             gate->metric, check->cell->name);
-    if (check->failed_runs && check->result != GATE_FAIL)
-        return g_strdup_printf("the gate on %s cannot pass%s%s, since %zu of the runs that it needs failed; "
-                               "mend the command, and record again",
-                               gate->metric, *check->cell->name ? " for " : "", check->cell->name,
-                               check->failed_runs);
+    if (gate_is_barred(check) && check->result != GATE_FAIL)
+        return shortfall_sentence(check);
     if (isnan(check->low))
         return gate_obstacle(check);
     GString *text = g_string_new("");
@@ -103,7 +115,7 @@ char *gate_sentence(const GateCheck *check) {
 }
 
 GateResult odd_result(const OddCheck *check) {
-    if (check->odd->len)
+    if (check->odd->len || check->shortfall.example)
         return GATE_FAIL;
     return check->scarce ? GATE_INCONCLUSIVE : GATE_PASS;
 }
@@ -115,6 +127,8 @@ char *odd_sentence(const OddCheck *check) {
     g_autofree char *list = text_join_briefly(names);
     if (names->len)
         return g_strdup_printf("%s %s odd", list, names->len == 1 ? "is" : "are");
+    if (check->shortfall.example)
+        return shortfall_describe(&check->shortfall);
     if (check->scarce)
         return g_strdup_printf(
             "--fail-on-odd cannot be judged: it takes at least 3 runs that give %s, and there are "

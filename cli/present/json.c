@@ -66,3 +66,9 @@ json_t *json_of_peak(const Peak *peak) {
     return json_pack("{sf sb so}", "value", peak->rate, "theoretical", peak->theoretical, "source",
                      json_of_text(peak->source));
 }
+
+void json_add_shortfall(json_t *object, const Shortfall *shortfall) {
+    static const char *const keys[LOSS_KINDS] = {"failed_runs", "missing_runs", "partial_runs"};
+    for (LossKind kind = 0; kind < LOSS_KINDS; kind++)
+        json_object_set_new(object, keys[kind], json_integer((json_int_t)shortfall->runs[kind]));
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/experiment/cell.h"
+#include "stats/experiment/shortfall.h"
 
 #include <jansson.h>
 
@@ -17,3 +18,5 @@ json_t *json_of_aggregates(const Cell *cell);
 json_t *json_of_peak(const Peak *peak);
 // The base unit that stands for one meant for people: "%" is "1".
 const char *base_unit(const char *unit);
+
+void json_add_shortfall(json_t *object, const Shortfall *shortfall);

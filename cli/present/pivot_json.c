@@ -1,7 +1,6 @@
 #include "cli/present/pivot_json.h"
 
 #include "cli/present/consensus.h"
-#include "stats/experiment/failures.h"
 
 static json_t *json_of_factors(const Results *results) {
     json_t *factors = json_array();
@@ -43,7 +42,7 @@ static json_t *json_of_cells(const Pivot *pivot, const double *shares) {
                 json_array_append_new(odd, json_of_text(cell_row(cell, i)->name));
         json_t *entry = json_pack("{so so so}", "levels", json_of_levels(cell->levels), "metrics", metrics,
                                   "odd_runs", odd);
-        json_object_set_new(entry, "failed_runs", json_integer((json_int_t)failures_among(cell->rows)));
+        json_add_shortfall(entry, &cell->shortfall);
         if (pivot->results->query->verdicts != VERDICTS_NONE)
             json_object_set_new(entry, "verdict", json_of_consensus(cell, pivot->baselines[c]));
         json_array_append_new(cells, entry);

@@ -203,8 +203,10 @@ static void write_key(const Layout *layout, Table *table, size_t fewest, size_t 
     if (layout->pivot->baseline && most >= 2)
         g_string_append_printf(key,
                                " Ratios are of geometric means, with unadjusted 95%% intervals; * marks p < "
-                               "0.05 (%s test on logarithms, with Holm's correction over a metric's cells).",
-                               pivot_has_pairs(layout->pivot) ? "a paired t" : "Welch's");
+                               "0.05 (%s test on logarithms, with Holm's correction over %s).",
+                               pivot_has_pairs(layout->pivot) ? "a paired t" : "Welch's",
+                               layout->pivot->results->query->names->len > 1 ? "all cells and metrics"
+                                                                             : "a metric's cells");
     if (layout->odd)
         g_string_append(key, " † An odd run is included.");
     if (warnings_have(layout->pivot->warnings, WARN_DROPPED_ODD))

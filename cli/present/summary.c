@@ -5,6 +5,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
 #include "plot/charts/over_time.h"
 #include "stats/math/spread.h"
 
@@ -183,10 +184,9 @@ static void lay_out_phases(Document *document, const Summary *summary) {
         table_range(table, to_seconds(phase->start), to_seconds(phase->end),
                     phrase("%.*f to %.*f %s", own_decimals, to_seconds(phase->start) / unit.divisor,
                            own_decimals, to_seconds(phase->end) / unit.divisor, unit.unit.text));
-        table_text(table,
-                   run->zone
-                       ? stamp_time_of_day(run->start + phase->start + half_digit, run->zone, decimals).text
-                       : "");
+        Nanos utc = 0;
+        bool has_clock = run_wall_time(run, phase->start, &utc);
+        table_text(table, has_clock ? stamp_time_of_day(utc + half_digit, run->zone, decimals).text : "");
         table_quantity(table, has_own_column ? NAN : phase->mean, shape ? shape->unit : "1");
         table_number(table, phase->mean, (Phrase){""});
         table_quantity(table, metric_mean(analysis_metric(analysis, "bandwidth"), phase->start, phase->end),

@@ -2,6 +2,7 @@
 
 #include "cli/present/verdict.h"
 #include "ingest/base/stamp.h"
+#include "ingest/model/wall_clock.h"
 #include "stats/math/spread.h"
 
 static json_t *json_of_metrics(const Analysis *analysis) {
@@ -41,7 +42,8 @@ static json_t *json_of_time(const Run *run, Nanos time) {
 }
 
 static json_t *json_of_stamp(const Run *run, Nanos time) {
-    return json_of_text(run->zone ? stamp_iso(run->start + time, run->zone).text : NULL);
+    Nanos utc = 0;
+    return json_of_text(run_wall_time(run, time, &utc) ? stamp_iso(utc, run->zone).text : NULL);
 }
 
 static json_t *json_of_phases(const Summary *summary) {

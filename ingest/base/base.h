@@ -41,8 +41,20 @@ static inline Nanos to_nanos(double seconds) {
          ((item) = *item##_cursor);                                                                          \
          item##_cursor++)
 
-typedef enum { FAULT_INPUT, FAULT_NOT_A_LOG, FAULT_DAMAGED, FAULT_MISSING_NAME, FAULT_LAYOUT } Fault;
+typedef enum {
+    FAULT_INPUT,
+    FAULT_NOT_A_LOG,
+    FAULT_EMPTY_LOG,
+    FAULT_DAMAGED,
+    FAULT_MISSING_NAME,
+    FAULT_LAYOUT
+} Fault;
 #define BWLENS_ERROR g_quark_from_static_string("bwlens")
+
+// Whether a file was passed over for holding no counts, and not for a fault in them.
+static inline bool fault_is_no_log(const GError *error) {
+    return error->code == FAULT_NOT_A_LOG || error->code == FAULT_EMPTY_LOG;
+}
 
 // Sets `error` to one line, "cause; what to do". Always false, so that a caller can return it.
 #define FAIL(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_INPUT, __VA_ARGS__), false)

@@ -42,7 +42,7 @@
     ROW(WARN_INCONSISTENT, "inconsistent", false) \
     ROW(WARN_HYBRID_CPU, "hybrid-cpu", false) \
     ROW(WARN_ASSUMED_SCOPE, "assumed-scope", false) \
-    ROW(WARN_NESTED_CGROUPS, "nested-cgroups", false) \
+    ROW(WARN_SCALED_TOTAL, "scaled-total", false) \
     ROW(WARN_NO_SUCH_SCOPE, "no-such-scope", false) \
     ROW(WARN_MISSING_METRIC, "missing-metric", false) \
     ROW(WARN_SIMULATED, "simulated", false) \
@@ -79,6 +79,7 @@
     ROW(WARN_FIXED_TIME, "fixed-time", false) \
     ROW(WARN_NOT_RECORDED, "not-recorded", false) \
     ROW(WARN_FAILED_RUNS, "failed-runs", false) \
+    ROW(WARN_INCOMPLETE_RUNS, "incomplete-runs", false) \
     ROW(WARN_BUSY_MACHINE, "busy-machine", false) \
     ROW(WARN_NOT_SIMULATED, "not-simulated", false) \
     ROW(WARN_NOT_NARROW, "not-narrow", false) \

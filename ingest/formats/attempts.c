@@ -93,14 +93,13 @@ static void add_attempt(ImportAttempt *primary, ImportAttempt *other) {
 GPtrArray *attempts_join(const GArray *readings, GError **error) {
     ImportAttempt *primary = strongest(readings, true), *first = strongest(readings, false);
     // A program's own table is no stand-in for a tool's log that is at fault.
-    if (!primary ||
-        (primary->claim.evidence < first->claim.evidence && first->error->code != FAULT_NOT_A_LOG)) {
+    if (!primary || (primary->claim.evidence < first->claim.evidence && !fault_is_no_log(first->error))) {
         g_propagate_error(error, g_steal_pointer(&first->error));
         return NULL;
     }
     for (size_t i = 0; i < readings->len; i++) {
         ImportAttempt *other = &g_array_index(readings, ImportAttempt, i);
-        bool mere_mention = other->error && other->error->code == FAULT_NOT_A_LOG;
+        bool mere_mention = other->error && fault_is_no_log(other->error);
         if (other != primary && other->claim.evidence >= EVIDENCE_WORDS && !mere_mention)
             add_attempt(primary, other);
     }

@@ -57,8 +57,13 @@ static const char *after_pid(const char *line) {
     return rest ? text_after(rest, "==") : NULL;
 }
 
+// People take the "==PID==" off when they quote a summary.
+static const char *printed_part(const char *line) {
+    return after_pid(line) ? after_pid(line) : text_skip_blanks(line);
+}
+
 static bool begins_summary(const char *text) {
-    const char *rest = text ? text_after(text, "I") : NULL;
+    const char *rest = text_after(text, "I");
     return rest && text_after(rest, "refs:");
 }
 
@@ -101,11 +106,11 @@ static void read_cachegrind(Import *import) {
     Reader reader = {.import = import, .instruction_misses = NAN};
     import->is_own = is_detail;
     while (import_next_pasted(import)) {
-        const char *line = import->line.text, *printed = after_pid(line), *rest = NULL;
-        if ((rest = printed ? text_after(printed, "Command:") : text_after(line, "cmd:"))) {
+        const char *line = import->line.text, *printed = printed_part(line), *rest = NULL;
+        if ((rest = after_pid(line) ? text_after(printed, "Command:") : text_after(line, "cmd:"))) {
             g_free(reader.command);
             reader.command = text_printable(rest);
-        } else if (printed) {
+        } else if (strstr(printed, " refs:") || strstr(printed, " misses:")) {
             if (begins_summary(printed))
                 begin_run(&reader);
             import_note_cut_number(import);
@@ -125,7 +130,7 @@ static void read_cachegrind(Import *import) {
 
 static Evidence recognise_cachegrind(const char *line) {
     const char *first = g_str_has_prefix(line, "events:") ? text_after(line, "events:") : NULL;
-    return evidence_if((first && g_str_has_prefix(first, "Ir")) || begins_summary(after_pid(line)));
+    return evidence_if((first && g_str_has_prefix(first, "Ir")) || begins_summary(printed_part(line)));
 }
 
 const Format cachegrind_format = {"cachegrind", recognise_cachegrind, read_cachegrind,

@@ -2,6 +2,7 @@
 
 #include "ingest/base/text.h"
 #include "ingest/formats/attempts.h"
+#include "ingest/read/endings.h"
 
 #define MAX_PREAMBLE_BYTES ((uint64_t)256 << 20)
 
@@ -21,7 +22,9 @@ static void refuse(Import *import, Preamble seen) {
                 "with --encoding";
     else if (seen.benchmark)
         cause = "this is a benchmark's report, not a counter log; give it to --peak";
-    g_set_error(&import->error, BWLENS_ERROR, FAULT_NOT_A_LOG, "%s: %s", import->path, cause);
+    bool lost_run = !seen.text || import->endings->len > 0;
+    g_set_error(&import->error, BWLENS_ERROR, lost_run ? FAULT_EMPTY_LOG : FAULT_NOT_A_LOG, "%s: %s",
+                import->path, cause);
 }
 
 // Reads up to the first line that a format claims: `wanted`, unless that is NULL.
@@ -75,7 +78,7 @@ static void explain_emptiness(Import *import) {
     FOR_EACH (Warning, warning, import->run->warnings)
         if (!reason && warning_is_strict(warning))
             reason = warning_message(warning);
-    g_set_error(&import->error, BWLENS_ERROR, FAULT_NOT_A_LOG,
+    g_set_error(&import->error, BWLENS_ERROR, FAULT_EMPTY_LOG,
                 "%s: this %s log has no readable rows%s%s%s; check that the tool ran to its first sample",
                 import->path, import->format->name, reason ? " (" : "", reason ? reason : "",
                 reason ? ")" : "");
@@ -93,6 +96,7 @@ static void read_as(Import *import, const Format *format) {
                     "compressed file, compress them too, as with 'gzip -c ROWS >> FILE'",
                     lines_stray_bytes(import->lines));
     GPtrArray *runs = import->runs;
+    endings_apply(import->endings, runs);
     if (runs->len)
         warnings_copy(((Run *)runs->pdata[runs->len - 1])->warnings, import->run->warnings);
     else if (!import->error)
@@ -108,6 +112,8 @@ static GPtrArray *read_once(const char *path, const ReadOptions *options, GArray
         return NULL;
     g_autoptr(GPtrArray) runs = run_list_new();
     Import import = import_begin(path, lines, options, runs);
+    g_autoptr(GArray) endings = endings_new();
+    import.endings = endings;
     import.matches = matches;
     import.lines_searched = wanted ? SIZE_MAX : 0;
     Claim claim = options->format ? (Claim){format_named(options->format), EVIDENCE_SIGNATURE}
@@ -167,7 +173,7 @@ static const char *format_in_encoding(const char *path, const ReadOptions *optio
     const Format *found = NULL;
     for (size_t i = 0; i < readings->len; i++) {
         Claim claim = g_array_index(readings, ImportAttempt, i).claim;
-        if (i == 0 ? runs || failure->code != FAULT_NOT_A_LOG || claim.format == &pqos_format
+        if (i == 0 ? runs || !fault_is_no_log(failure) || claim.format == &pqos_format
                    : claim.evidence >= EVIDENCE_WORDS)
             found = !found || found == &native_format ? claim.format : found;
     }

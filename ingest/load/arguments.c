@@ -114,6 +114,8 @@ static void enter_folder(GPtrArray *files, const char *folder, const Levels *lev
     g_autoptr(GPtrArray) names = names_in(folder);
     g_autoptr(GPtrArray) loose = g_ptr_array_new();
     bool has_levels = false;
+    if (names->len == 0 && levels->list->len)
+        add_file(files, folder, levels, wildcards)->vacant = true;
     FOR_EACH (char, name, names) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
@@ -132,6 +134,56 @@ static void enter_folder(GPtrArray *files, const char *folder, const Levels *lev
     }
     FOR_EACH (LogFile, file, loose)
         file->beside_levels = has_levels;
+}
+
+char *name_without_numbers(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    GString *shape = g_string_new("");
+    for (const char *at = name; *at; at++)
+        if (!g_ascii_isdigit(*at) || !g_ascii_isdigit(at[1]))
+            g_string_append_c(shape, g_ascii_isdigit(*at) ? '#' : *at);
+    return g_string_free(shape, false);
+}
+
+// What a pattern says of folders, up to the last that has a {name}; NULL if none has.
+static char *folders_of_pattern(const char *text) {
+    const char *name = strrchr(text, '/');
+    const char *field = name ? memrchr(text, '}', (size_t)(name - text)) : NULL;
+    return field ? g_strndup(text, (size_t)(strchr(field, '/') - text)) : NULL;
+}
+
+static bool is_empty_or_recording(const char *folder) {
+    g_autoptr(GPtrArray) names = names_in(folder);
+    g_autofree char *note = recorded_file(folder, RECORDING_NOTE);
+    return names->len == 0 || note != NULL;
+}
+
+// In 'ci/{build}/*.csv', a build whose folder has no log is a lost build. A folder of figures is not.
+static void add_vacant_folders(GPtrArray *files, const char *text) {
+    g_autofree char *above = folders_of_pattern(text);
+    g_autoptr(Pattern) pattern = above ? pattern_new(above) : NULL;
+    glob_t found = {0};
+    if (!pattern || glob(pattern->glob, GLOB_ONLYDIR, NULL, &found) != 0)
+        return;
+    g_autoptr(GHashTable) filled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (LogFile, file, files)
+        for (const char *slash = strchr(file->path, '/'); slash; slash = strchr(slash + 1, '/'))
+            g_hash_table_add(filled, g_strndup(file->path, (size_t)(slash - file->path)));
+    for (char **folder = found.gl_pathv; *folder; folder++)
+        if (g_hash_table_contains(filled, *folder))
+            g_hash_table_add(shapes, name_without_numbers(*folder));
+    for (char **folder = found.gl_pathv; *folder; folder++) {
+        if (g_hash_table_contains(filled, *folder) || !g_file_test(*folder, G_FILE_TEST_IS_DIR))
+            continue;
+        g_autofree char *shape = name_without_numbers(*folder);
+        g_autoptr(Levels) levels = levels_new();
+        g_autoptr(GPtrArray) wildcards = g_ptr_array_new_with_free_func(g_free);
+        if ((g_hash_table_contains(shapes, shape) || is_empty_or_recording(*folder)) &&
+            pattern_match(pattern, *folder, levels, wildcards))
+            add_file(files, *folder, levels, wildcards)->vacant = true;
+    }
+    globfree(&found);
 }
 
 static void follow_pattern(GPtrArray *files, const char *text, Warnings *warnings) {
@@ -159,6 +211,8 @@ static void follow_pattern(GPtrArray *files, const char *text, Warnings *warning
         }
     }
     globfree(&found);
+    if (files->len)
+        add_vacant_folders(files, text);
 }
 
 static GPtrArray *find_files(const char *text, Warnings *warnings) {
@@ -171,6 +225,11 @@ static GPtrArray *find_files(const char *text, Warnings *warnings) {
         enter_folder(files, text, no_levels, none, 0, warnings);
     else
         add_file(files, text, no_levels, none)->listed = false;
+    bool all_vacant = true;
+    FOR_EACH (LogFile, file, files)
+        all_vacant &= file->vacant;
+    if (all_vacant)
+        g_ptr_array_set_size(files, 0);
     drop_backups(files, warnings);
     attach_outputs(files);
     return files;

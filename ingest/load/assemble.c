@@ -116,7 +116,7 @@ static GArray *sides_of(const GPtrArray *files) {
 // A folder may hold notes and figures beside its logs.
 static bool check_files(const Side *side, bool is_text, Warnings *warnings, GError **error) {
     FOR_EACH (ReadFile, read, side->files) {
-        if (read->error && (read->error->code != FAULT_NOT_A_LOG || !(is_text || read->file->listed))) {
+        if (read->error && (!fault_is_no_log(read->error) || !(is_text || read->file->listed))) {
             g_propagate_error(error, g_steal_pointer(&read->error));
             return false;
         }

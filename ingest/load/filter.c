@@ -8,8 +8,9 @@ typedef struct {
     double limit;     // for < and >
     GHashTable *seen; // every level that was offered
     bool waived;
-    bool versions;  // two levels such as 1.1 and 1.10 were offered
-    bool misjudged; // before that, a level was judged as a decimal that fares otherwise as a version
+    Spellings spellings; // of the levels that were offered
+    bool misjudged; // before they showed versions, a level was judged as a decimal that fares otherwise as a
+                    // version
 } Condition;
 
 struct Filter {
@@ -99,30 +100,26 @@ static bool holds(const Condition *condition, const char *level) {
         return (place_in(condition, level) >= 0) == (*condition->sign == '=');
     if (!level_number(level, &number))
         return false;
-    if (condition->versions)
+    if (spellings_are_versions(&condition->spellings))
         return holds_as_version(condition, level);
     return order_holds(condition, (number > condition->limit) - (number < condition->limit));
 }
 
-static void offer_level(Condition *condition, const char *level) {
-    double number = 0;
-    if (!g_hash_table_add(condition->seen, g_strdup(level)) || !is_range(condition) || !strchr(level, '.') ||
-        !level_number(level, &number))
-        return;
-    g_autofree char *padded = g_strconcat(level, "0", NULL);
-    g_autofree char *trimmed = g_strndup(level, strlen(level) - 1);
-    condition->versions |= g_hash_table_contains(condition->seen, padded) ||
-                           (g_str_has_suffix(level, "0") && g_hash_table_contains(condition->seen, trimmed));
-    condition->misjudged |=
-        !condition->versions && holds(condition, level) != holds_as_version(condition, level);
+void filter_offer(Filter *filter, const Levels *levels) {
+    FOR_EACH (Condition, condition, filter->conditions) {
+        const char *level = levels_get(levels, condition->factor);
+        if (level && g_hash_table_add(condition->seen, g_strdup(level)))
+            spellings_add(&condition->spellings, level);
+    }
 }
 
 bool filter_admits(Filter *filter, const Levels *levels, bool complete) {
     bool admitted = true;
+    filter_offer(filter, levels);
     FOR_EACH (Condition, condition, filter->conditions) {
         const char *level = levels_get(levels, condition->factor);
-        if (level)
-            offer_level(condition, level);
+        if (level && is_range(condition) && strchr(level, '.') && g_ascii_isdigit(*level))
+            condition->misjudged |= holds(condition, level) != holds_as_version(condition, level);
         admitted &=
             level ? holds(condition, level) : !complete || condition->waived || *condition->sign == '!';
     }
@@ -194,7 +191,7 @@ static bool check_condition(const Filter *filter, const Condition *condition, GE
         return refuse_factor("--where", condition->factor, filter->factors, error);
     const char *unknown = unknown_level(condition, levels);
     g_autofree char *list = text_join_briefly(levels);
-    if (condition->versions && condition->misjudged)
+    if (spellings_are_versions(&condition->spellings) && condition->misjudged)
         return FAIL(error,
                     "--where: the levels of %s may be versions or decimals, and %s%s chooses differently for "
                     "each; list the levels that you want from %s, as in %s=A,B",

@@ -9,6 +9,8 @@ typedef struct Filter Filter;
 Filter *filter_new(char **conditions, GError **error);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
+// Makes these levels known, without judging them.
+void filter_offer(Filter *filter, const Levels *levels);
 // Unless the levels are `complete`, a factor that they lack may yet come, and excludes nothing.
 bool filter_admits(Filter *filter, const Levels *levels, bool complete);
 // Whether a list of levels leaves out this region. It changes nothing, so any thread may ask.

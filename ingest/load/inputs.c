@@ -14,6 +14,7 @@ void inputs_free(Inputs *inputs) {
     g_ptr_array_unref(inputs->inputs);
     g_ptr_array_unref(inputs->arguments);
     g_ptr_array_unref(inputs->files);
+    g_ptr_array_unref(inputs->losses);
     g_free(inputs);
 }
 
@@ -39,6 +40,28 @@ static void add_typed_folders(LogFile *file, const char *part) {
     file->levels = g_steal_pointer(&levels);
 }
 
+static void add_missing(Inputs *inputs, const LogFile *file, const char *cause) {
+    Loss *loss = loss_add(inputs->losses, LOSS_MISSING, file->path, cause, file->levels);
+    loss->argument = inputs->arguments->len - 1;
+}
+
+// A new array of those that --where keeps, which borrows them.
+static GPtrArray *choose_files(Inputs *inputs, const GPtrArray *files, Filter *filter) {
+    GPtrArray *kept = g_ptr_array_new();
+    // Whether 1.9 is a version or a decimal shows only beside the other levels.
+    FOR_EACH (LogFile, file, files)
+        filter_offer(filter, file->levels);
+    FOR_EACH (LogFile, file, files) {
+        if (!filter_admits(filter, file->levels, false))
+            continue;
+        if (file->vacant)
+            add_missing(inputs, file, "holds no logs");
+        else
+            g_ptr_array_add(kept, file);
+    }
+    return kept;
+}
+
 static bool add_argument(Inputs *inputs, const char *text, const Selection *selection, Filter *filter,
                          Warnings *warnings, GError **error) {
     Argument *argument = g_new0(Argument, 1);
@@ -47,19 +70,22 @@ static bool add_argument(Inputs *inputs, const char *text, const Selection *sele
     g_auto(GStrv) parts = argument_split_parts(argument->text);
     g_autoptr(GPtrArray) sides = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (char **part = parts; *part; part++) {
-        GPtrArray *files = argument_files(*part, warnings, error), *kept = files ? g_ptr_array_new() : NULL;
+        GPtrArray *files = argument_files(*part, warnings, error);
         if (!files)
             return false;
-        FOR_EACH (LogFile, file, files) {
+        FOR_EACH (LogFile, file, files)
             if (selection->typed_folders)
                 add_typed_folders(file, *part);
-            if (filter_admits(filter, file->levels, false))
-                g_ptr_array_add(kept, file);
-        }
-        g_ptr_array_add(sides, kept);
+        g_ptr_array_add(sides, choose_files(inputs, files, filter));
         g_ptr_array_add(inputs->files, files);
     }
-    GPtrArray *paired = pair_files(sides, selection->pairs_by_name, warnings);
+    g_autoptr(GPtrArray) lone = g_ptr_array_new();
+    GPtrArray *paired = pair_files(sides, selection->pairs_by_name, lone);
+    FOR_EACH (LogFile, file, lone) {
+        warnings_add(warnings, WARN_NO_PARTNER,
+                     "%s has no partner on the other side of the '+', and is left out", file->path);
+        add_missing(inputs, file, "has no partner on the other side of the '+'");
+    }
     FOR_EACH (Input, input, paired)
         input->argument = inputs->arguments->len - 1;
     bool unpaired = paired->len == 0 && ((GPtrArray *)sides->pdata[0])->len &&
@@ -94,12 +120,17 @@ static void name_groups(Inputs *inputs, Grouping grouping) {
     g_autoptr(GHashTable) names = names_of_paths(paths);
     bool all = inputs->arguments->len > 1 &&
                (grouping == GROUPS_BY_ARGUMENT || (grouping == GROUPS_AS_NEEDED && needs_groups(inputs)));
-    FOR_EACH (Input, input, inputs->inputs) {
-        const Argument *argument = inputs->arguments->pdata[input->argument];
-        if (argument->label || all)
-            levels_set(input->levels, FACTOR_GROUP,
-                       argument->label ? argument->label : g_hash_table_lookup(names, argument->text));
+    g_autoptr(GPtrArray) groups = g_ptr_array_new(); // by argument; NULL where it is none
+    FOR_EACH (Argument, argument, inputs->arguments) {
+        char *name = all ? g_hash_table_lookup(names, argument->text) : NULL;
+        g_ptr_array_add(groups, argument->label ? argument->label : name);
     }
+    FOR_EACH (Input, input, inputs->inputs)
+        if (groups->pdata[input->argument])
+            levels_set(input->levels, FACTOR_GROUP, groups->pdata[input->argument]);
+    FOR_EACH (Loss, loss, inputs->losses)
+        if (groups->pdata[loss->argument])
+            levels_set(loss->levels, FACTOR_GROUP, groups->pdata[loss->argument]);
 }
 
 // A factor that only some paths give may stand in the text of the others, so it cannot part batches.
@@ -126,14 +157,41 @@ static void number_batches(Inputs *inputs, const Selection *selection) {
     }
 }
 
+// Beside 500k, 1M is a million. A formula sees only its own run, so each level is told.
+static void note_thousands(Inputs *inputs) {
+    g_autoptr(GHashTable) by_factor =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    FOR_EACH (Input, input, inputs->inputs) {
+        FOR_EACH (FactorLevel, entry, input->levels->list) {
+            GPtrArray *entries = g_hash_table_lookup(by_factor, entry->factor);
+            if (!entries)
+                g_hash_table_insert(by_factor, entry->factor, entries = g_ptr_array_new());
+            g_ptr_array_add(entries, entry);
+        }
+    }
+    g_autoptr(GList) factors = g_hash_table_get_values(by_factor);
+    for (GList *factor = factors; factor; factor = factor->next) {
+        const GPtrArray *entries = factor->data;
+        Spellings spellings = {0};
+        FOR_EACH (FactorLevel, entry, entries)
+            spellings_add(&spellings, entry->level);
+        FOR_EACH (FactorLevel, entry, entries)
+            entry->in_thousands = spellings_count_thousands(&spellings);
+    }
+}
+
 Inputs *inputs_find(const Selection *selection, Filter *filter, Warnings *warnings, GError **error) {
     g_autoptr(Inputs) inputs = g_new(Inputs, 1);
     *inputs = (Inputs){g_ptr_array_new_with_free_func(argument_free), input_list_new(),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+                       g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref), loss_list_new()};
     for (char **text = selection->arguments; *text; text++)
         if (!add_argument(inputs, *text, selection, filter, warnings, error))
             return NULL;
     name_groups(inputs, selection->grouping);
+    note_thousands(inputs);
+    for (guint i = inputs->losses->len; i-- > 0;)
+        if (!filter_admits(filter, ((Loss *)inputs->losses->pdata[i])->levels, false))
+            g_ptr_array_remove_index(inputs->losses, i);
     g_autoptr(GPtrArray) all = inputs->inputs;
     inputs->inputs = input_list_new();
     for (size_t i = 0; i < all->len; i++) {

@@ -3,6 +3,7 @@
 
 #include "ingest/load/filter.h"
 #include "ingest/load/pairing.h"
+#include "ingest/model/loss.h"
 
 // What the arguments are to each other. A label always gives the factor `group`.
 typedef enum {
@@ -28,7 +29,8 @@ typedef struct {
 typedef struct {
     GPtrArray *arguments;
     GPtrArray *inputs;
-    GPtrArray *files; // per side of each argument, an array that owns its LogFiles
+    GPtrArray *files;  // per side of each argument, an array that owns its LogFiles
+    GPtrArray *losses; // Loss: the folders without logs, and the files without a partner
 } Inputs;
 
 bool selection_pools(const Selection *selection, const char *factor);

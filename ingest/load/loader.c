@@ -31,7 +31,8 @@ Loader *loader_open(const LoadOptions *options, Filter *filter, Warnings *warnin
                      inputs,
                      .seen = copies_new(),
                      .overlaps = overlaps_new(),
-                     .recordings = recordings_new()};
+                     .recordings = recordings_new(),
+                     .losses = loss_finder_new(inputs->losses)};
     return g_memdup2(&loader, sizeof loader);
 }
 
@@ -41,6 +42,7 @@ void loader_free(Loader *loader) {
     g_hash_table_unref(loader->seen);
     g_array_unref(loader->overlaps);
     g_hash_table_unref(loader->recordings);
+    loss_finder_clear(&loader->losses);
     inputs_free(loader->inputs);
     g_free(loader);
 }
@@ -53,7 +55,7 @@ size_t loader_next_batch(const Loader *loader) {
 void loader_list_files(const Loader *loader, GPtrArray *paths) {
     FOR_EACH (GPtrArray, side, loader->inputs->files) {
         FOR_EACH (LogFile, file, side) {
-            if (!file->passed_over)
+            if (file->content <= CONTENT_LOG || file->searched)
                 g_ptr_array_add(paths, g_strdup(file->path));
             if (file->output)
                 g_ptr_array_add(paths, g_strdup(file->output));
@@ -129,13 +131,16 @@ static bool apply_start(const char *option, const GPtrArray *runs, GTimeZone *zo
 static bool name_and_start(Loader *loader, const GPtrArray *files, GError **error) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     FOR_EACH (ReadFile, read, files) {
-        if (read->error && read->error->code != FAULT_NOT_A_LOG) {
+        if (read->error && !fault_is_no_log(read->error)) {
             g_propagate_error(error, g_steal_pointer(&read->error));
             return false;
         }
+        read->file->content = CONTENT_LOG;
         if (read->runs)
             g_ptr_array_extend(runs, read->runs, NULL, NULL);
-        read->file->passed_over = !read->runs && read->input->parts->len == 1;
+        else
+            read->file->content = read->error->code == FAULT_EMPTY_LOG ? CONTENT_NONE : CONTENT_OTHER;
+        read->file->searched = read->input->parts->len > 1;
     }
     FOR_EACH (Run, run, runs)
         recordings_complete(loader->recordings, run, loader->inputs, loader->filter);
@@ -276,5 +281,9 @@ GPtrArray *loader_next(Loader *loader, GError **error) {
     GPtrArray *result = options->join ? join_runs(loader, kept, error) : g_steal_pointer(&kept);
     for (size_t i = 0; result && options->read.extractors && i < result->len; i++)
         matches_check(options->read.extractors, result->pdata[i]);
+    for (size_t i = 0; result && i < result->len; i++)
+        losses_from_run(&loader->losses, result->pdata[i]);
+    if (loader_next_batch(loader) == SIZE_MAX)
+        losses_from_inputs(&loader->losses, loader->inputs, loader->filter);
     return result;
 }

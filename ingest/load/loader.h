@@ -3,6 +3,7 @@
 
 #include "ingest/load/copies.h"
 #include "ingest/load/inputs.h"
+#include "ingest/load/losses.h"
 #include "ingest/load/overlaps.h"
 #include "ingest/load/recordings.h"
 #include "ingest/read/import.h"
@@ -26,6 +27,7 @@ typedef struct {
     Copies *seen;
     Overlaps *overlaps;
     Recordings *recordings;
+    LossFinder losses; // into those of `inputs`
 } Loader;
 
 // Finds the files, and opens none. Borrows its arguments; warnings that are of no one run go to `warnings`.

@@ -49,12 +49,20 @@ static void give_level(Run *run, void *const *matches, size_t count, const char 
     levels_set(run->levels, first->extractor->name, first->text);
 }
 
+static void note_unit_left_out(Run *run, const Match *match) {
+    g_autofree char *unit = match_unit_left_out(match);
+    g_autofree char *text = unit ? g_strconcat(match->extractor->name, "=", unit, NULL) : NULL;
+    if (text)
+        facts_add(run->facts, FACT_UNIT_AFTER, text);
+}
+
 static void give_value(Run *run, const Match *match, const char *path) {
     const char *unit = NULL;
     double number = match_number(match, path, run->warnings, &unit);
     Value *known = run_value(run, match->extractor->name);
     if (!known) {
         run_set_value(run, match->extractor->name, unit, number);
+        note_unit_left_out(run, match);
     } else if (!isnan(known->number) && known->number * unit_parse_as_printed(known->unit).scale !=
                                             number * unit_parse_as_printed(unit).scale) {
         warn_of_disagreement(run, match, path, "the run has no value");

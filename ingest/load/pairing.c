@@ -121,11 +121,6 @@ static void pair_repeats(const GPtrArray *inputs, const GPtrArray *files, bool b
         add_part(inputs->pdata[i], &files->pdata[serves_all ? 0 : i], 1);
 }
 
-static void warn_of_lone(const LogFile *file, Warnings *warnings) {
-    warnings_add(warnings, WARN_NO_PARTNER, "%s has no partner on the other side of the '+', and is left out",
-                 file->path);
-}
-
 static void pair_side(const GPtrArray *inputs, const GPtrArray *files, bool by_name) {
     if (inputs->len == 0 || files->len == 0)
         return;
@@ -146,7 +141,7 @@ static void pair_side(const GPtrArray *inputs, const GPtrArray *files, bool by_n
 }
 
 // Keeps the inputs that have this many parts.
-static GPtrArray *keep_paired(GPtrArray *inputs, size_t parts, const GPtrArray *files, Warnings *warnings) {
+static GPtrArray *keep_paired(GPtrArray *inputs, size_t parts, const GPtrArray *files, GPtrArray *lone) {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     GPtrArray *kept = input_list_new();
     for (size_t i = 0; i < inputs->len; i++) {
@@ -156,17 +151,17 @@ static GPtrArray *keep_paired(GPtrArray *inputs, size_t parts, const GPtrArray *
                 g_hash_table_add(taken, file);
             g_ptr_array_add(kept, g_steal_pointer(&inputs->pdata[i]));
         } else if (input->parts->len) {
-            warn_of_lone(first_file(input), warnings);
+            g_ptr_array_add(lone, (LogFile *)first_file(input));
         }
     }
     FOR_EACH (LogFile, file, files)
         if (!g_hash_table_contains(taken, file))
-            warn_of_lone(file, warnings);
+            g_ptr_array_add(lone, file);
     g_ptr_array_unref(inputs);
     return kept;
 }
 
-GPtrArray *pair_files(const GPtrArray *sides, bool by_name, Warnings *warnings) {
+GPtrArray *pair_files(const GPtrArray *sides, bool by_name, GPtrArray *lone) {
     GPtrArray *inputs = input_list_new();
     FOR_EACH (LogFile, file, (GPtrArray *)sides->pdata[0]) {
         Input input = {g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref), levels_new()};
@@ -175,7 +170,7 @@ GPtrArray *pair_files(const GPtrArray *sides, bool by_name, Warnings *warnings) 
     }
     for (size_t side = 1; side < sides->len; side++) {
         pair_side(inputs, sides->pdata[side], by_name);
-        inputs = keep_paired(inputs, side + 1, sides->pdata[side], warnings);
+        inputs = keep_paired(inputs, side + 1, sides->pdata[side], lone);
     }
     return inputs;
 }

@@ -13,5 +13,5 @@ typedef struct {
 
 GPtrArray *input_list_new(void);
 // `sides` holds an array of LogFile for each. Files pair up by their levels and then, with `by_name`, by what
-// tells repeats apart. One without a partner is warned of. A new list of Input.
-GPtrArray *pair_files(const GPtrArray *sides, bool by_name, Warnings *warnings);
+// tells repeats apart. A new list of Input. A LogFile without a partner goes to `lone`.
+GPtrArray *pair_files(const GPtrArray *sides, bool by_name, GPtrArray *lone);

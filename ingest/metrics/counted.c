@@ -4,16 +4,29 @@ typedef struct {
     double counted, throughout;
 } Amounts;
 
-static void mark_rates(Term *term, bool over_time) {
+static bool is_time(const Term *term) {
+    return term->kind == TERM_TIME || (term->kind == TERM_METRIC && is_time(term->left));
+}
+
+// `power` is that of the time by which the formula multiplies this term: -1 in x / time, and 0 again in
+// bandwidth * time.
+static void mark_rates(Term *term, int power) {
     if (!term)
         return;
-    term->as_rate = term->kind == TERM_COUNTER && (over_time || term->degree == 0);
-    mark_rates(term->left, over_time || (term->kind == TERM_DIVIDE && term->right->kind == TERM_TIME));
-    mark_rates(term->right, over_time);
+    term->as_rate = term->kind == TERM_COUNTER && term->degree + power <= 0;
+    bool product = term->kind == TERM_MULTIPLY, quotient = term->kind == TERM_DIVIDE;
+    if ((product || quotient) && is_time(term->right)) {
+        mark_rates(term->left, product ? power + 1 : power - 1);
+    } else if (product && is_time(term->left)) {
+        mark_rates(term->right, power + 1);
+    } else {
+        mark_rates(term->left, power);
+        mark_rates(term->right, quotient ? 0 : power);
+    }
 }
 
 void counted_mark_rates(Term *term) {
-    mark_rates(term, false);
+    mark_rates(term, 0);
 }
 
 static double share_of_time(const Series *series, size_t sample) {
@@ -23,7 +36,8 @@ static double share_of_time(const Series *series, size_t sample) {
     return share > 0 ? share : 1;
 }
 
-// The threads of a region work side by side, so their counts stay spread over its whole length.
+// The threads of a region work side by side, so their counts stay spread over its whole length. But LIKWID's
+// FLOP/s are the sum of each thread's own, and those from its counts must agree.
 static void add_series(Amounts *sum, const Series *series, double factor, size_t sample) {
     const Event *event = series->event;
     const Nanos *edges = track_edges(event->track) + sample;
@@ -35,7 +49,8 @@ static void add_series(Amounts *sum, const Series *series, double factor, size_t
         sum->counted += value * to_seconds(edges[1] - edges[0]) * share;
     } else if (event->unit.kind == KIND_AMOUNT) {
         sum->counted += value;
-        sum->throughout += meaning_is_socket_wide(&event->meaning) ? value / share : value;
+        bool flops = event->meaning.rule && role_dimension(event->meaning.rule->role).flops;
+        sum->throughout += flops || meaning_is_socket_wide(&event->meaning) ? value / share : value;
     }
 }
 

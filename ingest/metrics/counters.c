@@ -271,7 +271,11 @@ Meaning meaning_of(const char *event_name) {
     static GHashTable *matched;
     G_LOCK_DEFINE_STATIC(matched);
     Meaning meaning = {.privilege = PRIVILEGE_ALL, .channel = -1, .socket = -1};
-    split_name(event_name, &meaning);
+    // An event's count in a further group, such as "cycles #2", means the same; see groups.h.
+    const char *number = strstr(event_name, " #");
+    bool is_repeat = number && g_ascii_isdigit(number[2]);
+    g_autofree char *plain = is_repeat ? g_strndup(event_name, (size_t)(number - event_name)) : NULL;
+    split_name(plain ? plain : event_name, &meaning);
     g_autofree char *key = g_strconcat(meaning.pmu, "/", meaning.base, NULL);
     G_LOCK(matched);
     if (!matched)

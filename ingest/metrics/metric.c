@@ -4,6 +4,7 @@
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
 #include "ingest/metrics/counted.h"
+#include "ingest/metrics/groups.h"
 #include "ingest/model/percentiles.h"
 
 static double finite_or_missing(double value) {
@@ -148,7 +149,7 @@ double metric_term_value(const Metric *metric, const Term *term) {
     if (!term->per_run && !(term->uses_duration && metric->term->per_run))
         return !metric->timed && metric->term->per_run && term->untimed != term->degree
                    ? NAN
-                   : metric_term_mean(metric, term) * pow(metric->timed ? metric->measured : 1, term->degree);
+                   : metric_term_mean(metric, term) * pow(metric->timed ? metric->spanned : 1, term->degree);
     switch (term->kind) {
     case TERM_VALUE: return term->number;
     case TERM_TIME: return metric->length;
@@ -180,6 +181,20 @@ const Track *metric_track(const Metric *metric) {
     return coarsest;
 }
 
+// In seconds; 0 without counters. Where a formula joins logs, only the coarsest one's whole samples count.
+static double common_span(const Metric *metric) {
+    Curve grid = {metric->edges, NULL, metric->samples};
+    Nanos from = grid.edges[0], to = grid.edges[grid.count];
+    FOR_EACH (Term, counter, metric->counters) {
+        const Track *track = term_event(counter)->track;
+        if (track_edges(track)[0] > from)
+            from = grid.edges[curve_index(&grid, track_edges(track)[0] - 1) + 1];
+        if (track_end(track) < to)
+            to = grid.edges[curve_index(&grid, track_end(track))];
+    }
+    return metric->counters->len ? to_seconds(to - from) : 0;
+}
+
 static void compute(Metric *metric, const Run *run) {
     const Track *grid = metric->counters->len ? metric_track(metric) : run_first_track(run);
     metric->timed = grid->timed;
@@ -191,6 +206,7 @@ static void compute(Metric *metric, const Run *run) {
     Nanos measured = run_end(run) - run_begin(run);
     metric->mean = window_mean(metric, metric->term, INT64_MIN, INT64_MAX, &measured);
     metric->measured = to_seconds(measured);
+    metric->spanned = fmax(common_span(metric), metric->measured);
     if (metric->term->per_run)
         metric->flat_value = metric->mean = metric_term_value(metric, metric->term);
 }
@@ -270,7 +286,7 @@ static void set_units(Metric *metric, const Definition *definition) {
         metric->amount || (!metric->per_run && per_second.seconds == -1 && !g_str_equal(metric->unit, "Hz"));
     metric->total_unit = adds_up ? dimension_name(whole) : NULL;
     metric->total = adds_up && (metric->timed || metric->term->untimed == 1)
-                        ? counted_mean(metric) * metric->measured
+                        ? counted_mean(metric) * metric->spanned
                         : NAN;
     if (metric->term->untimed)
         metric->mean = NAN;
@@ -331,6 +347,7 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
             "divide each count by time",
             metric->name);
     term_collect(term, TERM_COUNTER, metric->counters);
+    groups_match(metric->counters);
     counted_mark_rates(term);
     compute(metric, resolver_run(resolver));
     if (term->has_own_unit)

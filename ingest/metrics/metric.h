@@ -23,6 +23,7 @@ typedef struct {
     double flat_value;   // likewise
     double mean, total;  // over the whole run; NAN if unknown
     double measured;     // seconds in which every counter had a value
+    double spanned;      // seconds that the logs of its counters all span; a total is scaled to these
     double length;       // of the run, in seconds; NAN if unknown
 } Metric;
 

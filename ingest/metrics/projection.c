@@ -1,5 +1,6 @@
 #include "ingest/metrics/projection.h"
 
+#include "ingest/metrics/groups.h"
 #include "ingest/metrics/resolve.h"
 
 static void select_metrics(Resolver *resolver, const Projection *projection, const char *scope) {
@@ -43,4 +44,5 @@ void projection_select(const Projection *projection, Run *run, Track *track) {
     // The first event stands in for charts and phases where no metric can.
     for (size_t i = 0; i < track->events->len && (i == 0 || projection->events); i++)
         term_free(resolve_event(resolver, track->events->pdata[i]));
+    groups_select(track);
 }

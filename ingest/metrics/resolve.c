@@ -227,7 +227,7 @@ static bool bind_fact(const Binding *binding, Term *term, GError **error) {
 static bool bind_factor(const Binding *binding, Term *term, GError **error) {
     const char *level = levels_get(binding->resolver->run->levels, term->name);
     term->kind = TERM_NUMBER;
-    return level_number(level, &term->number) ||
+    return levels_number(binding->resolver->run->levels, term->name, &term->number) ||
            FAIL(error, "%s uses the factor %s, but its level '%s' is no number", binding->wanted, term->name,
                 level);
 }

@@ -132,6 +132,31 @@ static void add_part(GArray **parts, Series *series, double factor) {
     g_array_append_val(*parts, ((Part){series, factor}));
 }
 
+// A cgroup's scope is its path, and with -A also " on CPU0".
+static bool lies_within_another(const char *cgroup, GHashTable *all) {
+    const char *cpu = strstr(cgroup, " on ");
+    g_autofree char *root = g_strconcat("/", cpu, NULL);
+    if (!g_str_equal(cgroup, root) && g_hash_table_contains(all, root))
+        return true;
+    for (const char *slash = strchr(cgroup + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *above = g_strdup_printf("%.*s%s", (int)(slash - cgroup), cgroup, cpu ? cpu : "");
+        if (g_hash_table_contains(all, above))
+            return true;
+    }
+    return false;
+}
+
+// A cgroup's counts include those of the cgroups within it.
+static void keep_outermost(GPtrArray *candidates) {
+    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Source, source, candidates)
+        if (source->series->absent != 0 && *source->scope.name)
+            g_hash_table_add(all, source->scope.name);
+    for (guint i = candidates->len; g_hash_table_size(all) > 1 && i-- > 0;)
+        if (lies_within_another(((Source *)candidates->pdata[i])->scope.name, all))
+            g_ptr_array_remove_index(candidates, i);
+}
+
 // Keeps the coarsest sources. Where those are sockets, one that has no figure of its own keeps its coarsest
 // parts.
 static void keep_coarsest(GPtrArray *candidates) {
@@ -152,6 +177,8 @@ static void keep_coarsest(GPtrArray *candidates) {
             candidates->pdata[kept++] = source;
     }
     g_ptr_array_set_size(candidates, kept);
+    if (coarsest == SCOPE_PROCESS)
+        keep_outermost(candidates);
 }
 
 GArray *sources_of_event(Sources *sources, Event *event, const char *scope) {

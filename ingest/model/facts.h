@@ -17,6 +17,7 @@
 #define FACT_YIELDED "yielded"
 #define FACT_VALUE "value"
 #define FACT_PEAK "peak"
+#define FACT_RESUMES "resumes" // "SECONDS STAMP"
 #define FACT_PRINTS_LOG "prints_log"
 
 #define FACT_RECORDING "recording"
@@ -33,6 +34,9 @@
 #define FACT_FAILED "failed" // "COUNT CONFIGURATION"
 #define FACT_LOST "lost"     // a configuration of which every run failed
 
+#define FACT_CRASHED "crashed"       // how the log shows that
+#define FACT_PARTIAL "partial"       // likewise
+#define FACT_UNIT_AFTER "unit_after" // "VALUE=UNIT": the expression of --value leaves this unit out
 #define FACT_CPU "machine.cpu"
 #define FACT_SLOTS "machine.slots"
 #define FACT_CLOCK "machine.clock"

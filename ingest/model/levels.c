@@ -84,9 +84,13 @@ void levels_set(Levels *levels, const char *factor, const char *level) {
 }
 
 void levels_fill(Levels *into, const Levels *from) {
-    FOR_EACH (FactorLevel, entry, from->list)
-        if (!find(into, entry->factor))
-            levels_set(into, entry->factor, entry->level);
+    FOR_EACH (FactorLevel, entry, from->list) {
+        if (find(into, entry->factor))
+            continue;
+        FactorLevel *added = add_factor(into, g_strdup(entry->factor));
+        added->level = g_strdup(entry->level);
+        added->in_thousands = entry->in_thousands;
+    }
 }
 
 char *levels_key(const Levels *levels) {
@@ -105,17 +109,62 @@ char *levels_describe(const Levels *levels) {
     return g_string_free(text, false);
 }
 
-bool level_number(const char *level, double *number) {
+// A power of two, or three times one, as the sizes of caches are.
+static bool is_round_size(double number) {
+    int exponent = 0;
+    double mantissa = frexp(fabs(number), &exponent);
+    return mantissa == 0.5 || mantissa == 0.75;
+}
+
+bool level_number_among(const char *level, bool in_thousands, double *number) {
     static const char letters[] = "KMGT";
     const char *suffix = number_scan(level, number);
     if (!suffix)
         return false;
     suffix = text_skip_blanks(suffix);
     const char *letter = *suffix ? strchr(letters, g_ascii_toupper(*suffix)) : NULL;
-    if (letter)
-        *number *= pow(1024, (double)(letter - letters + 1));
+    if (letter) {
+        bool counts_things = !suffix[1] && (in_thousands || !is_round_size(*number));
+        *number *= pow(counts_things ? 1000 : 1024, (double)(letter - letters + 1));
+    }
     return fabs(*number) < 1e30 &&
            (letter ? text_is_one_of(suffix + 1, "|B|i|iB") : text_is_one_of(suffix, "|B"));
+}
+
+bool level_number(const char *level, double *number) {
+    return level_number_among(level, false, number);
+}
+
+bool levels_number(const Levels *levels, const char *factor, double *number) {
+    const FactorLevel *entry = find(levels, factor);
+    return entry && level_number_among(entry->level, entry->in_thousands, number);
+}
+
+void spellings_add(Spellings *spellings, const char *level) {
+    double number = 0;
+    const char *suffix = number_scan(level, &number);
+    if (!suffix)
+        return;
+    if (*suffix) {
+        spellings->suffixed++;
+        spellings->thousands += !suffix[1] && !is_round_size(number);
+        return;
+    }
+    const char *point = strchr(level, '.');
+    if (!point)
+        return;
+    size_t decimals = strlen(point + 1);
+    spellings->one_decimal |= decimals == 1;
+    spellings->trailing_zero |= decimals > 1 && point[decimals] == '0';
+    spellings->leading_zero |= decimals > 1 && point[1] == '0';
+}
+
+bool spellings_count_thousands(const Spellings *spellings) {
+    return spellings->thousands > 0 && 3 * spellings->thousands >= spellings->suffixed;
+}
+
+bool spellings_are_versions(const Spellings *spellings) {
+    return spellings->one_decimal && spellings->trailing_zero && !spellings->leading_zero;
 }
 
 int level_compare(const char *a, const char *b) {

@@ -47,6 +47,7 @@ Run *run_new(void) {
                  .tracks = g_ptr_array_new_with_free_func(track_free),
                  .joined_paths = g_ptr_array_new_with_free_func(g_free),
                  .marks = g_array_new(false, false, sizeof(Mark)),
+                 .resumptions = g_array_new(false, false, sizeof(Resumption)),
                  .levels = levels_new(),
                  .values = g_ptr_array_new_with_free_func(value_free),
                  .values_by_name = g_hash_table_new(g_str_hash, g_str_equal),
@@ -63,6 +64,7 @@ void run_free(Run *run) {
         g_time_zone_unref(run->zone);
     g_ptr_array_unref(run->tracks);
     g_array_unref(run->marks);
+    g_array_unref(run->resumptions);
     g_ptr_array_unref(run->joined_paths);
     levels_unref(run->levels);
     g_hash_table_unref(run->values_by_name);
@@ -153,6 +155,8 @@ void run_shift(Run *run, Nanos shift) {
         track_shift(track, shift);
     for (size_t i = 0; i < run->marks->len; i++)
         g_array_index(run->marks, Mark, i).time += shift;
+    for (size_t i = 0; i < run->resumptions->len; i++)
+        g_array_index(run->resumptions, Resumption, i).time += shift;
 }
 
 bool run_is_timed(const Run *run) {

@@ -66,6 +66,12 @@ typedef struct {
     char *name; // empty if no phase begins
 } Mark;
 
+// Where a run goes on with a later stretch of the wall clock; see wall_clock.h.
+typedef struct {
+    Nanos time, utc;
+    bool has_clock;
+} Resumption;
+
 // A number without a clock, such as the result that the program printed.
 typedef struct {
     char *name;
@@ -88,7 +94,7 @@ typedef struct {
     bool repeats_are_means; // its perf is known to print the runs' mean
     double elapsed_error;   // and the standard error of their mean length, or NAN
     GPtrArray *tracks;
-    GArray *marks;
+    GArray *marks, *resumptions;
     Levels *levels;
     GPtrArray *values;
     GHashTable *values_by_name;

@@ -3,6 +3,7 @@
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
 #include "ingest/model/regrid.h"
+#include "ingest/model/wall_clock.h"
 
 GArray *run_spans(const Run *run) {
     GArray *spans = g_array_new(false, false, sizeof(Span));
@@ -151,6 +152,7 @@ GPtrArray *run_split_phases(const Run *run) {
             g_ptr_array_add(parts, part = empty_like(run, span.name));
             g_hash_table_insert(by_name, (char *)span.name, part);
         }
+        run_resume(part, span.start + shift, run, span.start, span.end);
         for (size_t t = 0; t < run->tracks->len; t++)
             append_samples(part->tracks->pdata[t], run->tracks->pdata[t], span.start, span.end, shift);
     }
@@ -204,6 +206,7 @@ bool run_append(Run *run, const Run *part, GError **error) {
     }
     FOR_EACH (Track, track, part->tracks)
         g_ptr_array_add(run->joined_paths, g_strdup(track->path));
+    run_resume(run, seam, part, run_begin(part), run_end(part));
     run->cropped |= part->cropped;
     run->elapsed_error = NAN;
     run_inherit(run, part);

@@ -1,11 +1,16 @@
 #include "ingest/read/import.h"
 
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
+#include "ingest/read/endings.h"
 #include "ingest/read/sanity.h"
 
 // What a series costs beyond its values, counted in values.
 #define SERIES_OVERHEAD 40
 #define SPARSE_FROM_CELLS 2e5
+// In a file of so many runs of so few samples, choosing their columns costs far more than reading them all.
+#define MANY_RUNS 200
+#define FEW_SAMPLES 100
 
 void import_fail(Import *import, const char *format, ...) {
     if (import->error)
@@ -29,9 +34,16 @@ void import_warn_here(Import *import, WarningCode code, const char *text) {
     warnings_add_at(import->run->warnings, code, import->path, import->line.number, text);
 }
 
+static void note_cut(Run *run) {
+    if (!facts_text(run->facts, FACT_PARTIAL))
+        facts_add(run->facts, FACT_PARTIAL, "ends within a row or a sample");
+}
+
 void import_drop_row(Import *import, const char *cause) {
     g_autofree char *text = g_strconcat("dropped a row: ", cause, NULL);
     import_warn_here(import, WARN_DROPPED_ROW, text);
+    if (import->line.unended)
+        note_cut(import->run);
     import->lost = true;
 }
 
@@ -113,6 +125,8 @@ bool import_next(Import *import) {
                    g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);
     bool own =
         import->line.number <= import->own_until || (import->is_own && import->is_own(import->line.text));
+    if (import->endings && !goes_on && !own)
+        endings_note(import->endings, &import->line);
     if (import->watch && !goes_on && !own)
         import->watch(import->line.text, import->watcher);
     return true;
@@ -188,12 +202,19 @@ void import_end_track(Import *import) {
 void import_end_run(Import *import) {
     finish_track(import);
     import->lost &= import->run->tracks->len == 0;
+    bool ends_within_row = import->line.unended && import->last_row == import->line.number;
+    if (ends_within_row || warnings_have(import->run->warnings, WARN_CUT_LOG))
+        note_cut(import->run);
+    resumptions_from_facts(import->run);
     g_autoptr(Run) finished = import->run;
     import->run = run_new();
-    if (finished->tracks->len)
+    if (finished->tracks->len) {
         g_ptr_array_add(import->runs, g_steal_pointer(&finished));
-    else
+    } else {
         warnings_copy(import->run->warnings, finished->warnings);
+        if (facts_text(finished->facts, FACT_PARTIAL) && import->runs->len)
+            note_cut(import->runs->pdata[import->runs->len - 1]);
+    }
     begin_track(import);
     if (import->runs->len > MAX_RUNS)
         import_fail(import, "the file holds more runs than the limit of %d; split it", MAX_RUNS);
@@ -230,8 +251,13 @@ Series *import_derived(Import *import, const char *name, const char *unit, Scope
     return series;
 }
 
+static bool has_many_brief_runs(const Import *import) {
+    const GPtrArray *runs = import->runs;
+    return runs->len >= MANY_RUNS && track_length(run_first_track(runs->pdata[runs->len - 1])) < FEW_SAMPLES;
+}
+
 void import_select(Import *import) {
-    if (import->error)
+    if (import->error || has_many_brief_runs(import))
         return;
     projection_select(&import->options->projection, import->run, import->track);
     FOR_EACH (Event, event, import->track->events)

@@ -62,6 +62,7 @@ struct Import {
     bool lost;       // a row was dropped, and its time with it; whoever times the next row clears this
     GArray *matches; // of the extractors; NULL if there are none
     size_t lines_searched;
+    GArray *endings; // see endings.h; may be NULL
     // Is shown the lines that may be another tool's. May be NULL.
     void (*watch)(const char *line, void *data);
     void *watcher;

@@ -16,6 +16,7 @@
 #define NOTE_MISSING "missing: "
 #define NOTE_CONFIGURATION "configuration: "
 #define NOTE_COMMAND "command: "
+#define NOTE_COMMAND_LINE "made_by: "
 #define NOTE_ROUND "round: "
 
 // The path, or that of its compressed copy; NULL if there is neither.

@@ -11,6 +11,12 @@ bool chart_require_curve(const Analysis *analysis, const Metric *metric, GError 
 bool chart_time_axis(Axis *axis, const Run *run, const Style *style, GError **error) {
     if (style->clock && !run->zone)
         return FAIL(error, "%s: --clock needs the log's start, and it has none; give --start", run->name);
+    if (style->clock && run->resumptions->len)
+        return FAIL(
+            error,
+            "%s is laid together from parts with time between them, so --clock has no one axis for it; "
+            "leave out --join, and the parts are drawn at their own times",
+            run->name);
     if (!axis->is_time)
         *axis = (Axis){.quantity = style->clock ? "Time of day" : "Time",
                        .unit = "s",

@@ -7,10 +7,9 @@
 #define MOST_WITH_INTERVALS 60
 
 static double place_of(const Factor *along, const Cell *cell) {
-    double number = (double)cell_rank(cell, along);
     if (along->numeric)
-        level_number(levels_get(cell->levels, along->name), &number);
-    return number;
+        return factor_number(along, levels_get(cell->levels, along->name));
+    return (double)cell_rank(cell, along);
 }
 
 static Phrase step_label(const Plateau *plateau) {

@@ -70,9 +70,10 @@ bool axis_read_value(const Axis *axis, const char *number, const char *unit, dou
         return false;
     Unit given = unit_parse(unit), own = unit_parse(axis->unit);
     bool bare = given.known && given.kind != KIND_RATIO && dimension_equal(given.dimension, (Dimension){0});
+    // A bare number is in the axis's unit, such as GB/s. The power of ten of a count is no unit.
+    double reach = fmax(axis->reach, fmax(fabs(axis->low), fabs(axis->high)));
     if (!*unit)
-        *value *=
-            quantity_prefix(fmax(axis->reach, fmax(fabs(axis->low), fabs(axis->high))), axis->unit).divisor;
+        *value *= *axis->unit == '1' ? 1 : quantity_prefix(reach, axis->unit).divisor;
     else if (given.known)
         *value *= given.scale / (given.dimension.flops ? own.scale : 1); // a value keeps its own GFLOP/s
     return bare || g_str_equal(unit, axis->unit) ||

@@ -62,6 +62,10 @@ static void caption_subject(const Plot *plot, GString *caption) {
         g_string_append_printf(caption, ", as ratios to %s",
                                level_title(figure, query, pivot->baseline, pivot->baseline_level));
     g_string_append_c(caption, '.');
+    if (table->weighed_by_time)
+        g_string_append(caption,
+                        " The parts ran in turn, so each is weighted by its share of the time, and a bar "
+                        "is the mean over them all.");
     FOR_EACH (Factor, factor, table->loose)
         g_string_append_printf(caption, " Points differ in %s.", query_label(query, factor->name));
 }

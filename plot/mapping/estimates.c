@@ -1,7 +1,5 @@
 #include "plot/mapping/estimates.h"
 
-#include "stats/experiment/failures.h"
-
 static int compare_ticks(const void *a, const void *b) {
     return (((const Tick *)a)->value > ((const Tick *)b)->value) -
            (((const Tick *)a)->value < ((const Tick *)b)->value);
@@ -13,7 +11,7 @@ Axis factor_axis(Figure *figure, const Query *query, const Factor *factor, GArra
     axis.exact = axis.whole_numbers = true;
     FOR_EACH (char, level, factor->levels) {
         Tick tick = {.label = phrase("%s", query_label(query, level))};
-        level_number(level, &tick.value);
+        tick.value = factor_number(factor, level);
         g_array_append_val(wanted, tick);
         axis.whole_numbers &= tick.value == floor(tick.value);
         axis.sizes |= strpbrk(level, "KMGTkmgt") != NULL;
@@ -74,10 +72,9 @@ void caption_treatment(Figure *figure, const Study *study) {
         plan->load.selection.pooled ? g_strjoinv(" and ", plan->load.selection.pooled) : NULL;
     if (pooled)
         g_string_append_printf(figure->caption, " The levels of %s count as repeats.", pooled);
-    size_t failed = failures_among(study->results->rows);
-    if (failed)
-        g_string_append_printf(figure->caption, " %zu run%s failed, and %s not counted.", failed,
-                               plural(failed), failed == 1 ? "is" : "are");
-    if (warnings_have(study->warnings, WARN_NO_PARTNER))
-        g_string_append(figure->caption, " Logs without a partner are left out.");
+    Shortfall shortfall = shortfall_of(study->results->losses);
+    g_autofree char *lost = shortfall_describe(&shortfall);
+    if (*lost)
+        g_string_append_printf(figure->caption, " %s%s.", lost,
+                               shortfall.runs[LOSS_FAILED] ? "; failed runs are not counted" : "");
 }

@@ -37,6 +37,7 @@ typedef struct {
     GArray *tiers;    // one for each of those, unless a channel tells them apart
     GArray *entries;  // metric by metric, and cell by cell
     bool median;
+    bool weighed_by_time; // see stack.h
 } LongTable;
 
 LongTable long_table_new(Study *study, Drawing *drawing);

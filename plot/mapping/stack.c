@@ -2,6 +2,8 @@
 
 #include <gsl/gsl_sort_double.h>
 
+#include "ingest/base/text.h"
+
 // So many differ in both shade and hatching, in grey too.
 #define MOST_PARTS 7
 
@@ -69,10 +71,41 @@ static void pile_up(LongTable *table, const double *totals, size_t bars, bool as
     }
 }
 
+static double seconds_of(const LongTable *table, const Entry *entry) {
+    return cell_estimate(pivot_cell(table->pivot, entry->cell), "duration").mean;
+}
+
+static bool is_rate(const LongTable *table, const Entry *entry) {
+    const Measure *measure =
+        rows_measure(table->pivot->results->rows, entry_change(table, entry)->other->name);
+    return !measure->amount && !measure->per_run;
+}
+
+// Regions and phases run in turn, so their rates do not add up. Each adds its part of the mean over them all.
+static void weigh_by_time(LongTable *table, size_t bars) {
+    const Factor *factor = channel_factor(&table->series);
+    if (!factor || !text_is_one_of(factor->name, FACTOR_REGION "|" FACTOR_PHASE))
+        return;
+    g_autofree double *seconds = g_new0(double, bars);
+    for (size_t i = 0; i < table->entries->len; i++) {
+        const Entry *entry = long_table_entry(table, i);
+        if (counts(table, entry))
+            seconds[bar_of(table, entry)] += seconds_of(table, entry);
+    }
+    for (size_t i = 0; i < table->entries->len; i++) {
+        Entry *entry = long_table_entry(table, i);
+        if (!counts(table, entry) || !is_rate(table, entry) || !(seconds[bar_of(table, entry)] > 0))
+            continue;
+        entry->datum.y *= seconds_of(table, entry) / seconds[bar_of(table, entry)];
+        table->weighed_by_time = true;
+    }
+}
+
 bool stack_entries(LongTable *table, bool as_shares, GError **error) {
     size_t bars = table->tiers->len * facet_count(table->drawing->panel) * table->x.titles->len;
     size_t width = table->pivot->metrics->len, figures = pivot_cell_count(table->pivot) * width;
     g_autofree double *totals = g_new0(double, bars);
+    weigh_by_time(table, bars);
     for (size_t i = 0; i < table->entries->len; i++) {
         const Entry *entry = long_table_entry(table, i);
         if (entry->datum.y < 0)

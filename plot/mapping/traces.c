@@ -53,10 +53,10 @@ static double x_of(const Plot *plot, const Entry *entry) {
     double x = (double)entry_x(table, entry);
     if (table->x_metric != SIZE_MAX)
         return entry->datum.x;
-    if (plot->categories->len == 0)
-        level_number(
-            levels_get(pivot_cell(table->pivot, entry->cell)->levels, channel_factor(&table->x)->name), &x);
-    return x;
+    if (plot->categories->len)
+        return x;
+    const Factor *factor = channel_factor(&table->x);
+    return factor_number(factor, levels_get(pivot_cell(table->pivot, entry->cell)->levels, factor->name));
 }
 
 static Datum place_datum(Plot *plot, const Entry *entry) {

@@ -9,25 +9,38 @@ static void aggregate_free(void *data) {
     g_free(data);
 }
 
+// NAN if no run is whole.
+static double shortest_whole_run(const Cell *cell) {
+    double shortest = NAN;
+    FOR_EACH (Row, row, cell->rows)
+        if (!row->partial)
+            shortest = fmin(shortest, row->seconds);
+    return shortest;
+}
+
 static Aggregate *aggregate_new(Cell *cell, const Measure *example) {
-    size_t count = cell->rows->len, lacking = 0;
+    size_t count = cell->rows->len;
     Aggregate aggregate = {example->name,  example->label,       example->unit,
                            example->scope, g_new(double, count), count};
+    double shortest = shortest_whole_run(cell);
     for (size_t i = 0; i < count; i++) {
-        const Measure *measure = row_measure(cell_row(cell, i), example->name);
-        lacking += measure == NULL;
-        aggregate.values[i] =
-            measure && !(cell->drops_odd && is_odd(&cell->oddness[i])) ? measure->value : NAN;
+        const Row *row = cell_row(cell, i);
+        const Measure *measure = row_measure(row, example->name);
+        // A log that was cut early still has the right rates, but neither the run's length nor its totals.
+        bool cut = measure && measure->amount && row->partial && row->seconds < shortest;
+        bool dropped = cell->drops_odd && is_odd(&cell->oddness[i]);
+        aggregate.lacking += !measure || cut;
+        aggregate.values[i] = measure && !cut && !dropped ? measure->value : NAN;
     }
     aggregate.estimate = estimate_of(aggregate.values, count);
     if (aggregate.estimate.n == 0) {
         g_free(aggregate.values);
         return NULL;
     }
-    if (lacking)
+    if (aggregate.lacking)
         warnings_add(cell->warnings, WARN_MISSING_METRIC,
                      "%s is missing from %zu of %zu runs, and is aggregated over the rest", aggregate.name,
-                     lacking, count);
+                     aggregate.lacking, count);
     return g_memdup2(&aggregate, sizeof aggregate);
 }
 
@@ -69,33 +82,6 @@ static void judge(Cell *cell) {
     cell->modes = find_modes(values, cell->rows->len);
 }
 
-static void check_kinship(Cell *cell) {
-    const Row *first = cell_row(cell, 0);
-    bool commands = false, events = false;
-    FOR_EACH (Row, row, cell->rows) {
-        if (!commands && row->command && first->command &&
-            (commands = !g_str_equal(row->command, first->command)))
-            warnings_add(cell->warnings, WARN_NOT_REPEATS,
-                         "these may not be repeats: %s measured '%.80s', but %s '%.80s'; use compare or "
-                         "scaling for different configurations",
-                         first->name, first->command, row->name, row->command);
-        if (!events && (events = row->events != first->events))
-            warnings_add(cell->warnings, WARN_NOT_REPEATS,
-                         "these may not be repeats: %s and %s count different events", first->name,
-                         row->name);
-        if (row->repeats && row->repeats_are_means)
-            warnings_add(cell->warnings, WARN_PERF_REPEAT,
-                         "a perf stat -r block counts as one run, since it gives only its runs' mean. For a "
-                         "test, repeat with separate invocations");
-        else if (row->repeats)
-            warnings_add(
-                cell->warnings, WARN_PERF_REPEAT,
-                "a perf stat -r block counts as one run: it hides its runs' values, and its counts are their "
-                "mean in most releases, but the last run's in 6.1 and their sum in 6.3. "
-                "Its elapsed time is always their mean. For a test, repeat with separate invocations");
-    }
-}
-
 static void aggregate_shown(Cell *cell) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -131,8 +117,8 @@ void cell_finish(Cell *cell, const char *primary, OddRuns odd_runs) {
     }
     if (odd_runs == ODD_UNSOUGHT)
         return;
-    check_kinship(cell);
     judge(cell);
+
     cell->drops_odd = odd_runs == ODD_DROPPED && cell->odd_count > 0 && cell->odd_count < cell->rows->len;
     if (odd_runs == ODD_DROPPED && cell->odd_count)
         warnings_add(cell->warnings, WARN_DROPPED_ODD,

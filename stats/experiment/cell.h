@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/experiment/row.h"
+#include "stats/experiment/shortfall.h"
 #include "stats/math/inference.h"
 #include "stats/math/oddness.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const char *name, *label, *unit, *scope;
     double *values; // per row; NAN where it lacks the metric or is left out
     size_t count;
+    size_t lacking; // the rows that do not give it
     Estimate estimate;
 } Aggregate;
 
@@ -23,6 +25,7 @@ typedef struct {
     size_t odd_count;
     Modes modes; // of the primary metric
     bool drops_odd;
+    Shortfall shortfall;
     bool cropped, cut_short; // as in Run, of any of them
     GPtrArray *aggregates;   // of the metrics shown, the primary metric first
     GHashTable *by_name;     // owns every aggregate

@@ -14,12 +14,6 @@ typedef struct {
     bool exact;    // by --exact, the ratio is certain
 } Change;
 
-// Which changes Holm's correction takes together. Those that gates test are always a family of their own.
-typedef enum {
-    FAMILY_OF_A_METRIC, // one metric in all cells
-    FAMILY_OF_A_CELL,   // all metrics that are shown, in one cell
-} Family;
-
 typedef enum {
     OBSTACLE_NONE,
     OBSTACLE_NOT_POSITIVE,

@@ -25,6 +25,12 @@ void factor_add_level(Factor *factor, char *level) {
     g_hash_table_insert(factor->ranks, level, NULL);
     g_ptr_array_add(factor->levels, level);
     factor->numeric &= level_number(level, &number);
+    spellings_add(&factor->spellings, level);
+}
+
+double factor_number(const Factor *factor, const char *level) {
+    double number = NAN;
+    return level_number_among(level, spellings_count_thousands(&factor->spellings), &number) ? number : NAN;
 }
 
 typedef struct {
@@ -63,16 +69,6 @@ bool factor_may_be_versions(const Factor *factor) {
     return false;
 }
 
-// As decimals, 1.1 and 1.10 would be one level.
-static bool has_twin_decimals(const Factor *factor) {
-    FOR_EACH (char, level, factor->levels) {
-        g_autofree char *padded = strchr(level, '.') ? g_strconcat(level, "0", NULL) : NULL;
-        if (padded && g_hash_table_contains(factor->ranks, padded))
-            return true;
-    }
-    return false;
-}
-
 static void rank_levels(Factor *factor) {
     for (size_t i = 0; i < factor->levels->len; i++)
         g_hash_table_insert(factor->ranks, factor->levels->pdata[i], GSIZE_TO_POINTER(i));
@@ -95,7 +91,8 @@ static GHashTable *recorded_places(const Factor *factor, const GPtrArray *rows) 
 void factor_sort(Factor *factor, const GPtrArray *rows, const Filter *filter, bool as_they_came) {
     g_autoptr(GHashTable) places = recorded_places(factor, rows);
     LevelOrder order = {.filter = filter, .places = places, .factor = factor, .as_they_came = as_they_came};
-    order.as_versions = factor->numeric && has_twin_decimals(factor) && factor_may_be_versions(factor);
+    order.as_versions =
+        factor->numeric && spellings_are_versions(&factor->spellings) && factor_may_be_versions(factor);
     factor->numeric &= !order.as_versions;
     factor->listed = filter && filter_rank(filter, factor->name, factor->levels->pdata[0]) >= 0;
     g_ptr_array_sort_with_data(factor->levels, compare_levels, &order);

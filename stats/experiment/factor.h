@@ -11,6 +11,7 @@ typedef struct {
     bool listed;       // --where gives the order of its levels
     GPtrArray *levels; // as written, in their order; borrowed
     GHashTable *ranks;
+    Spellings spellings;
 } Factor;
 
 Factor *factor_new(const char *name);
@@ -29,6 +30,8 @@ bool factor_may_be_versions(const Factor *factor);
 
 // The level that the user's text means. `flag` is the one that named it, for the message.
 const char *factor_level(const Factor *factor, const char *flag, const char *text, GError **error);
+// One of its levels as a number; NAN if it is none.
+double factor_number(const Factor *factor, const char *level);
 // The place of the cell's level; the number of levels if it has none.
 size_t cell_rank(const Cell *cell, const Factor *factor);
 // Equal for cells that have the same levels of these factors, leaving `except` aside.

@@ -2,8 +2,9 @@
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "stats/experiment/failures.h"
 #include "stats/experiment/fairness.h"
+
+#define UNJUDGED "the gate cannot be judged"
 
 static const char *flag_of(const Gate *gate) {
     return gate->must_hold ? "--pass-if" : "--fail-if";
@@ -77,11 +78,10 @@ static GateResult decide(const GateCheck *check) {
 }
 
 static GateCheck new_check(const Gate *gate, const Cell *cell, Change change) {
-    GateCheck check = {.gate = gate,
-                       .cell = cell,
-                       .change = change,
-                       .limit = gate->limit,
-                       .failed_runs = failures_among(cell->rows)};
+    GateCheck check = {
+        .gate = gate, .cell = cell, .change = change, .limit = gate->limit, .shortfall = cell->shortfall};
+    if (change.other)
+        check.lacking = change.other->lacking;
     // A program's own GFLOP/s are kept as it printed them.
     Unit own = unit_parse(change.other ? change.other->unit : "");
     if (!gate->relative && own.dimension.flops)
@@ -166,14 +166,28 @@ static bool check_cell(GArray *checks, const Gate *gate, const Pivot *pivot, siz
     else
         take_mean(&check, query->exact);
     if (baseline) {
-        check.failed_runs += failures_among(baseline->rows);
+        shortfall_join(&check.shortfall, &baseline->shortfall);
+        check.lacking += check.change.baseline ? check.change.baseline->lacking : 0;
         check.identical = cells_are_identical(baseline, cell);
     }
     return (!baseline || check_length(gate, baseline, "baseline's", error)) &&
            add_check(checks, check, error);
 }
 
+bool refuse_lost(const Loss *loss, const char *consequence, GError **error) {
+    if (!loss)
+        return true;
+    g_autofree char *levels = levels_describe(loss->levels);
+
+    return FAIL(error, "%s: every run of %s %s (%s %s); collect them again, or leave them out with --where",
+                consequence, *levels ? levels : loss->name,
+                loss->kind == LOSS_FAILED ? "failed" : "is missing", loss->name, loss->cause);
+}
+
 GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error) {
+    const GPtrArray *lost = pivot->results->lost;
+    if (gates->len && lost->len && !refuse_lost(lost->pdata[0], UNJUDGED, error))
+        return NULL;
     g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
     for (size_t g = 0; g < gates->len; g++) {
         const Gate *gate = &g_array_index(gates, Gate, g);
@@ -208,6 +222,8 @@ static bool check_newest(GArray *checks, const Gate *gate, const Trend *trend, c
 }
 
 GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **error) {
+    if (gates->len && !refuse_lost(trend_lost_newest(trend), UNJUDGED, error))
+        return NULL;
     g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
     for (size_t g = 0; g < gates->len; g++)
         FOR_EACH (GPtrArray, builds, trend->series)
@@ -229,7 +245,7 @@ GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **err
 }
 
 bool gate_is_settled(const GateCheck *check) {
-    if (check->failed_runs || check->change.exact)
+    if (check->shortfall.example || check->lacking || check->change.exact)
         return true;
     return check->result != GATE_INCONCLUSIVE && limit_may_stop(check->distance, check->error, check->df);
 }

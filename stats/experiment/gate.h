@@ -28,20 +28,25 @@ typedef struct {
     double distance, error, df; // from the limit, on the scale of the test
     GateResult result;
     // What keeps it from passing, whatever the figures.
-    size_t failed_runs;
+    Shortfall shortfall; // of both sides
+    size_t lacking;      // runs that do not give the metric
     bool identical;
     const char *unmatched; // a level of this factor has no runs to hold against `cell`; else NULL
     const char *against;   // in a history, the factor that counts the builds; else NULL
 } GateCheck;
 
-// Each gives a new array of GateCheck, gate by gate. They fail if a limit's unit does not suit its metric.
+// Each gives a new array of GateCheck, gate by gate. They fail if a limit's unit does not suit its metric, or
+// if no run is left of a cell that the gates should judge.
 GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error);
 // Holds the newest build of each history against the level before it.
 GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **error);
 
 static inline bool gate_is_barred(const GateCheck *check) {
-    return check->failed_runs || check->identical;
+    return check->shortfall.example || check->lacking || check->identical;
 }
+
+// Fails, naming the loss and what to do, unless it is NULL.
+bool refuse_lost(const Loss *loss, const char *consequence, GError **error);
 
 // Whether it makes the exit status 1.
 static inline bool gate_blocks(const GateCheck *check) {

@@ -2,8 +2,9 @@
 
 #define FEWEST_RUNS 3
 
-OddCheck odd_check(const GPtrArray *cells) {
-    OddCheck check = {.odd = g_ptr_array_new()};
+OddCheck odd_check(const Results *results) {
+    const GPtrArray *cells = results->cells;
+    OddCheck check = {.odd = g_ptr_array_new(), .shortfall = shortfall_of(results->losses)};
     FOR_EACH (Cell, cell, cells) {
         size_t count = cell->rows->len, judged = 0;
         g_autofree bool *odd = g_new(bool, count);

@@ -18,6 +18,7 @@ static void choose_metrics(Pivot *pivot) {
         if (rows_measure(results->rows, name) &&
             g_hash_table_add(listed, (char *)rows_measure(results->rows, name)->name))
             g_ptr_array_add(pivot->metrics, (Measure *)rows_measure(results->rows, name));
+    pivot->named = pivot->metrics->len;
     const Measure *primary = rows_measure(results->rows, results->primary);
     if (primary && g_hash_table_add(listed, (char *)primary->name))
         g_ptr_array_add(pivot->metrics, (Measure *)primary);
@@ -69,29 +70,32 @@ static void find_baselines(Pivot *pivot, const GPtrArray *keys) {
                      alone->len, alone->len == 1 ? " has" : "s have", (char *)alone->pdata[0]);
 }
 
-// Metrics that are only shown must not dilute a gate, so the gated ones are corrected last, and for each
-// other alone.
-static void adjust(const Pivot *pivot, Change *changes, Family by) {
-    size_t width = pivot->metrics->len, cells = pivot_cell_count(pivot);
-    bool by_cell = by == FAMILY_OF_A_CELL;
-    g_autoptr(GPtrArray) family = g_ptr_array_new();
-    for (size_t f = 0; f < (by_cell ? cells : width); f++) {
-        for (size_t member = 0; member < (by_cell ? pivot->shown : cells); member++)
-            g_ptr_array_add(family, &changes[by_cell ? f * width + member : member * width + f]);
-        changes_adjust(family);
-        g_ptr_array_set_size(family, 0);
+static void add_to_family(GPtrArray *family, const Pivot *pivot, Change *changes, size_t metric) {
+    for (size_t c = 0; c < pivot_cell_count(pivot); c++)
+        g_ptr_array_add(family, &changes[c * pivot->metrics->len + metric]);
+}
+
+// The metrics of --metric are one family, and any other is one by itself. Metrics that are only shown must
+// not dilute a gate, so the gated ones are corrected last, and for each other alone.
+static void adjust(const Pivot *pivot, Change *changes) {
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    g_autoptr(GPtrArray) gated = g_ptr_array_new();
+    for (size_t m = 0; m < pivot->metrics->len; m++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        add_to_family(m < pivot->named ? named : own, pivot, changes, m);
+        changes_adjust(own);
+        if (query_gates(pivot->results->query, pivot_metric(pivot, m)->name))
+            add_to_family(gated, pivot, changes, m);
     }
-    for (size_t m = 0; m < width; m++)
-        for (size_t c = 0; query_gates(pivot->results->query, pivot_metric(pivot, m)->name) && c < cells; c++)
-            g_ptr_array_add(family, &changes[c * width + m]);
-    changes_adjust(family);
+    changes_adjust(named);
+    changes_adjust(gated);
 }
 
 static bool keeps_odd(const Cell *cell) {
     return cell->odd_count && !cell->drops_odd;
 }
 
-static Change *compare_all(const Pivot *pivot, Family family, bool without_odd) {
+static Change *compare_all(const Pivot *pivot, bool without_odd) {
     size_t width = pivot->metrics->len;
     Change *changes = g_new(Change, pivot_cell_count(pivot) * width);
     for (size_t c = 0; c < pivot_cell_count(pivot); c++) {
@@ -104,27 +108,81 @@ static Change *compare_all(const Pivot *pivot, Family family, bool without_odd) 
                 change->contrast.ratio = 1;
         }
     }
-    adjust(pivot, changes, family);
+    adjust(pivot, changes);
     return changes;
 }
 
-static void add_means(Pivot *pivot, const char *level, const Factor *panel, size_t rank) {
-    const GPtrArray *cells = pivot->results->cells;
-    for (size_t m = 0; m < pivot->listed; m++) {
-        g_autoptr(GArray) contrasts = g_array_new(false, false, sizeof(Contrast));
-        for (size_t c = 0; c < cells->len; c++) {
-            const Cell *cell = cells->pdata[c];
-            if (g_strcmp0(levels_get(cell->levels, pivot->baseline->name), level) == 0 &&
-                (!panel || cell_rank(cell, panel) == rank) &&
-                !isnan(pivot_change(pivot, c, m)->contrast.ratio))
-                g_array_append_vals(contrasts, &pivot_change(pivot, c, m)->contrast, 1);
-        }
-        if (contrasts->len)
-            g_array_append_val(
-                pivot->means,
-                ((GeometricMean){level, panel ? panel->levels->pdata[rank] : NULL, m, contrasts->len,
-                                 geometric_mean_of(&g_array_index(contrasts, Contrast, 0), contrasts->len)}));
+// By level of the baseline's factor: a table from each baseline cell to the Contrast against it.
+static GHashTable *contrasts_by_level(const Pivot *pivot, size_t metric, const Factor *panel, size_t rank) {
+    GHashTable *columns =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
+    for (size_t c = 0; c < pivot_cell_count(pivot); c++) {
+        const Cell *cell = pivot_cell(pivot, c);
+        const char *level = levels_get(cell->levels, pivot->baseline->name);
+        const Contrast *contrast = &pivot_change(pivot, c, metric)->contrast;
+        if (!level || !pivot->baselines[c] || isnan(contrast->ratio) ||
+            (panel && cell_rank(cell, panel) != rank))
+            continue;
+        GHashTable *column = g_hash_table_lookup(columns, level);
+        if (!column)
+            g_hash_table_insert(columns, (char *)level, column = g_hash_table_new(NULL, NULL));
+        g_hash_table_insert(column, pivot->baselines[c], (Contrast *)contrast);
     }
+    return columns;
+}
+
+// Means of different rows cannot be held against each other, so a row counts only if every column has it.
+static GPtrArray *common_rows(Pivot *pivot, GHashTable *columns) {
+    GPtrArray *rows = g_ptr_array_new();
+    g_autoptr(GList) all = g_hash_table_get_values(columns);
+    FOR_EACH (Cell, baseline, pivot->results->cells) {
+        size_t having = 0;
+        for (const GList *column = all; column; column = column->next)
+            having += g_hash_table_contains(column->data, baseline) != 0;
+        if (having == g_hash_table_size(columns))
+            g_ptr_array_add(rows, baseline);
+        else if (having)
+            warnings_add(
+                pivot->warnings, WARN_MISSING_CELL,
+                "the geometric means leave out the row of %s, since not every level of %s has a ratio there",
+                baseline->title, pivot->baseline->name);
+    }
+    return rows;
+}
+
+static void add_means(Pivot *pivot, size_t metric, const Factor *panel, size_t rank) {
+    g_autoptr(GHashTable) columns = contrasts_by_level(pivot, metric, panel, rank);
+    g_autoptr(GPtrArray) rows = common_rows(pivot, columns);
+    g_autofree Contrast *contrasts = g_new(Contrast, rows->len);
+    FOR_EACH (char, level, pivot->baseline->levels) {
+        GHashTable *column = g_hash_table_lookup(columns, level);
+        if (!column || rows->len == 0)
+            continue;
+        for (size_t i = 0; i < rows->len; i++)
+            contrasts[i] = *(Contrast *)g_hash_table_lookup(column, rows->pdata[i]);
+        GeometricMean mean = {.level = level,
+                              .panel = panel ? panel->levels->pdata[rank] : NULL,
+                              .metric = metric,
+                              .n = rows->len,
+                              .contrast = geometric_mean_of(contrasts, rows->len)};
+        g_array_append_val(pivot->means, mean);
+    }
+}
+
+static int compare_means(const void *a, const void *b, void *ranks) {
+    size_t left = GPOINTER_TO_SIZE(g_hash_table_lookup(ranks, ((const GeometricMean *)a)->level));
+    size_t right = GPOINTER_TO_SIZE(g_hash_table_lookup(ranks, ((const GeometricMean *)b)->level));
+    return (left > right) - (left < right);
+}
+
+static void add_means_of_panel(Pivot *pivot, const Factor *panel, size_t rank) {
+    guint first = pivot->means->len;
+    for (size_t metric = 0; metric < pivot->listed; metric++)
+        add_means(pivot, metric, panel, rank);
+    if (pivot->means->len > first)
+        g_qsort_with_data(&g_array_index(pivot->means, GeometricMean, first),
+                          (int)(pivot->means->len - first), sizeof(GeometricMean), compare_means,
+                          pivot->baseline->ranks);
 }
 
 static bool choose_baseline(Pivot *pivot, const PivotPlan *plan, GError **error) {
@@ -177,15 +235,13 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
         return NULL;
     list_metrics(pivot, plan);
     find_baselines(pivot, plan->keys);
-    pivot->changes = compare_all(pivot, plan->family, false);
+    pivot->changes = compare_all(pivot, false);
     FOR_EACH (Cell, cell, results->cells)
         if (pivot->baseline && keeps_odd(cell) && !pivot->without_odd)
-            pivot->without_odd = compare_all(pivot, plan->family, true);
+            pivot->without_odd = compare_all(pivot, true);
     bool has_means = pivot->baseline && pivot->baseline == plan->across;
     for (size_t rank = 0; has_means && rank < (plan->panel ? plan->panel->levels->len : 1); rank++)
-        FOR_EACH (char, level, pivot->baseline->levels)
-            if (level != pivot->baseline_level)
-                add_means(pivot, level, plan->panel, rank);
+        add_means_of_panel(pivot, plan->panel, rank);
     Compared compared = {.results = results,
                          .metrics = pivot->metrics,
                          .featured = pivot->featured,
@@ -211,7 +267,7 @@ Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **er
     if (!results_along(results, "--baseline", along ? along->name : NULL, &along, error))
         return NULL;
     GPtrArray keys = {.pdata = (void **)&along, .len = along != NULL};
-    PivotPlan plan = {.keys = &keys, .reference = results->cells->pdata[0], .family = FAMILY_OF_A_CELL};
+    PivotPlan plan = {.keys = &keys, .reference = results->cells->pdata[0]};
     FOR_EACH (Cell, cell, results->cells)
         if (along && level && g_strcmp0(levels_get(cell->levels, along->name), level) == 0)
             plan.reference = cell;

@@ -13,7 +13,7 @@ typedef struct {
     const char *also;      // a metric that is needed though it may not be shown, or NULL
     // In the place of `baseline`, where there is just one key: the cell that all others are held against.
     const Cell *reference;
-    Family family;
+
 } PivotPlan;
 
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
 typedef struct {
     const Results *results;
     GPtrArray *metrics; // a Measure that stands for each
-    // Counts from the first metric: those that people are shown; those of the logs, for programs; and with
-    // them the plan's `also`. Any further ones are there for a gate or a chart.
-    size_t featured, shown, listed;
+    // Counts from the first metric: those of --metric; those that people are shown; those of the logs, for
+    // programs; and with them the plan's `also`. Any further ones are there for a gate or a chart.
+    size_t named, featured, shown, listed;
     Factor *baseline; // NULL for none
     const char *baseline_level;
     Cell **baselines;    // per cell: the one that it is held against, or NULL

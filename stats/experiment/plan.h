@@ -14,6 +14,8 @@ typedef struct {
     bool by_phase; // each phase that marks name is a row of its own
     OddRuns odd_runs;
     bool strict;
+    bool keeps_failed; // runs that failed are rows like any other
+    bool takes_units;  // a value gets the unit that follows its number, though its expression leaves that out
     // May be NULL.
     void (*progress)(const char *stage, size_t done, size_t count);
 } StudyPlan;

@@ -2,6 +2,7 @@
 
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
+#include "stats/experiment/kinship.h"
 
 Results *results_new(const Query *query, const Selection *selection, OddRuns odd_runs) {
     Results results = {query,
@@ -10,7 +11,9 @@ Results *results_new(const Query *query, const Selection *selection, OddRuns odd
                        g_ptr_array_new_with_free_func((GDestroyNotify)row_free),
                        g_ptr_array_new_with_free_func((GDestroyNotify)cell_free),
                        g_ptr_array_new_with_free_func((GDestroyNotify)factor_free),
-                       g_hash_table_new(g_str_hash, g_str_equal)};
+                       g_hash_table_new(g_str_hash, g_str_equal),
+                       .losses = loss_list_new(),
+                       .lost = g_ptr_array_new()};
     return g_memdup2(&results, sizeof results);
 }
 
@@ -19,6 +22,8 @@ void results_free(Results *results) {
     g_ptr_array_unref(results->factors);
     g_ptr_array_unref(results->cells);
     g_ptr_array_unref(results->rows);
+    g_ptr_array_unref(results->lost);
+    g_ptr_array_unref(results->losses);
     g_free(results);
 }
 
@@ -50,6 +55,8 @@ static void finish_cell(void *data, void *context) {
     const Results *results = context;
     Cell *cell = data;
     cell_finish(cell, common_primary(results->query, cell->rows), results->odd_runs);
+    if (results->odd_runs != ODD_UNSOUGHT)
+        check_kinship(cell);
 }
 
 void results_group(Results *results, size_t open_batch) {
@@ -139,6 +146,20 @@ void results_sort_cells(Results *results) {
     g_ptr_array_sort_with_data(results->cells, compare_cells, results);
 }
 
+static void share_out_losses(Results *results) {
+    FOR_EACH (Loss, loss, results->losses) {
+        bool placed = false;
+        FOR_EACH (Cell, cell, results->cells) {
+            if (!loss_fits(loss, cell->levels))
+                continue;
+            shortfall_add(&cell->shortfall, loss);
+            placed = true;
+        }
+        if (!placed)
+            g_ptr_array_add(results->lost, loss);
+    }
+}
+
 void results_finish(Results *results, const Filter *filter) {
     size_t varying = 0;
     results->primary = common_primary(results->query, results->rows);
@@ -152,4 +173,5 @@ void results_finish(Results *results, const Filter *filter) {
     results_sort_cells(results);
     FOR_EACH (Cell, cell, results->cells)
         name_cell(results, cell, varying);
+    share_out_losses(results);
 }

@@ -14,6 +14,8 @@ typedef struct {
     bool by_phase;  // runs were split by their marks
     size_t grouped; // the rows that are in cells
     const char *primary;
+    GPtrArray *losses; // Loss: all that are known
+    GPtrArray *lost;   // those of them that no cell has, since none of their repeats is left
 } Results;
 
 // Borrows both.
@@ -22,7 +24,7 @@ void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 // Makes cells of the rows added so far, up to the first of `open_batch`, which may yet get more.
 void results_group(Results *results, size_t open_batch);
-// Lists the factors, and puts levels and cells in order. `filter` may be NULL.
+// Lists the factors, puts levels and cells in order, and gives the cells their losses. `filter` may be NULL.
 void results_finish(Results *results, const Filter *filter);
 
 // After a factor's levels have been put in another order.

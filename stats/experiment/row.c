@@ -1,6 +1,7 @@
 #include "stats/experiment/row.h"
 
 #include "ingest/base/text.h"
+#include "ingest/model/loss.h"
 #include "stats/run/conclusion.h"
 #include "stats/run/counter_checks.h"
 
@@ -19,14 +20,10 @@ static Measure *add_measure(Row *row, const Metric *metric) {
     if (measure || !metric)
         return measure;
     measure = g_new(Measure, 1);
-    *measure = (Measure){text_intern(metric->name),
-                         text_intern(metric->label),
-                         text_intern(metric_value_unit(metric)),
-                         text_intern(metric->scope),
-                         metric_value(metric),
-                         channels_behind(metric),
-                         .per_run = metric->per_run,
-                         .is_value = metric->term->kind == TERM_VALUE};
+    *measure = (Measure){
+        text_intern(metric->name),  text_intern(metric->label), text_intern(metric_value_unit(metric)),
+        text_intern(metric->scope), metric_value(metric),       channels_behind(metric),
+        .amount = metric->amount,   .per_run = metric->per_run, .is_value = metric->term->kind == TERM_VALUE};
     g_ptr_array_add(row->measures, measure);
     g_hash_table_insert(row->by_name, (char *)measure->name, measure);
     return measure;
@@ -52,6 +49,9 @@ static void measure(Row *row) {
     for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
         add_measure(row, analysis_metric(analysis, always[i]));
     add_measures(row, analysis->query->names);
+    // A formula may use a value that is not shown, and its unit is checked too.
+    FOR_EACH (Value, value, analysis->run->values)
+        add_measure(row, analysis_metric(analysis, value->name));
     if (analysis->query->extra)
         add_measures(row, analysis->query->extra);
     if (analysis->query->along)
@@ -78,6 +78,7 @@ Row *row_new(Analysis *analysis) {
         .start = run->zone ? to_seconds(run->start + run_begin(run)) : NAN,
         .cropped = run->cropped,
         .cut_short = run->cut_short,
+        .partial = run_incompleteness(run) != NULL,
         .repeats = run->repeats,
         .repeats_are_means = run->repeats_are_means,
         .elapsed_error = run->elapsed_error,

@@ -9,6 +9,7 @@ typedef struct {
     double value;
     size_t channels;  // behind traffic that the log counts channel by channel; else 0
     bool shown, used; // as in Analysis
+    bool amount;      // it grows with the length of the run
     bool per_run, is_value;
 } Measure;
 
@@ -23,6 +24,7 @@ typedef struct {
     const char *primary, *shape; // as in Analysis; may be NULL
     double seconds, start;       // its length and its Unix time; NAN if unknown
     bool cropped, cut_short;
+    bool partial; // see loss.h
     int repeats;
     bool repeats_are_means;
     double elapsed_error;

@@ -1,8 +1,8 @@
 #include "stats/experiment/study.h"
 
+#include "ingest/read/match_number.h"
 #include "stats/experiment/comparability.h"
 #include "stats/experiment/consensus.h"
-#include "stats/experiment/failures.h"
 #include "stats/experiment/peak_source.h"
 #include "stats/experiment/spelling.h"
 #include "stats/experiment/tasks.h"
@@ -70,9 +70,15 @@ static bool add_wave(Study *study, Loader *loader, GArray *requirements, GError 
     return true;
 }
 
+static bool only_failures_are_left(const Study *study) {
+    return study->results->rows->len == 0 && shortfall_of(study->results->losses).runs[LOSS_FAILED] > 0;
+}
+
 static bool check_any_rows(const Study *study, GError **error) {
     if (study->results->rows->len)
         return true;
+    if (only_failures_are_left(study))
+        return FAIL(error, "every run failed");
     FOR_EACH (Warning, warning, study->warnings)
         if (warning_is(warning, WARN_NO_MATCH) || warning_is(warning, WARN_SHORT_PHASE))
             return FAIL(error, "no run is left: %s", warning->text);
@@ -137,13 +143,15 @@ static bool fill(Study *study, GError **error) {
         if (!add_wave(study, loader, requirements, error))
             return false;
     loader_list_files(loader, study->files);
+    g_ptr_array_unref(study->results->losses);
+    study->results->losses = g_ptr_array_ref(loader->inputs->losses);
     if (!filter_check(filter, error) || !check_any_rows(study, error) ||
         !check_pooled(plan, study->results, error))
         return false;
     for (size_t i = 0; i < requirements->len; i++)
         if (!g_array_index(requirements, Requirement, i).given)
             return FAIL(error, "%s", g_array_index(requirements, Requirement, i).reason->message);
-    failures_note(study->results->rows, study->warnings);
+    losses_warn(study->results->losses, !plan->keeps_failed, study->warnings);
     results_finish(study->results, filter);
     check_level_peaks(study->results, filter, study->warnings);
     check_labels(plan, study->results, filter, study->warnings);
@@ -171,11 +179,44 @@ Study *study_new(const StudyPlan *plan) {
     return study;
 }
 
+// As where one run prints "latency: 901 ms", and another "latency: 1.21 s".
+static bool units_differ(const GPtrArray *rows) {
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Row, row, rows) {
+        FOR_EACH (Measure, measure, row->measures) {
+            if (!measure->is_value)
+                continue;
+            const Row *first = g_hash_table_lookup(firsts, measure->name);
+            if (!first)
+                g_hash_table_insert(firsts, (char *)measure->name, row);
+            else if (scale_left_out(first->facts, measure->name) != scale_left_out(row->facts, measure->name))
+                return true;
+        }
+    }
+    return false;
+}
+
 Study *study_open(const StudyPlan *plan, GError **error) {
     if (!*plan->load.selection.arguments)
         return FAIL_NULL(error, "no log is given; 'bwlens --help' has examples");
+    gssize room = plan->load.read.room ? *plan->load.read.room : 0;
     g_autoptr(Study) study = study_new(plan);
-    return fill(study, error) ? g_steal_pointer(&study) : NULL;
+    g_autoptr(GError) failure = NULL;
+    fill(study, &failure);
+    // These two show only once all is read, and are rare enough to read it all again.
+    StudyPlan amended = *plan;
+    amended.keeps_failed |= only_failures_are_left(study);
+    amended.takes_units |= !failure && units_differ(study->results->rows);
+    if (amended.keeps_failed != plan->keeps_failed || amended.takes_units != plan->takes_units) {
+        g_clear_pointer(&study, study_free);
+        if (plan->load.read.room)
+            *plan->load.read.room = room;
+        return study_open(&amended, error);
+    }
+    if (!failure)
+        return g_steal_pointer(&study);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
 }
 
 void study_free(Study *study) {

@@ -34,8 +34,9 @@ static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
                          cell->rows->len == 1 ? " has" : "s have", factor->name);
             continue;
         }
-        if (point.level &&
-            (!level_number(point.level, &point.x) || (labels && (point.x <= 0 || point.x > 1e9))))
+        if (point.level)
+            point.x = factor_number(factor, point.level);
+        if (point.level && (isnan(point.x) || (labels && (point.x <= 0 || point.x > 1e9))))
             return labels ? FAIL(error,
                                  "%s: a point of the sweep needs its thread count; write N=LOG, as in "
                                  "4=t4.csv, or one pattern such as 't{N}-*.csv'",

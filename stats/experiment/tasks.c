@@ -1,7 +1,9 @@
 #include "stats/experiment/tasks.h"
 
 #include "ingest/base/parallel.h"
+#include "ingest/model/loss.h"
 #include "ingest/model/splice.h"
+#include "ingest/read/match_number.h"
 #include "stats/run/checks.h"
 
 static void task_free(void *data) {
@@ -35,6 +37,8 @@ static bool do_tasks(const GPtrArray *tasks, GFunc step, const StudyPlan *plan, 
 static void split(void *data, void *context) {
     const StudyPlan *plan = context;
     Task *task = data;
+    if (plan->takes_units)
+        values_take_units(task->run);
     if (!prepare_run(task->run, &plan->query, &plan->window, &task->error) || !plan->by_phase)
         return;
     if (levels_get(task->run->levels, FACTOR_PHASE)) {
@@ -69,7 +73,8 @@ static GPtrArray *choose_parts(const StudyPlan *plan, GPtrArray *runs, Filter *f
                                GError **error) {
     g_autoptr(GPtrArray) wholes = g_ptr_array_new_with_free_func(task_free);
     for (size_t i = 0; i < runs->len; i++)
-        add_task(wholes, &runs->pdata[i]);
+        if (plan->keeps_failed || !run_failure(runs->pdata[i]))
+            add_task(wholes, &runs->pdata[i]);
     if (!do_tasks(wholes, split, plan, error))
         return NULL;
     GPtrArray *parts = g_ptr_array_new_with_free_func(task_free);

@@ -143,6 +143,28 @@ Trend *trend_new(Results *results, const char *factor, GError **error) {
     return g_steal_pointer(&trend);
 }
 
+// A level that no run has can be placed only by its number.
+static bool is_before_newest(const Factor *factor, const Loss *loss) {
+    const char *level = levels_get(loss->levels, factor->name);
+    const char *newest = factor->levels->pdata[factor->levels->len - 1];
+    if (!level)
+        return false;
+    if (g_hash_table_contains(factor->ranks, level))
+        return !g_str_equal(level, newest);
+    return has_own_order(factor) && factor_number(factor, level) < factor_number(factor, newest);
+}
+
+const Loss *trend_lost_newest(const Trend *trend) {
+    FOR_EACH (Loss, loss, trend->pivot->results->lost) {
+        bool earlier = is_before_newest(trend->along, loss);
+        FOR_EACH (Factor, twin, trend->twins)
+            earlier |= has_own_order(twin) && is_before_newest(twin, loss);
+        if (!earlier)
+            return loss;
+    }
+    return NULL;
+}
+
 void trend_free(Trend *trend) {
     g_ptr_array_unref(trend->histories);
     g_ptr_array_unref(trend->series);

@@ -26,6 +26,8 @@ typedef struct {
 Trend *trend_new(Results *results, const char *factor, GError **error);
 void trend_free(Trend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trend, trend_free)
+// A loss that left no cell, and may be of the newest build or a later one; or NULL.
+const Loss *trend_lost_newest(const Trend *trend);
 // A new array of each build's mean, or NAN.
 double *builds_values(const GPtrArray *builds, const char *metric);
 // The first of the newest builds that stand apart, but are too few to be a lasting change; the count if none

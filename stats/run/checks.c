@@ -11,6 +11,8 @@
 
 // Rounding and skew between counters can lift a full bus this far over its peak.
 #define FULL 1.02
+// Of the time. Smaller gaps change a total by less than its printed digits show.
+#define ALL_BUT_WHOLE 0.995
 
 void check_peak_passed(Analysis *analysis, double utilisation) {
     if (!(utilisation > FULL) || analysis->peak_passed)
@@ -57,7 +59,23 @@ static void note_scaling_by_hand(Analysis *analysis, const Metric *metric) {
                      metric->name, divisor->number, metric->unit);
 }
 
+// Said once for a run, of the first metric whose total people see.
+static void note_scaled_total(Analysis *analysis) {
+    FOR_EACH (Metric, metric, analysis->used) {
+        bool shown = metric->amount || (analysis->query->each_run && !isnan(metric->total));
+        if (!shown || !metric->timed || metric->measured >= ALL_BUT_WHOLE * metric->spanned)
+            continue;
+        warnings_add(
+            analysis->warnings, WARN_SCALED_TOTAL,
+            "%s was counted for only %s of %s, so its total is scaled to the whole time, as if the gaps "
+            "were like the rest",
+            metric->name, quantity(metric->measured, "s").text, quantity(metric->spanned, "s").text);
+        return;
+    }
+}
+
 void check_run(Analysis *analysis) {
+    note_scaled_total(analysis);
     if (analysis->query->verdicts != VERDICTS_NONE)
         readings_note_use(analysis);
     check_measurement(analysis);

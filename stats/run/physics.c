@@ -130,6 +130,26 @@ static bool drop_dead(Run *run, char **rule, const Metric *metric, Resolver *res
     return true;
 }
 
+static bool drop_brief(Run *run, char **rule, const Metric *metric) {
+    if (!(metric->length < bound(rule, LOW)))
+        return false;
+    g_autofree bool *marked = g_new(bool, metric->samples);
+    memset(marked, true, metric->samples);
+    if (!leave_out(metric, rule[BLAME], marked))
+        return false;
+    warnings_add(run->warnings, WARN_COUNTER_MEANING, "%s is left out, since the run lasts only %s, and %s",
+                 metric->name, quantity(metric->length, "s").text, rule[REASON]);
+    return true;
+}
+
+static bool apply_rule(Run *run, char **rule, const Metric *metric, Resolver *resolver) {
+    if (g_str_equal(rule[CHECK], "gap"))
+        return drop_impossible(run, rule, metric);
+    if (g_str_equal(rule[CHECK], "brief"))
+        return drop_brief(run, rule, metric);
+    return drop_dead(run, rule, metric, resolver);
+}
+
 static bool clean_once(Run *run, const Catalog *catalog) {
     g_autoptr(Resolver) resolver = resolver_new(run, catalog, NAN);
     bool changed = false;
@@ -137,8 +157,7 @@ static bool clean_once(Run *run, const Catalog *catalog) {
         g_autoptr(GHashTable) metrics =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)metric_free);
         FOR_EACH (char *, rule, rules()) {
-            bool gap = g_str_equal(rule[CHECK], "gap");
-            if (!gap && !g_str_equal(rule[CHECK], "dead"))
+            if (!text_is_one_of(rule[CHECK], "gap|brief|dead"))
                 continue;
             if (!g_hash_table_contains(metrics, rule[METRIC]))
                 g_hash_table_insert(metrics, rule[METRIC], metric_new(resolver, rule[METRIC], track, NULL));
@@ -146,7 +165,7 @@ static bool clean_once(Run *run, const Catalog *catalog) {
             // A user's formula may be at fault, and not its counters.
             if (!metric || metric->counters->len == 0 || catalog_find(catalog, rule[METRIC])->by_user)
                 continue;
-            changed |= gap ? drop_impossible(run, rule, metric) : drop_dead(run, rule, metric, resolver);
+            changed |= apply_rule(run, rule, metric, resolver);
         }
     }
     return changed;
@@ -158,7 +177,7 @@ void physics_clean(Run *run, const Catalog *catalog) {
 }
 
 static bool is_out_of_range(char **rule, double mean) {
-    return mean < bound(rule, LOW) || mean > bound(rule, HIGH);
+    return !g_str_equal(rule[CHECK], "brief") && (mean < bound(rule, LOW) || mean > bound(rule, HIGH));
 }
 
 static bool is_above_other(char **rule, double mean, double other_mean) {

@@ -1,6 +1,7 @@
 #include "stats/run/prepare.h"
 
 #include "ingest/model/splice.h"
+#include "ingest/model/wall_clock.h"
 #include "stats/run/offset.h"
 #include "stats/run/physics.h"
 #include "stats/run/sampling.h"
@@ -31,7 +32,7 @@ static bool read_time(const char *flag, const char *text, Run *run, Nanos *time,
             error,
             "%s: %s is a wall-clock time, and the log has no clock; give --start, or seconds from its start",
             run->name, flag);
-    *time = stamp_to_utc(stamp, run->zone, NULL) - run->start;
+    *time = run_time_at(run, stamp_to_utc(stamp, run->zone, NULL));
     // Someone may have meant minutes and seconds, or another zone.
     Nanos outside = MAX(run_begin(run) - *time, *time - run_end(run));
     if (outside > 600 * SECOND)

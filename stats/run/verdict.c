@@ -1,6 +1,7 @@
 #include "stats/run/verdict.h"
 
 #include "ingest/base/builtin.h"
+#include "stats/run/physics.h"
 
 // Whether the cores wait for memory.
 typedef enum { STALLS_UNKNOWN, STALLS_FEW, STALLS_MANY } Stalls;
@@ -56,6 +57,13 @@ static Stalls measured_stalls(const Topdown *topdown) {
     return isnan(topdown_share(topdown, "dram_bound")) ? STALLS_UNKNOWN : STALLS_FEW;
 }
 
+// On Sandy and Ivy Bridge, the front end's event counts every cycle that issues nothing, for any reason. So
+// it names the front end only beside misses of instructions, or where nothing else stalls.
+static bool shows_front_end(const Readings *readings) {
+    return readings->budget.costs[CAUSE_FETCH] >= threshold("budget.ruled_out") ||
+           readings->backend_stalls < threshold("budget.ruled_out");
+}
+
 static bool seems_front_end(const Readings *readings) {
     return readings->backend_stalls < threshold_of("backend_bound") &&
            readings->frontend_stalls > threshold("generic.frontend");
@@ -73,7 +81,7 @@ static Stalls guessed_stalls(const Readings *readings) {
     if (readings->ipc >= threshold("stalled.ipc") || seems_front_end(readings))
         return STALLS_FEW;
     // Mispredictions may explain a low IPC better than misses can.
-    double to_beat = isnan(misses) ? threshold("budget.explains") : misses;
+    double to_beat = isnan(misses) ? threshold("budget.mispredictions") : misses;
     return branches > to_beat ? STALLS_FEW : STALLS_MANY;
 }
 
@@ -105,7 +113,7 @@ static Bottleneck guess_bottleneck(const Readings *readings, Stalls stalls) {
     Bottleneck near = guess_from_near_misses(readings);
     if (branches >= threshold(near ? "budget.named" : "budget.ruled_out"))
         return BOTTLENECK_BRANCHES;
-    if (seems_front_end(readings))
+    if (seems_front_end(readings) && shows_front_end(readings))
         return BOTTLENECK_FRONT_END;
     if (near)
         return near;
@@ -124,7 +132,10 @@ static VerdictKind kind_of(const Readings *readings, Stalls stalls) {
 static Verdict judge_cores(const Readings *readings) {
     const Topdown *topdown = &readings->topdown;
     Verdict verdict = {.ground = BY_NOTHING};
-    if (topdown->end != NO_NODE) {
+    bool contradicted = topdown->end == topdown_node_of("bad_speculation") &&
+                        !physics_allows_pair("bad_speculation", topdown->shares[topdown->end], "branch_cost",
+                                             readings->budget.costs[CAUSE_BRANCHES]);
+    if (topdown->end != NO_NODE && !contradicted) {
         verdict.bottleneck = topdown_node(topdown->end)->bottleneck;
         verdict.ground = BY_TOPDOWN;
     }

@@ -105,7 +105,9 @@ class Tree(Judged):
             stalls = {"stalled-cycles-frontend": front * 3e10, "stalled-cycles-backend": back * 3e10}
             return self.named(block({"instructions": 2.4e10, **stalls}))
 
-        self.assertEqual(stalled(0.6, 0.12), ("not-memory-bound", "front-end", "clue"))
+        self.assertEqual(stalled(0.6, 0.05), ("not-memory-bound", "front-end", "clue"))
+        # On Sandy Bridge, the first event includes the second, and a tight loop gives this.
+        self.assertEqual(stalled(0.65, 0.18), ("not-memory-bound", "unknown", "clue"))
         self.assertEqual(stalled(0.8, 0.65), ("memory-bound", "memory", "clue"))
 
     def test_skylake_from_raw_events(self):

@@ -102,9 +102,9 @@ class Gates(Case):
     def test_metrics_that_are_only_shown_do_not_dilute_a_gate(self):
         rng = random.Random(1)
         for name, seconds in ("old", OLD), ("new", [length + 0.35 for length in OLD]):
-            counts = {f"cycles@core{i}": [rng.randrange(10**9, 2 * 10**9) for _ in OLD] for i in range(20)}
+            counts = {f"count{i}": [rng.randrange(10**9, 2 * 10**9) for _ in OLD] for i in range(20)}
             self.write(timed(seconds, **counts), name)
-        flags = "compare", "old", "new", "--by", "core", "--metric", "duration", "--metric", "cycle_rate"
+        flags = "compare", "old", "new", "--metric", "duration", *(f"--metric={name}" for name in counts)
         shown = self.json(*flags)["comparisons"][0]["metrics"]["duration"]
         gated = self.json(*flags, "--fail-if", "duration>2%", status=1)["comparisons"][0]["metrics"]["duration"]
         self.assertFalse(shown["significant"])

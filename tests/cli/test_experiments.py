@@ -70,8 +70,8 @@ class Paths(Experiment):
         self.assertEqual(self.rates("out"), {"8,a/b": 1, "10,50%": 3})
         self.codes(self.result)
         self.assertEqual(self.rates("out/threads=8", "out/threads=10"), {"8,a/b": 1, "10,50%": 3})
-        # Typed out, they pool for the commands that knew no factors.
-        self.assertEqual(self.json("runs", "out/*/*/run1.csv")["metrics"]["bandwidth"]["n"], 2)
+        self.refused("threads varies", "runs", "out/*/*/run1.csv")
+        self.refused("threads varies", "runs", *sorted(self.folder.glob("out/*/*/run1.csv")))
 
     def test_labels_and_folders_are_groups_and_plain_files_are_repeats(self):
         self.logs(z__1=1, a__1=3)
@@ -217,23 +217,25 @@ class Text(Experiment):
                 self.assertEqual(runs[0]["metrics"]["score"]["mean"], 7)
 
     def test_a_group_that_leaves_out_a_part_of_its_number(self):
-        for text, unit, part in (
-            ("1.5e-03", "s", "exponent"),
-            ("1,234,567", "", "further digits"),
-            ("1.20GB", "MB/s", "unit"),
-            ("81.6 us", "ms", "unit"),
-            ("4.4k", "", "unit"),
-            ("81.6ms", "ms", None),
-            ("12 Mops", "Mops", None),
-            ("3.5, and more", "", None),
-            ("7 msgs", "", None),
+        for text, unit, expected in (
+            ("1.5e-03", "", 0.0015),
+            ("4.4k", "", 4400),
+            ("81.6 us", "ms", 81.6e-6),
+            ("81.6ms", "ms", 0.0816),
+            ("1.20GB", "", 1.2),
+            ("12 Mops", "Mops", 12),
+            ("3.5, and more", "", 3.5),
+            ("7 msgs", "", 7),
+            ("1,234", "", None),
         ):
             with self.subTest(text=text):
                 log = self.write(f"got {text}\n" + native([1]))
                 result = self.json("table", log, "--value", (f"v [{unit}]" if unit else "v") + r"=got ([\d.]+)")
-                self.codes(result, *["ambiguous-match"] * bool(part))
-                if part:
-                    self.warned(result, "ambiguous-match", "leaves out a number's " + part)
+                if expected is None:
+                    self.warned(result, "ambiguous-match", "leaves out a number's further digits")
+                else:
+                    self.near(result["cells"][0]["metrics"]["v"]["mean"], expected)
+                    self.codes(result)
 
     def test_bytes_under_a_heading_that_says_per_second(self):
         log = self.write("Transfer/sec: 1.20GB\n" + native([1]))

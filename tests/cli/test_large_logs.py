@@ -19,11 +19,11 @@ def percentile(rates, lengths, share):
 
 
 class LargeLogs(Case):
-    def check(self, metric, amounts, milliseconds):
+    def check(self, metric, amounts, milliseconds, whole_milliseconds=None):
         rates = [amount / length * 1e3 for amount, length in zip(amounts, milliseconds)]
         expected = {
             "mean": sum(amounts) / sum(milliseconds) * 1e3,
-            "total": sum(amounts),
+            "total": sum(amounts) * (whole_milliseconds or sum(milliseconds)) / sum(milliseconds),
             "min": min(rates),
             "p50": percentile(rates, milliseconds, 0.5),
             "p95": percentile(rates, milliseconds, 0.95),
@@ -59,8 +59,8 @@ class LargeLogs(Case):
             if row == 99_999:
                 solve = now / 1e3
         run = self.read_every_way("\n".join(lines) + "\n")
-        self.check(run["metrics"]["bandwidth"], [read + write for read, write in zip(reads, writes)], lengths)
-        self.check(run["metrics"]["bandwidth.write"], writes, lengths)
+        self.check(run["metrics"]["bandwidth"], [read + write for read, write in zip(reads, writes)], lengths, now)
+        self.check(run["metrics"]["bandwidth.write"], writes, lengths, now)
         self.assertEqual((run["samples"], len(run["gaps"])), (NATIVE_ROWS, 7))
         self.assertEqual({phase["name"]: phase["start_s"] for phase in run["phases"]}, {"load": 0, "solve": solve})
         before = 100_000 - 4  # rows of the first phase, less its gaps

@@ -83,5 +83,5 @@ class Reading(Case):
         self.assertEqual((first["start"], first["peak"]["theoretical"]), ("2026-03-02T09:00:00.250+01:00", True))
         self.assertEqual([phase["name"] for phase in first["phases"]], [None, "load", "-solve"])
         self.assertEqual(first["events"]["=odd@name"]["mean"], 7)
-        self.codes(first, "assumed-unit", "multiplexed")
+        self.codes(first, "assumed-unit", "multiplexed", "scaled-total")
         self.assertEqual((second["duration_s"], second["metrics"]["ipc"]["mean"]), (None, 3))

@@ -157,7 +157,7 @@ class Memory(Case):
     def test_cells_are_rates_and_channels_may_be_empty_or_left_out(self):
         run = self.summary(FIXTURES / "pcm-memory.csv", "--by", "channel")
         self.means(run, {"bandwidth": 800e6, "duration": 6, "bandwidth@socket0.channel1": 200e6})
-        self.codes(run, "shifted-row")
+        self.codes(run, "shifted-row", "scaled-total")
 
     def test_other_memories_are_kept_out_of_dram(self):
         self.means(

@@ -286,5 +286,5 @@ class ForeignText(Case):
         rows = perf_csv(traffic(range(1, 60001))).splitlines(keepends=True)
         rows[110000] = rows[110000].replace("100.00,MiB", "1x0,MiB")
         run = self.summary("".join(rows))
-        self.near(run["metrics"]["bandwidth"]["total"], 59999 * 200 * MIB)
+        self.near(run["metrics"]["bandwidth"]["total"], 60000 * 200 * MIB)
         self.warned(run, "dropped-row", "log:110001:")

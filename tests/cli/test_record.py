@@ -87,8 +87,8 @@ class Record(Case):
     def test_no_gate_passes_over_a_configuration_that_always_failed(self):
         self.call("record", "-n", 2, "-o", "out", "--set", "n=1,2", "old=: {n}", "new=[ {n} = 1 ]", status=1)
         gate = ["--pass-if", "duration<1000s"]
-        self.refused("every run of command=new/n=2 failed", "table", "out", *gate)
-        self.refused("every run of command=new/n=2 failed", "table", "out/command=old", "out/command=new", *gate)
+        self.refused("every run of command=new, n=2 failed", "table", "out", *gate)
+        self.refused("every run of command=new, n=2 failed", "table", "out/command=old", "out/command=new", *gate)
         self.warned(self.json("table", "out"), "failed-runs", "2 runs of command=new/n=2 failed")
         for arguments in (["out", "--where", "n=1"], ["out/command=old"]):
             self.assertNotIn("failed", self.call("table", *arguments, *gate).stderr)

@@ -41,7 +41,7 @@ class Whole(Case):
     def test_a_configuration_that_always_failed_stops_a_gate_in_every_form(self):
         self.call("record", "-n", 2, "-o", "out", "--set", "n=1,2", "old=: {n}", "new=[ {n} = 1 ]", status=1)
         for form in self.forms():
-            self.refused("every run of command=new/n=2 failed", "table", form, "--pass-if", "duration<1000s")
+            self.refused("every run of command=new, n=2 failed", "table", form, "--pass-if", "duration<1000s")
             self.call("table", form, "--where", "n=1", "--pass-if", "duration<1000s")
 
     def test_a_pattern_keeps_the_order(self):

@@ -55,6 +55,6 @@ char *note_spell(json_t *description, const Recording *recording, const GPtrArra
         add_line(note, NOTE_CONFIGURATION, configuration->folder);
         add_line(note, NOTE_COMMAND, configuration->command);
     }
-    add_line(note, "made_by: ", command_line);
+    add_line(note, NOTE_COMMAND_LINE, command_line);
     return g_string_free(note, false);
 }

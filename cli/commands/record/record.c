@@ -131,6 +131,9 @@ static void share_facts(Recording *recording, const Options *options, const Mach
 
 static bool open_folder(const Flags *flags, const char *note, Rounds *rounds, Recording *recording,
                         GError **error) {
+    bool is_there = g_file_test(recording->folder, G_FILE_TEST_IS_DIR);
+    if ((is_there || !flags->append) && !folder_lock(recording->folder, &recording->lock, error))
+        return false;
     if (!flags->append)
         return folder_begin(recording->folder, note, error);
     Past past = {0};

@@ -104,6 +104,11 @@ static bool has_relative_gate(const Page *page) {
     return false;
 }
 
+bool page_check_baseline(Page *page, const char *baseline) {
+    return baseline || !has_relative_gate(page) ||
+           FAIL(&page->error, "a gate in percent needs a baseline; give --baseline FACTOR=LEVEL");
+}
+
 // As in compare, the first of the arguments' groups is what a gate holds the others against.
 static char *choose_baseline(const Page *page) {
     const char *given = page->options->mapping.baseline;
@@ -141,19 +146,19 @@ static void add_roofline(Page *page, Mapping mapping) {
 static void report_experiment(Page *page) {
     Study *study = page->study;
     g_autofree char *baseline = choose_baseline(page);
-    if (!baseline && has_relative_gate(page)) {
-        (void)FAIL(&page->error, "a gate in percent needs a baseline; give --baseline FACTOR=LEVEL");
-        return;
-    }
     const Factor *builds = baseline ? NULL : find_history(study->results);
     // It puts the cells in the order of the builds, so it comes before all that counts them.
     g_autoptr(Trend) trend = builds ? trend_new(study->results, builds->name, NULL) : NULL;
+    if (trend && !gating_take_as_changes(page->gating, &page->error))
+        return;
+    if (!trend && !page_check_baseline(page, baseline))
+        return;
     Mapping mapping = choose_mapping(page, baseline);
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     Factor *across = NULL;
     g_autoptr(Pivot) pivot = make_pivot(page, &mapping, keys, &across);
-    if (!page_add_gates(page, pivot))
+    if (!page_add_gates(page, pivot, trend))
         return;
     FOR_EACH (Factor, factor, keys)
         g_ptr_array_add(names, (char *)query_label(&study->plan.query, factor->name));
@@ -181,7 +186,7 @@ static void report_experiment(Page *page) {
 static void report_groups(Page *page) {
     g_autoptr(Pivot) pivot =
         pivot_of_groups(page->study->results, page->options->mapping.baseline, &page->error);
-    if (!page_add_gates(page, pivot))
+    if (!page_add_gates(page, pivot, NULL))
         return;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (size_t place = 1; place < pivot_cell_count(pivot); place++)
@@ -204,7 +209,7 @@ static bool report_sweep(Page *page) {
     page->title = g_strdup_printf("A sweep of %s", sweep->factor);
     // A limit holds for the first point too.
     g_autoptr(Pivot) every_point = pivot_of_cells(page->study->results, NULL);
-    page_add_gates(page, every_point);
+    page_add_gates(page, every_point, NULL);
     lay_out_sweep_answer(page->document, sweep);
     page_add_figure(page, &scaling_chart, (Mapping){0});
     add_topdown(page, (Mapping){0});

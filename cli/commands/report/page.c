@@ -10,8 +10,12 @@ void page_add_heading(Page *page, const char *text) {
     document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "%s", text);
 }
 
-bool page_add_gates(Page *page, const Pivot *pivot) {
-    if (!pivot || page->error || !gating_check_cells(page->gating, page->options, pivot, &page->error))
+bool page_add_gates(Page *page, const Pivot *pivot, const Trend *trend) {
+    if (!pivot || page->error)
+        return false;
+    bool judged = trend ? gating_check_histories(page->gating, page->options, trend, &page->error)
+                        : gating_check_cells(page->gating, page->options, pivot, &page->error);
+    if (!judged)
         return false;
     if (!has_gates(&page->gating->results))
         return true;

@@ -22,7 +22,7 @@ typedef struct {
 void page_add_heading(Page *page, const char *text);
 // Holds the gates against the pivot, and puts their results at the top. False if that fails, or `pivot` is
 // NULL.
-bool page_add_gates(Page *page, const Pivot *pivot);
+bool page_add_gates(Page *page, const Pivot *pivot, const Trend *trend);
 // Adds the warnings, the inputs and the command.
 void page_add_provenance(Page *page);
 // A Writer, of a Page.

@@ -47,9 +47,11 @@ static void report_repeats(Page *page) {
 }
 
 static void report_cell(Page *page) {
+    if (!page_check_baseline(page, NULL))
+        return;
     (page->study->analyses->len == 1 ? report_run : report_repeats)(page);
     g_autoptr(Pivot) pivot = pivot_of_cells(page->study->results, NULL);
-    page_add_gates(page, pivot);
+    page_add_gates(page, pivot, NULL);
 }
 
 // Plain files are repeats of each other. Labels, folders and globs make groups.
@@ -84,8 +86,9 @@ static int run_report(Options *options, GError **error) {
                 : names_groups(options->arguments) ? VIEW_GROUPS
                                                    : VIEW_REPEATS;
     g_auto(Gating) gating = {0};
-    if (!gating_read(&gating, options,
-                     options->mapping.baseline || (view == VIEW_GROUPS && options->arguments[1]), error))
+    bool has_baseline = options->mapping.baseline || (view == VIEW_GROUPS && options->arguments[1]);
+    // A gate that can only be a change may be meant for a history, which shows once the logs are read.
+    if (!gating_read(&gating, options, has_baseline, NULL) && !gating_read(&gating, options, true, error))
         return EXIT_FAULT;
     g_autoptr(GPtrArray) nodes = chart_uses(&topdown_chart);
     options->plan.query.drawn = nodes;

@@ -6,6 +6,7 @@
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
 #include "ingest/model/splice.h"
+#include "ingest/model/wall_clock.h"
 
 #define HEADING "run,start_s,end_s,wall_clock,metric,scope,unit,value"
 
@@ -34,12 +35,12 @@ static const char *phase_at(const GArray *spans, size_t *next, const Nanos *edge
 static void write_time(FILE *out, const Run *run, const Nanos *edges, bool timed) {
     fprintf(out, ",%s,%s,", number_exact(timed ? to_seconds(edges[0]) : NAN).text,
             number_exact(timed ? to_seconds(edges[1]) : NAN).text);
-    if (!run->zone)
+    Nanos start = 0;
+    if (!run_wall_time(run, edges[0], &start))
         return;
     // One zone and one width, so that every tool infers a timestamp.
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    fprintf(out, "%.11s%sZ", stamp_iso(run->start + edges[0], utc).text,
-            stamp_time_of_day(run->start + edges[0], utc, 6).text);
+    fprintf(out, "%.11s%sZ", stamp_iso(start, utc).text, stamp_time_of_day(start, utc, 6).text);
 }
 
 static void write_tidy_rows(FILE *out, const Analysis *analysis, const Metric *metric, const void *data) {

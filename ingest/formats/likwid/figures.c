@@ -43,8 +43,9 @@ static bool is_reading(const LikwidLabel *label, double value) {
 
 // The other rates of a group, such as "AVX DP", are parts of these.
 static void add_flops(Import *import, const LikwidLabel *label, const GArray *figures, size_t sample) {
+    // Older groups leave the brackets out.
     if (!unit_parse(label->unit).dimension.flops ||
-        !text_is_one_of(label->name, "DP|SP|HP|FP rate|MFLOP/s|[MFLOP/s]"))
+        !text_is_one_of(label->name, "DP|SP|HP|FP rate|MFLOP/s|[MFLOP/s]|DP MFLOP/s|SP MFLOP/s"))
         return;
     for (size_t i = 0; i < figures->len && !import->error; i++) {
         LikwidFigure figure = g_array_index(figures, LikwidFigure, i);

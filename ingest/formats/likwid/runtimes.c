@@ -34,11 +34,11 @@ static double share_of(const Runtimes *runtimes, double seconds) {
     return seconds > 0 ? seconds / runtimes->longest : 1;
 }
 
-static double share_of_cpu(const Runtimes *runtimes, int cpu) {
-    for (size_t i = 0; i < runtimes->seconds->len; i++)
+double runtime_of_cpu(const Runtimes *runtimes, int cpu) {
+    for (size_t i = 0; runtimes->seconds && i < runtimes->seconds->len; i++)
         if (g_array_index(runtimes->seconds, LikwidFigure, i).cpu == cpu)
-            return share_of(runtimes, g_array_index(runtimes->seconds, LikwidFigure, i).value);
-    return 1;
+            return g_array_index(runtimes->seconds, LikwidFigure, i).value;
+    return NAN;
 }
 
 static void store_share(Import *import, Scope scope, double share) {
@@ -49,7 +49,7 @@ static void store_sockets(const Runtimes *runtimes, Import *import) {
     const GArray *cpus = runtimes->socket_cpus;
     double least = 1, sum = 0;
     for (int socket = 0; socket < (int)cpus->len; socket++) {
-        double share = share_of_cpu(runtimes, g_array_index(cpus, int, socket));
+        double share = share_of(runtimes, runtime_of_cpu(runtimes, g_array_index(cpus, int, socket)));
         if (cpus->len > 1)
             store_share(import, scope_socket(socket), share);
         least = fmin(least, share);

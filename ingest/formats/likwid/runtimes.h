@@ -17,4 +17,6 @@ void runtimes_note(Runtimes *runtimes, const char *first_cell, const GArray *fig
 void runtimes_note_sockets(Runtimes *runtimes, const GArray *figures);
 // Gives the track its length, and the share of it for which each CPU and socket counted.
 void runtimes_store(const Runtimes *runtimes, Import *import);
+// NAN if the log gives none for this CPU.
+double runtime_of_cpu(const Runtimes *runtimes, int cpu);
 void runtimes_clear(Runtimes *runtimes);

@@ -2,13 +2,11 @@
 // its own.
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
+#include "ingest/formats/likwid/doubts.h"
 #include "ingest/formats/likwid/figures.h"
 #include "ingest/formats/likwid/runtimes.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/fields.h"
-
-// No CPU's clock is this fast.
-#define MOST_HERTZ 10e9
 
 // Rows; a damaged count must not hide the rest of the file from the other importers.
 #define LONGEST_TABLE 200
@@ -22,31 +20,21 @@ typedef struct {
     size_t invocation;
     char *region; // that likwid-mpirun has named for the next group; or NULL
     Runtimes runtimes;
-    double most_cycles; // of any one CPU
-    bool has_blank;     // a counter of this run gave no value
-    bool left_out;      // --where will drop this run, so one row is enough to keep its place
+    Doubts doubts;
+    bool has_blank; // a counter of this run gave no value
+    bool left_out;  // --where will drop this run, so one row is enough to keep its place
 } Reader;
-
-static void check_length(const Reader *reader) {
-    double seconds = reader->runtimes.longest;
-    if (!(reader->most_cycles > MOST_HERTZ * seconds && seconds > 0))
-        return;
-    import_warn(reader->import, WARN_COUNTER_MEANING,
-                "the counts would take a clock of over 10 GHz, so the region is too short to measure, "
-                "and its counts are mostly the marker's own overhead; mark a longer stretch");
-    facts_add(reader->import->run->facts, FACT_TOO_BRIEF, "yes");
-}
 
 static void end_run(Reader *reader) {
     Import *import = reader->import;
     if (import->track->series_count)
         runtimes_store(&reader->runtimes, import);
-    check_length(reader);
+    doubts_tell(&reader->doubts, &reader->runtimes, import);
     import_end_run(reader->import);
     g_clear_pointer(&reader->heading, g_strfreev);
     g_hash_table_remove_all(reader->seen);
     runtimes_clear(&reader->runtimes);
-    reader->most_cycles = 0;
+    doubts_clear(&reader->doubts);
     reader->has_blank = reader->left_out = false;
 }
 
@@ -174,20 +162,6 @@ static void blank_unmeasured(Reader *reader, bool is_count, GArray *figures) {
         g_array_index(figures, LikwidFigure, i).value = NAN;
 }
 
-static void check_counts(Reader *reader, char **cells, const GArray *figures) {
-    size_t blanks = 0;
-    for (size_t i = 0; i < figures->len; i++) {
-        double value = g_array_index(figures, LikwidFigure, i).value;
-        blanks += isnan(value) != 0;
-        if (text_is_one_of(cells[0], "CPU_CLK_UNHALTED_CORE|ACTUAL_CPU_CLOCK|CPU_CLOCKS_UNHALTED|CPU_CYCLES"))
-            reader->most_cycles = fmax(reader->most_cycles, value);
-    }
-    if (blanks == figures->len && (text_after(cells[1], "MBOX") || text_after(cells[1], "UMC")))
-        import_warn(reader->import, WARN_SOME_CHANNELS,
-                    "some memory channels have no count, and are left out; if they hold memory, the "
-                    "bandwidth is too low");
-}
-
 static void take_row(Reader *reader, char **cells) {
     g_autoptr(GArray) figures = g_array_new(false, false, sizeof(LikwidFigure));
     const char *first_cell = NULL;
@@ -215,11 +189,15 @@ static void take_row(Reader *reader, char **cells) {
         runtimes_note(&reader->runtimes, first_cell, figures);
     bool is_count = text_equal(reader->heading[0], "Event");
     blank_unmeasured(reader, is_count, figures);
+    if (text_equal(cells[0], "call count"))
+        doubts_note_calls(&reader->doubts, figures);
     if (text_equal(reader->heading[0], "Region Info") || text_equal(cells[0], "Region calls") ||
         is_repeat(reader, cells, is_count))
         return;
     if (is_count)
-        check_counts(reader, cells, figures);
+        doubts_note_counts(&reader->doubts, cells[0], cells[1], figures);
+    else
+        doubts_note_metric(&reader->doubts, cells[0], figures);
     if (likwid_add(reader->import, cells[0], is_count, figures, 0))
         runtimes_note_sockets(&reader->runtimes, figures);
 }
@@ -236,7 +214,7 @@ static void read_likwid_tables(Import *import) {
     g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
     Reader reader = {.import = import, .seen = seen, .titles = titles, .cpus = cpus, .invocation = 1};
     while (import_next_pasted(import)) {
-        const char *line = import->line.text;
+        const char *line = text_skip_blanks(import->line.text);
         bool boxed = *line == '|';
         // The banner of each invocation. CSV repeats it for each region, but with a comma.
         if (g_str_has_prefix(line, "CPU name:") && !strchr(",;", line[strlen("CPU name:")]))
@@ -252,7 +230,7 @@ static void read_likwid_tables(Import *import) {
             take_csv_title(&reader, cells);
         } else if (text_is_one_of(cells[0], "Event|Metric|Region Info")) {
             take_heading(&reader, g_steal_pointer(&cells));
-        } else if (reader.heading && import->line.unended && !strchr("|,", line[import->line.length - 1])) {
+        } else if (reader.heading && import->line.unended && !strchr("|,", line[strlen(line) - 1])) {
             import_drop_row(import, "the log ends within it");
         } else if (reader.heading) {
             take_row(&reader, cells);

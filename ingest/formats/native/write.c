@@ -5,6 +5,7 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/native/label.h"
 #include "ingest/model/splice.h"
+#include "ingest/model/wall_clock.h"
 #include "ingest/read/fields.h"
 
 #define VALUES_PER_LINE 1000
@@ -150,7 +151,10 @@ static void write_run(FILE *out, const Run *run) {
     fprintf(out, "# bwlens log %d\n", beyond_first ? NATIVE_VERSION : 1);
     write_comment(out, "run", run_title(run));
     write_experiment(out, run);
-    g_autofree char *facts = facts_spell(run->facts);
+    g_autoptr(Facts) all_facts = facts_new();
+    facts_fill(all_facts, run->facts);
+    resumptions_to_facts(run, all_facts);
+    g_autofree char *facts = facts_spell(all_facts);
     fputs(facts, out);
     if (run->zone)
         write_comment(out, "start", stamp_iso(run->start, run->zone).text);

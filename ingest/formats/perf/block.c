@@ -4,6 +4,7 @@
 #include "ingest/formats/perf/hybrid.h"
 #include "ingest/formats/perf/shares.h"
 #include "ingest/formats/perf/timing.h"
+#include "ingest/metrics/groups.h"
 #include "ingest/read/recorded.h"
 
 Block *block_new(Import *import) {
@@ -114,6 +115,27 @@ Slot *block_slot(Block *block, const PerfRow *row, bool may_add) {
     return slot;
 }
 
+// Groups that take turns count at different times, so each one's count is kept for the ratios within it.
+static Slot *slot_of_repeat(Block *block, Slot *slot) {
+    const Series *first = slot->series;
+    size_t number = 2;
+    for (; slot->repeat && slot->repeat->seen == slot->seen; number++)
+        slot = slot->repeat;
+    if (!slot->repeat) {
+        g_autofree char *name = group_repeat_name(first->event->name, number);
+        slot->repeat = g_new0(Slot, 1);
+        slot->repeat->series = import_derived(block->import, name, first->event->unit_name, first->scope);
+        g_hash_table_insert(block->slots, g_strdup_printf("%p", (void *)slot->repeat), slot->repeat);
+    }
+    return slot->repeat;
+}
+
+static bool takes_turns(const Slot *slot, double running) {
+    const Meaning *meaning = &slot->series->event->meaning;
+    return slot->running < 1 && running < 1 && !isnan(slot->value) && !slot->hybrid &&
+           !meaning_is_socket_wide(meaning);
+}
+
 // Metric groups each print the events that they share. One value is kept; they are never added.
 __attribute__((noinline)) static bool is_needless_repeat(Block *block, Slot *slot, double value) {
     bool share = g_str_equal(slot->series->event->unit_name, "%");
@@ -135,8 +157,12 @@ __attribute__((noinline)) static bool is_needless_repeat(Block *block, Slot *slo
 
 void block_record(Block *block, Slot *slot, double value, double running) {
     size_t sample = block_sample(block);
-    if (G_UNLIKELY(slot->seen == sample + 1) && is_needless_repeat(block, slot, value))
-        return;
+    if (G_UNLIKELY(slot->seen == sample + 1)) {
+        if (takes_turns(slot, running))
+            slot = slot_of_repeat(block, slot);
+        else if (is_needless_repeat(block, slot, value))
+            return;
+    }
     block->import->last_row = block->import->line.number;
     slot->seen = sample + 1;
     slot->value = value;
@@ -240,18 +266,6 @@ static void note_cut_interval(Block *block) {
     }
 }
 
-static void note_nested_cgroups(Block *block) {
-    const Event *event = block->first->series->event;
-    FOR_EACH (Series, series, event->series) {
-        g_autofree char *parent = g_path_get_dirname(series->scope.name);
-        bool under_root = event->series->len > 1 && g_str_equal(series->scope.name, "/");
-        if (under_root || (strchr(series->scope.name, '/') && parent[1] &&
-                           g_hash_table_contains(event->series_by_scope, parent)))
-            import_warn(block->import, WARN_NESTED_CGROUPS,
-                        "one cgroup lies within another, so their sum counts it twice; use --by process");
-    }
-}
-
 void block_finish(Block *block) {
     if (!block->first)
         return;
@@ -261,7 +275,7 @@ void block_finish(Block *block) {
     note_twins(block);
     note_lone_interval(block);
     note_cut_interval(block);
-    note_nested_cgroups(block);
+
     hybrids_note_mismatches(block);
     perf_set_times(block);
     perf_infer_coverage(block);

@@ -6,6 +6,8 @@
 #include "ingest/read/fields.h"
 
 #define LONGEST_ROW 2047
+#define USUAL_SIGNS ",;\t|!:#$%&*+=?@\\^`~/"
+#define RARE_SIGNS "\"'()[]"
 
 typedef struct {
     char **at;
@@ -32,7 +34,7 @@ static bool is_value(const char *text) {
 }
 
 static char **split(const char *line, const char *separator) {
-    if (strchr(line, '"') && separator[1] == '\0') {
+    if (strchr(line, '"') && separator[1] == '\0' && *separator != '"') {
         char **quoted = fields_copy(line, *separator);
         if (*quoted)
             return quoted;
@@ -233,20 +235,25 @@ static bool has_two_numbers(const char *line) {
     return numbers >= 2;
 }
 
-RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
-    static const char signs[] = ",;\t|!:#$%&*+=?@\\^`~/";
+// Links and paths hold slashes, and prose holds quotes. So a separator that is not yet known must part a
+// whole row, and only a known event shows that a line is a damaged one.
+static RowKind try_separator(const char *line, const char *separator, PerfRow *row) {
+    RowKind kind = follows_number(line, separator) ? perf_parse_csv(line, separator, row) : ROW_FOREIGN;
+    if (kind == ROW_COUNTER && isnan(row->run_time) && (separator[1] || strchr("/" RARE_SIGNS, *separator)))
+        return ROW_FOREIGN;
+    return kind == ROW_DAMAGED && !counter_is_known(row->event) ? ROW_FOREIGN : kind;
+}
+
+static RowKind guess_among(const char *signs, const char *line, char separator[8], PerfRow *row) {
     RowKind best = ROW_FOREIGN;
     int tries = 0;
-    if (is_too_long(line) || !strpbrk(line, "0123456789<"))
-        return best;
     for (const char *at = strpbrk(line, signs); at && tries < 3;
          at = strpbrk(at + strspn(at, signs), signs), tries++) {
         // An empty field doubles the separator, so the shortest that fits is the one.
         for (size_t length = 1; length <= MIN(strspn(at, signs), 7); length++) {
             char candidate[8];
             g_strlcpy(candidate, at, length + 1);
-            RowKind kind =
-                follows_number(line, candidate) ? perf_parse_csv(line, candidate, row) : ROW_FOREIGN;
+            RowKind kind = try_separator(line, candidate, row);
             if (kind == ROW_DAMAGED)
                 best = kind;
             if (kind != ROW_COUNTER)
@@ -255,6 +262,15 @@ RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
             return kind;
         }
     }
+    return best;
+}
+
+RowKind perf_guess_csv(const char *line, char separator[8], PerfRow *row) {
+    if (is_too_long(line) || !strpbrk(line, "0123456789<"))
+        return ROW_FOREIGN;
+    RowKind best = guess_among(USUAL_SIGNS, line, separator, row);
+    if (best == ROW_COUNTER || guess_among(RARE_SIGNS, line, separator, row) == ROW_COUNTER)
+        return ROW_COUNTER;
     if (!has_two_numbers(line) || perf_parse_csv(line, " ", row) != ROW_COUNTER || isnan(row->run_time))
         return best;
     g_strlcpy(separator, " ", 8);

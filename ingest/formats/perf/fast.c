@@ -18,6 +18,9 @@
 // It looks for a chunk's first rows among this many.
 #define MOST_SEARCHED 4096
 
+// Beside one event, perf changes between labels such as K/sec and M/sec.
+#define MOST_TAILS 4
+
 // The text around a row's value.
 typedef struct {
     char separator; // 0 in the text layout, and '{' in JSON
@@ -28,8 +31,10 @@ typedef struct {
 // Apart from its slot, whose memory changes with every row, since other threads read this.
 struct RowPattern {
     Slot *slot;
-    Spelling spelling; // never changes once it is `known`
-    gint known;
+    Spelling spelling; // never changes once it is known
+    // What has ended its rows, without the figures, where the general parser found nothing in that to record.
+    char *tails[MOST_TAILS];
+    gint tail_count;  // it is not known until it has one
     RowPattern *next; // whose row came next; may be NULL
 };
 
@@ -175,20 +180,25 @@ static const char *read_padded_tail(const char *tail, double *running) {
     return *at == '\n' ? at : NULL;
 }
 
-// The end of the line; or NULL if it holds a top-down share, which only the general parser records. Each such
-// name has "_b", "_l", "_sp" or "ng" in it.
-static const char *pass_metric(const char *at) {
-    for (; *at != '\n'; at++)
-        if (*at == '_' ? strchr("bBl", at[1]) || (at[1] == 's' && at[2] == 'p') : *at == 'g' && at[-1] == 'n')
-            return NULL;
-    return at;
+static bool is_figure(char byte) {
+    return (byte >= '-' && byte <= '9' && byte != '/') || byte == ' ' || byte == '\r';
 }
 
-// The same for JSON, where the line must end its object and begin no other.
-static const char *pass_json_metric(const char *at) {
-    const char *end = pass_metric(at);
-    bool closed = end && end[end[-1] == '\r' ? -2 : -1] == '}';
-    return closed && !memchr(at, JSON, (size_t)(end - at)) ? end : NULL;
+// The end of the line; or NULL unless it ends in one of the pattern's tails.
+static const char *pass_tail(const RowPattern *pattern, const char *start) {
+    int count = g_atomic_int_get(&pattern->tail_count);
+    for (int i = 0; i < count; i++) {
+        const char *at = start, *expected = pattern->tails[i];
+        for (;; at++) {
+            if (*expected && *at == *expected)
+                expected++;
+            else if (!is_figure(*at))
+                break;
+        }
+        if (*at == '\n' && !*expected)
+            return at;
+    }
+    return NULL;
 }
 
 static const char *read_stamp(const ScanState *state, char separator, const char *row, PerfRecord *record,
@@ -206,8 +216,9 @@ static const char *read_stamp(const ScanState *state, char separator, const char
 }
 
 // Returns where the next row begins, or NULL if this one is not spelt so.
-static const char *scan_as(const Spelling *spelling, const ScanState *state, const char *row, const char *end,
-                           PerfRecord *record) {
+static const char *scan_as(const RowPattern *pattern, const ScanState *state, const char *row,
+                           const char *end, PerfRecord *record) {
+    const Spelling *spelling = &pattern->spelling;
     char separator = spelling->separator;
     bool new_stamp = false;
     if ((size_t)(end - row) < spelling->before_length + spelling->after_length + LOOK_AHEAD)
@@ -225,7 +236,7 @@ static const char *scan_as(const Spelling *spelling, const ScanState *state, con
     at = separator ? read_running(tail, end, separator, &record->running)
                    : read_padded_tail(tail, &record->running);
     if (at)
-        at = separator == JSON ? pass_json_metric(at) : pass_metric(separator ? at : tail);
+        at = pass_tail(pattern, separator ? at : tail);
     record->run_time = NAN;
     if (at && new_stamp && separator)
         number_scan(tail, &record->run_time);
@@ -243,7 +254,7 @@ static const char *scan_row(const void *first, ScanState *state, const char *row
         if (!(pattern = g_atomic_pointer_get(&pattern->next)))
             return NULL;
         const char *next =
-            g_atomic_int_get(&pattern->known) ? scan_as(&pattern->spelling, state, row, end, record) : NULL;
+            g_atomic_int_get(&pattern->tail_count) ? scan_as(pattern, state, row, end, record) : NULL;
         if (next) {
             state->hint = record->pattern = pattern;
             return next;
@@ -257,6 +268,8 @@ static const char *scan_row(const void *first, ScanState *state, const char *row
 static void pattern_free(void *data) {
     RowPattern *pattern = data;
     free(pattern->spelling.before);
+    for (int i = 0; i < pattern->tail_count; i++)
+        free(pattern->tails[i]);
     free(pattern);
 }
 
@@ -273,15 +286,7 @@ static RowPattern *pattern_of(FastPath *fast, Import *import, Slot *slot) {
     return slot->pattern;
 }
 
-void fast_learn(FastPath *fast, Import *import, Slot *slot, const char *line, const PerfRow *row,
-                const char *separator) {
-    RowPattern *pattern = slot ? pattern_of(fast, import, slot) : NULL;
-    if (fast->last && fast->last->next != pattern)
-        g_atomic_pointer_set(&fast->last->next, pattern);
-    fast->last = pattern;
-    if (!slot || pattern->known || !slot->rows || strlen(separator) > 1 || *row->cgroup || *row->metric)
-        return;
-    Spelling *spelling = &pattern->spelling;
+static void learn_spelling(Spelling *spelling, const char *line, const PerfRow *row, const char *separator) {
     spelling->separator = *separator;
     if (strchr(line, JSON)) {
         spelling->separator = JSON;
@@ -291,8 +296,45 @@ void fast_learn(FastPath *fast, Import *import, Slot *slot, const char *line, co
     } else {
         learn_padded(spelling, line, row);
     }
-    if (spelling->before)
-        g_atomic_int_set(&pattern->known, true);
+}
+
+static void learn_tail(RowPattern *pattern, const char *line) {
+    const Spelling *spelling = &pattern->spelling;
+    size_t length = strlen(line);
+    const char *tail = memmem(line, length, spelling->after, spelling->after_length);
+    double running = 0;
+    if (tail)
+        tail += spelling->after_length;
+    if (tail && spelling->separator)
+        tail = read_running(tail, line + length, spelling->separator, &running);
+    if (!tail)
+        return;
+    char *words = allocate_apart(strlen(tail) + 1);
+    for (char *next = words; *tail; tail++)
+        if (!is_figure(*tail))
+            *next++ = *tail;
+    for (int i = 0; i < pattern->tail_count; i++) {
+        if (g_str_equal(pattern->tails[i], words)) {
+            free(words);
+            return;
+        }
+    }
+    pattern->tails[pattern->tail_count] = words;
+    g_atomic_int_inc(&pattern->tail_count);
+}
+
+void fast_learn(FastPath *fast, Import *import, Slot *slot, const char *line, const PerfRow *row,
+                const char *separator) {
+    RowPattern *pattern = slot ? pattern_of(fast, import, slot) : NULL;
+    if (fast->last && fast->last->next != pattern)
+        g_atomic_pointer_set(&fast->last->next, pattern);
+    fast->last = pattern;
+    if (!slot || !slot->rows || strlen(separator) > 1 || *row->cgroup || row->names_share)
+        return;
+    if (!pattern->spelling.before)
+        learn_spelling(&pattern->spelling, line, row, separator);
+    if (pattern->spelling.before && pattern->tail_count < MOST_TAILS)
+        learn_tail(pattern, line);
 }
 
 void fast_forget(FastPath *fast, Import *import) {

@@ -17,9 +17,10 @@ typedef struct {
     char separator[8]; // empty unless the last row was CSV
     bool has_header;   // "# started on" opened this block, so only the next one ends it
     bool titled, ended, seen_title;
-    bool in_summary; // the intervals are over, and their total follows
-    bool all_cpus;   // a pasted command line had -a
-    char *held;      // the first half of a row that a newline in its unit split
+    bool in_summary;               // the intervals are over, and their total follows
+    bool after_blank, after_prose; // since the last row
+    bool all_cpus;                 // a pasted command line had -a
+    char *held;                    // the first half of a row that a newline in its unit split
     // The interval run before a titled block, which may be only its closing summary.
     Run *summarised;
     double summarised_total;
@@ -148,7 +149,11 @@ static bool place_row(Reader *reader, const PerfRow *row) {
                        block_slot(block, row, false) == block->first &&
                        !(g_hash_table_size(block->slots) == 1 &&
                          fabs(row->value - block->first->value) <= 1e-4 * row->value);
-    if (reader->ended || starts_over)
+    // perf prints its totals at once, so a paragraph between rows parts two excerpts.
+    bool next_excerpt =
+        block->first && !reader->titled && !reader->has_header && reader->after_blank && reader->after_prose;
+    reader->after_blank = reader->after_prose = false;
+    if (reader->ended || starts_over || next_excerpt)
         end_block(reader);
     return true;
 }
@@ -268,6 +273,7 @@ static void take_other(Reader *reader, const char *line, bool damaged) {
         return;
     }
     char first = *text_skip_blanks(line);
+    reader->after_prose |= g_ascii_isalpha(first);
     bool cut = reader->import->line.unended && reader->block->first && !reader->ended &&
                (g_ascii_isdigit(first) || first == '{');
     bool row_expected = start || (reader->titled && !reader->ended && first != '#');
@@ -328,6 +334,7 @@ static bool is_half_row(const char *line) {
 static void take_line(Reader *reader, char *line) {
     const char *rest = NULL;
     if (line[strspn(line, " \t,;\"")] == '\0') {
+        reader->after_blank = true;
         bool bare_totals = !reader->titled && !reader->has_header && !block_has_intervals(reader->block) &&
                            *reader->separator;
         if (bare_totals && reader->block->first)

@@ -10,6 +10,7 @@ void perf_row_init(PerfRow *row) {
     row->stamped = row->summary = row->has_fraction = row->has_spread = row->closed = row->old_clock = false;
     row->scope[0] = row->unit[0] = row->event[0] = row->cgroup[0] = row->metric[0] = '\0';
     row->stamp = 0;
+    row->names_share = false;
     row->state = VALUE_COUNTED;
     row->value = row->running = row->run_time = row->metric_value = row->cpus_utilised = NAN;
 }
@@ -112,7 +113,8 @@ void perf_note_metric(PerfRow *row, const char *value, const char *label) {
     const char *percent = after_percent(label), *name = percent ? percent : text_skip_blanks(label);
     g_strlcpy(row->metric, name, MIN(sizeof row->metric, strcspn(name, " ") + 1));
     double share = NAN;
-    if (names_share(row->metric) && number_parse_ungrouped(value, &share) && (percent || share <= 1))
+    row->names_share = names_share(row->metric);
+    if (row->names_share && number_parse_ungrouped(value, &share) && (percent || share <= 1))
         // Older releases print a fraction. A share near nothing can come out just under it.
         row->metric_value =
             share < 0 && share > -0.02 * (percent ? 100 : 1) ? 0 : share * (percent ? 1 : 100);

@@ -27,6 +27,7 @@ typedef struct {
     bool closed;     // something follows the event's name, so a cut cannot have shortened it
     char metric[48]; // a top-down share printed beside the count, or empty
     double metric_value;
+    bool names_share;     // its label is such a share's, whether or not it has a value here
     double cpus_utilised; // as printed beside a clock, if it has digits enough; else NAN
 } PerfRow;
 

@@ -16,6 +16,7 @@ struct Slot {
     size_t rows;
     bool has_twin; // another row of its name had a slightly different count, with no multiplexing to explain
                    // it
+    Slot *repeat;  // the same event in perf's next group, where the groups take turns; may be NULL
     Hybrid *hybrid;
     RowPattern *pattern; // see fast.h; may be NULL
 };

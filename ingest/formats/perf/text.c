@@ -115,6 +115,7 @@ RowKind perf_parse_text(const char *line, PerfRow *row) {
     row->stamped = rest && *rest == ' ';
     if (g_strlcpy(scratch, row->stamped ? rest : line, sizeof scratch) >= sizeof scratch)
         return ROW_FOREIGN;
+    g_strdelimit(scratch, "\t", ' ');
     row->closed = g_str_has_suffix(scratch, " ");
     take_percentages(scratch, row);
     bool has_metric = take_metric(scratch, row);

@@ -114,20 +114,27 @@ void perf_set_times(Block *block) {
     series_set(import_derived(import, "sys time", "s", scope_system()), 0, block->system_seconds);
 }
 
-// The whole number of CPUs that the clock equals in every sample, or 0.
+// The whole number of CPUs that the clock equals throughout, or 0. On a busy machine perf reads the clock a
+// little before or after its stamp, so single samples are off, and make up for each other.
 static double constant_cpu_count(const Track *track, const Series *clock) {
     const Nanos *edges = track_edges(track);
-    double cpus = 0;
-    for (size_t i = track_length(track) > 2; i < track_length(track) - (track_length(track) > 3); i++) {
-        double busy = series_at(clock, i) * clock->event->unit.scale / to_seconds(edges[i + 1] - edges[i]);
-        if (isnan(busy))
+    size_t first = track_length(track) > 2, end = track_length(track) - (track_length(track) > 3);
+    double counted = 0, seconds = 0;
+    for (size_t i = first; i < end; i++) {
+        if (isnan(series_at(clock, i)))
             continue;
-        if (cpus == 0)
-            cpus = round(busy);
-        if (busy < 0.995 * cpus || busy > 1.06 * cpus || cpus < 2)
-            return 0;
+        counted += series_at(clock, i) * clock->event->unit.scale;
+        seconds += to_seconds(edges[i + 1] - edges[i]);
     }
-    return cpus;
+    double mean = counted / seconds, cpus = round(mean);
+    if (!(cpus >= 2 && mean >= 0.995 * cpus && mean <= 1.06 * cpus))
+        return 0;
+    size_t far_off = 0;
+    for (size_t i = first; i < end; i++) {
+        double busy = series_at(clock, i) * clock->event->unit.scale / to_seconds(edges[i + 1] - edges[i]);
+        far_off += fabs(busy / cpus - 1) > 0.1;
+    }
+    return 5 * far_off <= end - first ? cpus : 0;
 }
 
 void perf_infer_coverage(Block *block) {

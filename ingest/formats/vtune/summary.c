@@ -51,8 +51,11 @@ static void take_platform_fact(Reader *reader, const char *name, const char *val
 
 // CSV leaves the percent signs out.
 static const char *unit_of(const char *name, const char *suffix) {
-    if (text_is_one_of(name, "Clockticks|Instructions Retired|Loads|Stores|LLC Miss Count"))
+    if (text_is_one_of(name, "Clockticks|Instructions Retired|Loads|Stores") ||
+        (g_str_has_suffix(name, " Count") && !text_has(name, "Thread") && !text_has(name, "CPU")))
         return "";
+    if (g_str_has_suffix(name, ", GB"))
+        return "GB";
     if (text_equal(name, "CPU Time"))
         return "s";
     if (text_is_one_of(name, "SP GFLOPS|DP GFLOPS|x87 GFLOPS"))
@@ -114,11 +117,26 @@ static void take_package_row(Reader *reader, const char *rest) {
                     quantity(figures[2] / figures[0], "%").text);
 }
 
+// In GB/s. The table's average has been seen a hundred times too low, where the report's total was right.
+static double settle_average(Reader *reader, double average) {
+    const Event *total =
+        g_hash_table_lookup(reader->import->track->events_by_name, "Total Memory Traffic, GB");
+    double counted = total ? series_at(total->series->pdata[0], 0) / reader->seconds : NAN;
+    if (!(counted > 2 * average + 0.001))
+        return average;
+    import_warn(
+        reader->import, WARN_INCONSISTENT,
+        "the table gives an average of %s, but the report's Total Memory Traffic makes %s, which is used",
+        quantity(average * 1e9, "B/s").text, quantity(counted * 1e9, "B/s").text);
+    return counted;
+}
+
 static void take_dram_row(Reader *reader, const char *rest) {
     double figures[3];
     if (!read_domain(rest, figures))
         return;
-    series_set(import_series(reader->import, "DRAM Average", "GB/s", scope_system()), 0, figures[2]);
+    series_set(import_series(reader->import, "DRAM Average", "GB/s", scope_system()), 0,
+               settle_average(reader, figures[2]));
     series_set(import_series(reader->import, "DRAM Observed Maximum", "level GB/s", scope_system()), 0,
                figures[1]);
     if (figures[0] > 0 && figures[0] < 1e6)

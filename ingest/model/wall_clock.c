@@ -1,0 +1,79 @@
+#include "ingest/model/wall_clock.h"
+
+#include "ingest/base/number.h"
+#include "ingest/base/stamp.h"
+
+#define NO_CLOCK "unknown"
+
+static const Resumption *resumption_at(const Run *run, size_t index) {
+    return &g_array_index(run->resumptions, Resumption, index);
+}
+
+bool run_wall_time(const Run *run, Nanos time, Nanos *utc) {
+    size_t low = 0, high = run->resumptions->len;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (resumption_at(run, middle)->time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Resumption part = low ? *resumption_at(run, low - 1) : (Resumption){.utc = run->start, .has_clock = true};
+    *utc = part.utc + (time - part.time);
+    return run->zone && part.has_clock;
+}
+
+Nanos run_time_at(const Run *run, Nanos utc) {
+    Nanos time = utc - run->start;
+    for (size_t i = 0; i < run->resumptions->len; i++) {
+        const Resumption *part = resumption_at(run, i);
+        if (part->has_clock && time > part->time)
+            time = part->time + MAX(utc - part->utc, 0);
+    }
+    return time;
+}
+
+static void add_resumption(Run *run, Resumption next) {
+    Nanos expected = 0;
+    bool had_clock = run_wall_time(run, next.time, &expected);
+    bool goes_on = had_clock == next.has_clock && (!had_clock || expected == next.utc);
+    if (run->zone && !goes_on)
+        g_array_append_val(run->resumptions, next);
+}
+
+void run_resume(Run *run, Nanos time, const Run *source, Nanos from, Nanos to) {
+    Resumption first = {.time = time};
+    first.has_clock = run_wall_time(source, from, &first.utc);
+    add_resumption(run, first);
+    for (size_t i = 0; i < source->resumptions->len; i++) {
+        Resumption inner = *resumption_at(source, i);
+        if (inner.time <= from || inner.time >= to)
+            continue;
+        inner.time += time - from;
+        add_resumption(run, inner);
+    }
+}
+
+void resumptions_to_facts(const Run *run, Facts *facts) {
+    for (size_t i = 0; run->zone && i < run->resumptions->len; i++) {
+        const Resumption *part = resumption_at(run, i);
+        Phrase stamp = part->has_clock ? stamp_iso(part->utc, run->zone) : (Phrase){NO_CLOCK};
+        facts_add(facts, FACT_RESUMES, phrase("%.9f %s", to_seconds(part->time), stamp.text).text);
+    }
+}
+
+void resumptions_from_facts(Run *run) {
+    FOR_EACH (Fact, fact, run->facts) {
+        double seconds = 0;
+        const char *text = g_str_equal(fact->key, FACT_RESUMES) ? fact_split(fact, &seconds) : NULL;
+        if (!text || !(fabs(seconds) < MAX_RUN_SECONDS))
+            continue;
+        Stamp stamp;
+        Resumption part = {.time = to_nanos(seconds)};
+        part.has_clock = run->zone && stamp_parse(text, DATE_ORDER_UNKNOWN, &stamp);
+        if (part.has_clock)
+            part.utc = stamp_to_utc(stamp, run->zone, NULL);
+        add_resumption(run, part);
+    }
+    facts_remove(run->facts, FACT_RESUMES);
+}

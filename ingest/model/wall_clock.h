@@ -1,0 +1,16 @@
+// Between a run's own time and the wall clock. A run that is laid together from parts skips the time between
+// them.
+#pragma once
+
+#include "ingest/model/run.h"
+
+// False if that part of the run has no clock.
+bool run_wall_time(const Run *run, Nanos time, Nanos *utc);
+// The run must have a clock. A time between two parts is taken as the start of the later one.
+Nanos run_time_at(const Run *run, Nanos utc);
+// Says that from `time` on, the run goes on with what `source` holds from its own time `from` to `to`.
+void run_resume(Run *run, Nanos time, const Run *source, Nanos from, Nanos to);
+
+// In a native log, each of a run's resumptions is a fact.
+void resumptions_to_facts(const Run *run, Facts *facts);
+void resumptions_from_facts(Run *run);
