@@ -1,4 +1,4 @@
-#include "collect/attempt.h"
+#include "collect/recording.h"
 
 #include "collect/shell.h"
 

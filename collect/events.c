@@ -1,4 +1,4 @@
-#include "collect/events.h"
+#include "collect/recording.h"
 
 #include "ingest/base/text.h"
 

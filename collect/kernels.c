@@ -1,4 +1,4 @@
-#include "collect/kernels.h"
+#include "collect/team.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

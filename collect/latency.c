@@ -1,4 +1,4 @@
-#include "collect/latency.h"
+#include "collect/peak.h"
 
 #include "collect/allowance.h"
 

@@ -71,3 +71,22 @@ bool peak_measure(const Kernels *kernels, Speeds *speeds, Warnings *doubts, GErr
     return latency_measure(g_array_index(cpus, int, 0), (size_t)chased, trials[0].cache, &speeds->latency,
                            error);
 }
+
+const Trial *speeds_fastest(const Speeds *speeds, size_t *kernel) {
+    const Trial *fastest = speeds->trials;
+    *kernel = 0;
+    for (const Trial *trial = speeds->trials; trial < speeds->trials + speeds->count; trial++) {
+        for (size_t own = 0; own < STREAM_KERNELS; own++) {
+            if (!(trial->best[own].rate > fastest->best[*kernel].rate))
+                continue;
+            fastest = trial;
+            *kernel = own;
+        }
+    }
+    return fastest;
+}
+
+double speeds_flops(const Speeds *speeds) {
+    return fmax(speeds->trials[0].best[KERNEL_COMPUTE].rate,
+                speeds->trials[speeds->count - 1].best[KERNEL_COMPUTE].rate);
+}

@@ -76,7 +76,8 @@ static void add_values(Facts *facts, const GPtrArray *extractors, const char *ou
     g_autoptr(Run) run = run_new();
     if (!extract_from_file(extractors, output, NULL, matches, NULL))
         return;
-    matches_apply_beside(matches, output, &(GPtrArray){(void **)&run, 1});
+    g_autoptr(GPtrArray) runs = array_of(run);
+    matches_apply_beside(matches, output, runs);
     FOR_EACH (Value, value, run->values) {
         g_autofree char *text =
             g_strdup_printf("%s [%s]=%s", value->name, value->unit, number_exact(value->number).text);

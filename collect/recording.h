@@ -2,8 +2,28 @@
 // log.
 #pragma once
 
-#include "collect/attempt.h"
+#include "collect/child.h"
+#include "collect/configurations.h"
+#include "collect/machine.h"
+#include "collect/perf.h"
+#include "ingest/base/warnings.h"
 #include "ingest/model/facts.h"
+
+// One run of a configuration: its --prepare, its command under perf or Callgrind, and its --cleanup.
+
+typedef struct {
+    const Configuration *configuration;
+    char **words;             // what is executed for its command
+    long round;               // 0 for a run that is not kept
+    const Counting *counting; // NULL if perf does not watch
+    Nanos interval;
+    const char *log;      // perf's
+    const char *output;   // gets what the command prints; and what a step that fails has printed
+    const Ticker *ticker; // may be NULL
+} Attempt;
+
+// If the run fails, `fault` gets a new clause, such as "ended with status 3", and that is no error.
+bool attempt_run(const Attempt *attempt, Ending *ending, char **fault, GError **error);
 
 // What has become of one configuration's runs in this session.
 typedef struct {
@@ -37,3 +57,9 @@ bool recording_run(Recording *recording, const Configuration *configuration, lon
 // Adds facts that were learnt later to the logs that this session has kept of the configuration.
 bool recording_add_facts(Recording *recording, const Configuration *configuration, const Facts *facts,
                          GError **error);
+
+// The best events that this machine has and this user may count.
+
+// Tries the rows of data/collect.tsv with perf. `missing` is told what is left out, and what would help.
+// The caller frees the events.
+Counting events_choose(const Machine *machine, Warnings *missing);

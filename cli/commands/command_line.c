@@ -1,7 +1,7 @@
 #include "cli/commands/command_line.h"
 
-#include "cli/commands/flags.h"
-#include "cli/commands/memory.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/ending.h"
 #include "cli/commands/pack.h"
 #include "collect/shell.h"
 #include "ingest/base/number.h"
@@ -131,6 +131,25 @@ static void note_repeats(char **argv, Warnings *warnings) {
     }
 }
 
+static bool take_format_from_name(Options *options, GError **error) {
+    static const char *const endings[] = {[FORMAT_TEXT] = ".txt",
+                                          [FORMAT_MARKDOWN] = ".md",
+                                          [FORMAT_CSV] = ".csv",
+                                          [FORMAT_LATEX] = ".tex",
+                                          [FORMAT_JSON] = ".json"};
+    const char *path = options->flags.printed_to;
+    g_autofree char *unpacked = g_strndup(path, strlen(path) - pack_suffix_length(path));
+    const char *ending = strrchr(unpacked, '.');
+    if (ending && text_is_one_of(ending, ".pdf|.svg|.png|.html"))
+        return FAIL(
+            error, "-o %s: this command writes text; 'bwlens plot' draws figures, and 'bwlens report' a page",
+            path);
+    for (size_t format = 0; ending && format < G_N_ELEMENTS(endings); format++)
+        if (text_equal(ending, endings[format]) && !flag_is_given(options, "format"))
+            options->format = (OutputFormat)format;
+    return true;
+}
+
 Options *command_line_read(const Command *command, char **argv, const GPtrArray *recipes, GError **error) {
     g_autoptr(Options) options = options_new();
     const Flags *flags = &options->flags;
@@ -146,13 +165,14 @@ Options *command_line_read(const Command *command, char **argv, const GPtrArray 
                         error))
         return NULL;
     quantity_use_binary(flags->binary);
-    if (!*options->arguments && !(command->takes & TAKES_VECTORS))
+    if (flags->printed_to && !take_format_from_name(options, error))
+        return NULL;
+    if (!*options->arguments && command != &peak_command)
         return FAIL_NULL(error, "no %s is given; usage: bwlens %s %s",
-                         command->takes & TAKES_RECORDING ? "command" : "log", command->name,
-                         command->arguments);
-    if (command->takes & TAKES_FIGURE)
+                         command == &record_command ? "command" : "log", command->name, command->arguments);
+    if (command == &plot_command || command == &report_command)
         prepare_fonts(options->style.font);
     note_repeats(argv, options->warnings);
-    pack_check_name(flags->output, options->warnings);
+    pack_check_name(flags->printed_to ? flags->printed_to : flags->output, options->warnings);
     return g_steal_pointer(&options);
 }

@@ -1,11 +1,11 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
-#include "cli/present/comparison.h"
+#include "cli/present/findings.h"
 
 static int run_compare(Options *options, GError **error) {
     options->plan.query.verdicts = VERDICTS_NAMED;
     g_auto(Gating) gating = {0};
-    if (!gating_read(&gating, options, true, error))
+    if (!gating_read(&gating, options, PERCENT_IS_CHANGE, error))
         return EXIT_FAULT;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_GROUPS, error);
     g_autoptr(Pivot) pivot = study ? pivot_of_groups(study->results, options->mapping.baseline, error) : NULL;
@@ -34,11 +34,8 @@ static int run_compare(Options *options, GError **error) {
 }
 
 const Command compare_command = {
-    "compare",
-    "GROUP GROUP...",
-    "Did the change help? Each group of runs against the first",
+    "compare", "GROUP GROUP...", "Did the change help? Each group of runs against the first",
     "  bwlens compare before=old/ after=new/\n"
     "  bwlens compare 'base-*.csv' 'new-*.csv' --metric duration --format markdown\n"
     "  bwlens compare main/ branch/ --paired --pass-if 'duration<5%'\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_GATES | TAKES_PAIRS | TAKES_BASELINE,
     run_compare};

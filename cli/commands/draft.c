@@ -1,4 +1,4 @@
-#include "cli/commands/draft.h"
+#include "cli/commands/ending.h"
 
 #include <signal.h>
 #include <unistd.h>

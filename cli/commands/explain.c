@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/present/explanation.h"
+#include "cli/present/findings.h"
 #include "ingest/base/text.h"
 
 static int run_explain(Options *options, GError **error) {
@@ -25,14 +25,12 @@ static int run_explain(Options *options, GError **error) {
     }
     g_autoptr(Warnings) warnings = study_warnings(study, NULL);
     if (runs)
-        present_json(json_pack("{so}", "runs", runs), warnings);
-    return runs || present_document(options, document, warnings, error) ? EXIT_DONE : EXIT_FAULT;
+        return present_json(options, json_pack("{so}", "runs", runs), warnings, error);
+    return present_document(options, document, warnings, error);
 }
 
-const Command explain_command = {"explain",
-                                 "METRIC LOG...",
+const Command explain_command = {"explain", "METRIC LOG...",
                                  "A metric's formula with this log's numbers, units, scope and assumptions",
                                  "  bwlens explain bandwidth pcm.csv\n"
                                  "  bwlens explain bus_utilisation hw-events.csv --by process\n",
-                                 TAKES_FORMAT,
                                  run_explain};

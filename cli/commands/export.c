@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/output.h"
 #include "cli/present/export/forms.h"
-#include "ingest/formats/native/write.h"
+#include "ingest/formats/native/native.h"
 
 typedef enum { FORM_NATIVE, FORM_TIDY, FORM_TRACE } Form;
 
@@ -54,7 +54,8 @@ static int run_export(Options *options, GError **error) {
     options->plan.query.verdicts = form == FORM_TRACE ? VERDICTS_IN_FULL : VERDICTS_NONE;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_EACH, error);
     Export export = {study, (Form)form, options->flags.events};
-    if (!study || !check_form(&export, error) || !output_write(options, study, write_export, &export, error))
+    if (!study || !check_form(&export, error) ||
+        !output_write(options, options->flags.output, write_export, &export, error))
         return EXIT_FAULT;
     g_autoptr(Warnings) warnings = study_warnings(study, NULL);
     if (form == FORM_NATIVE && options->flags.metrics)
@@ -66,11 +67,9 @@ static int run_export(Options *options, GError **error) {
 }
 
 const Command export_command = {
-    "export",
-    "LOG... --as FORM",
+    "export", "LOG... --as FORM",
     "Logs as a native log, tidy CSV or a Perfetto trace, after any crop, rebin or merge",
     "  bwlens export perf.csv+pcm.csv --as native -o both.csv\n"
     "  bwlens export 'fleet/*.csv' --as csv --bin 1s --by socket -o tidy.csv\n"
     "  bwlens export run.csv --as trace -o run.json\n",
-    TAKES_EVENTS | TAKES_OUTPUT | TAKES_FORM,
     run_export};

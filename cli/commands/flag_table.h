@@ -20,15 +20,15 @@ typedef struct {
     const char *name, *value;
     size_t field; // its offset in Options
     Parser parser;
-    unsigned commands;  // a TAKES_ bit, or 0 for all that read logs
+    const char *places; // the commands that take it, parted by '|'. "plot" is every chart, and "plot bar" one
     const char *help;   // NULL for another spelling of a flag
-    const char *charts; // those that honour it, parted by '|'; NULL for all
     double least, most; // of a count or a number
 } Flag;
 
 extern const Flag flag_table[];
 extern const size_t flag_count;
 
-bool flag_is_taken(const Flag *flag, const Command *command);
+// `place` is a command, or a chart as in "plot bar".
+bool flag_applies(const Flag *flag, const char *place);
 // The 'o' of -o, or 0.
 char flag_letter(const Flag *flag);

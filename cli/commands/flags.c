@@ -1,4 +1,4 @@
-#include "cli/commands/flags.h"
+#include "cli/commands/command_line.h"
 
 #include "cli/commands/flag_table.h"
 #include "ingest/base/number.h"
@@ -83,7 +83,7 @@ bool flags_parse(const Command *command, char **argv, Options *options, GError *
     entries[count++] = (GOptionEntry){.long_name = "help", .short_name = 'h', .arg_data = &help};
     entries[count++] = entry_for(&(Flag){.name = G_OPTION_REMAINING, .parser = PARSE_TEXTS}, rest);
     for (size_t i = 0; i < flag_count; i++)
-        if (flag_is_taken(&flag_table[i], command))
+        if (flag_applies(&flag_table[i], command->name))
             entries[count++] = entry_for(&flag_table[i], typed_at(options, i));
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_auto(GStrv) copy = g_strdupv(argv);
@@ -111,32 +111,62 @@ bool flag_takes_value(const char *argument) {
     return g_str_equal(argument, "-o") || g_str_equal(argument, "-n");
 }
 
+bool flag_is_given(const Options *options, const char *name) {
+    for (size_t i = 0; i < flag_count; i++)
+        if (is_given(typed_at(options, i)) && g_str_equal(flag_table[i].name, name))
+            return true;
+    return false;
+}
+
 bool flags_check_chart(const Options *options, const char *chart, GError **error) {
+    Phrase place = phrase("plot %s", chart);
     for (size_t i = 0; i < flag_count; i++) {
         const Flag *flag = &flag_table[i];
-        if (!is_given(typed_at(options, i)) || !flag->charts || text_is_one_of(chart, flag->charts))
+        if (!is_given(typed_at(options, i)) || flag_applies(flag, place.text))
             continue;
-        g_autoptr(GString) charts = g_string_new(flag->charts);
-        g_string_replace(charts, "|", ", ", 0);
-        return FAIL(error, "plot %s has no use for --%s%s; that flag is for %s", chart, flag->name,
+        g_auto(GStrv) places = g_strsplit(flag->places, "|", -1);
+        g_autoptr(GString) charts = g_string_new("");
+        for (char **own = places; *own; own++)
+            if (g_str_has_prefix(*own, "plot "))
+                text_list_add(charts, ", ", *own + strlen("plot "));
+        return FAIL(error, "%s has no use for --%s%s; that flag is for %s", place.text, flag->name,
                     g_str_equal(flag->name, "clock") ? ", having no wall-clock axis" : "", charts->str);
     }
     return true;
 }
 
-void flags_spell(const Options *options, unsigned takes, const char *except, GPtrArray *words) {
+// `value` may be NULL.
+static void spell_value(const Flag *flag, const char *value, GPtrArray *words) {
+    if (!value)
+        return;
+    SAY(words, "--%s", flag->name);
+    SAY(words, "%s", value);
+}
+
+static void spell(const Flag *flag, const Typed *typed, const void *field, GPtrArray *words) {
+    switch (flag->parser) {
+    case PARSE_SWITCH:
+        if (*(const bool *)field)
+            SAY(words, "--%s", flag->name);
+        return;
+    case PARSE_TEXT: spell_value(flag, *(char *const *)field, words); return;
+    case PARSE_TEXTS:
+    case PARSE_NAMES:
+        for (char **value = *(char **const *)field; value && *value; value++)
+            spell_value(flag, *value, words);
+        return;
+    case PARSE_COUNT:
+        if (*(const size_t *)field)
+            spell_value(flag, phrase("%zu", *(const size_t *)field).text, words);
+        return;
+    default: spell_value(flag, typed->text, words);
+    }
+}
+
+void flags_spell(const Options *options, const char *place, GPtrArray *words) {
     for (size_t i = 0; i < flag_count; i++) {
         const Flag *flag = &flag_table[i];
-        const Typed *typed = typed_at(options, i);
-        if (!is_given(typed) || (flag->commands && !(flag->commands & takes)) ||
-            text_is_one_of(flag->name, except))
-            continue;
-        if (typed->on)
-            SAY(words, "--%s", flag->name);
-        char *one[] = {typed->text, NULL};
-        for (char **value = typed->texts ? typed->texts : one; *value; value++) {
-            SAY(words, "--%s", flag->name);
-            SAY(words, "%s", *value);
-        }
+        if (flag->help && flag_applies(flag, place))
+            spell(flag, typed_at(options, i), (const char *)options + flag->field, words);
     }
 }

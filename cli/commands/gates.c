@@ -5,12 +5,30 @@
 static void plan_metric(Options *options, const Gate *gate) {
     Query *query = &options->plan.query;
     const Definition *definition = catalog_find(options->catalog, gate->metric);
+    if (!definition && gate_is_of_speed(gate) && options->sweeps)
+        return;
     g_ptr_array_add(query->extra, g_strdup(gate->metric));
     if (gate->relative)
         g_ptr_array_add(query->gated, g_strdup(definition ? definition->name : gate->metric));
 }
 
-bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error) {
+static bool limits_a_share(const Catalog *catalog, const char *text, bool must_hold) {
+    Gate gate = {0};
+    bool is_limit = gate_parse(text, must_hold, false, &gate, NULL);
+    const Definition *definition = is_limit ? catalog_find(catalog, gate.metric) : NULL;
+    is_limit = is_limit && (definition ? g_str_equal(definition->unit, "%") : gate_is_of_speed(&gate));
+    gate_clear(&gate);
+    return is_limit;
+}
+
+bool gating_has_changes(const Gating *gating) {
+    for (size_t i = 0; i < gating->gates->len; i++)
+        if (g_array_index(gating->gates, Gate, i).relative)
+            return true;
+    return false;
+}
+
+bool gating_read(Gating *gating, Options *options, Percent percent, GError **error) {
     gating_clear(gating);
     GArray *gates = gating->gates = g_array_new(false, true, sizeof(Gate));
     g_array_set_clear_func(gates, gate_clear);
@@ -21,7 +39,10 @@ bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **
              text++) {
             g_array_set_size(gates, gates->len + 1);
             Gate *gate = &g_array_index(gates, Gate, gates->len - 1);
-            if (!gate_parse(*text, must_hold, with_baseline, gate, error))
+            bool is_change = percent == PERCENT_IS_CHANGE;
+            if (percent == PERCENT_AS_FITS)
+                is_change = !limits_a_share(options->catalog, *text, must_hold);
+            if (!gate_parse(*text, must_hold, is_change, gate, error))
                 return false;
             plan_metric(options, gate);
         }
@@ -57,6 +78,10 @@ bool gating_check_cells(Gating *gating, const Options *options, const Pivot *piv
     return take_checks(gating, gates_on_cells(gating->gates, pivot, error), options, pivot);
 }
 
+bool gating_check_sweeps(Gating *gating, const Options *options, const Sweeps *sweeps, GError **error) {
+    return take_checks(gating, gates_on_sweeps(gating->gates, sweeps, error), options, sweeps->pivot);
+}
+
 bool gating_check_histories(Gating *gating, const Options *options, const Trend *trend, GError **error) {
     return take_checks(gating, gates_on_histories(gating->gates, trend, error), options, trend->pivot);
 }
@@ -89,8 +114,7 @@ static int odd_status(const OddCheck *check, GError **error) {
         fprintf(stderr, "bwlens: gate: %s\n", lost);
     if (!check->scarce || *lost)
         return odd_result(check) == GATE_FAIL ? EXIT_GATE : EXIT_DONE;
-    OddCheck scarcity = {.odd = &(GPtrArray){0}, .scarce = check->scarce, .scarce_runs = check->scarce_runs};
-    g_autofree char *sentence = odd_sentence(&scarcity);
+    g_autofree char *sentence = scarcity_sentence(check);
     (void)FAIL(error, "%s", sentence);
     return EXIT_FAULT;
 }
@@ -152,12 +176,13 @@ int gating_present(const Gating *gating, const Options *options, json_t *json, D
     if (json) {
         if (gated)
             json_object_set_new(json, "gates", json_of_gates(&gating->results));
-        present_json(json, warnings);
-        return gating_status(gating, error);
+        return present_json(options, json, warnings, error) == EXIT_DONE ? gating_status(gating, error)
+                                                                         : EXIT_FAULT;
     }
     if (gated)
         add_gates(document, &gating->results, options);
     if (gated && options->format == FORMAT_MARKDOWN)
         lay_out_warnings(document, warnings);
-    return present_document(options, document, warnings, error) ? gating_status(gating, error) : EXIT_FAULT;
+    return present_document(options, document, warnings, error) == EXIT_DONE ? gating_status(gating, error)
+                                                                             : EXIT_FAULT;
 }

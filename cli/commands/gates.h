@@ -2,7 +2,7 @@
 // status.
 #pragma once
 
-#include "cli/commands/present.h"
+#include "cli/commands/commands.h"
 #include "cli/present/gates.h"
 
 typedef struct {
@@ -10,15 +10,24 @@ typedef struct {
     GateResults results;
 } Gating;
 
-// Reads the flags, and adds the gates' metrics to the plan. With `with_baseline`, a percentage is a change.
-// `gating` must be zeroed; clear it whether this fails or not.
-bool gating_read(Gating *gating, Options *options, bool with_baseline, GError **error);
+// What a gate's percentage means.
+typedef enum {
+    PERCENT_IS_LIMIT,
+    PERCENT_IS_CHANGE,
+    PERCENT_AS_FITS, // a limit for a share such as utilisation, unless it has a sign; else a change
+} Percent;
+
+// Reads the flags, and adds the gates' metrics to the plan. `gating` must be zeroed; clear it whether this
+// fails or not.
+bool gating_read(Gating *gating, Options *options, Percent percent, GError **error);
 // Makes each percentage a change, once the logs have shown themselves to be a history.
 bool gating_take_as_changes(Gating *gating, GError **error);
+bool gating_has_changes(const Gating *gating);
 void gating_clear(Gating *gating);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gating, gating_clear)
 
 bool gating_check_cells(Gating *gating, const Options *options, const Pivot *pivot, GError **error);
+bool gating_check_sweeps(Gating *gating, const Options *options, const Sweeps *sweeps, GError **error);
 bool gating_check_histories(Gating *gating, const Options *options, const Trend *trend, GError **error);
 // Warns of each --fail-if that neither trips nor clears.
 void gating_warn(const Gating *gating, Warnings *warnings);

@@ -1,12 +1,13 @@
-#include "cli/commands/help.h"
+#include "cli/commands/command_line.h"
 
 #include "cli/commands/flag_table.h"
+#include "ingest/base/text.h"
 
 #include <stdio.h>
 
 #define USAGE_WIDTH 24
 
-// Completion and docs/man-options read these lines.
+// Completion and docs/options.py read these lines.
 static void print_flag(const Flag *flag) {
     g_autoptr(GString) usage = g_string_new("");
     if (flag_letter(flag))
@@ -26,14 +27,14 @@ void help_print(const Command *command) {
     for (const Flag *flag = flag_table; flag < flag_table + flag_count; flag++) {
         if (!flag->name)
             heading = flag->help;
-        if (!flag->help || !flag_is_taken(flag, command))
+        if (!flag->help || !flag_applies(flag, command->name))
             continue;
         if (heading)
             printf("\n%s:\n", heading);
         heading = NULL;
         print_flag(flag);
     }
-    if (!command->only)
+    if (!text_is_one_of(command->name, "record|peak"))
         puts(
             "\nA LOG is a file, a .gz or .zst file, -, a folder or a quoted glob. LOG#2 is a file's second "
             "run,\n"

@@ -1,4 +1,4 @@
-#include "cli/commands/memory.h"
+#include "cli/commands/ending.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include "cli/commands/draft.h"
 
 #define SPARE_BYTES (16U << 20)
 

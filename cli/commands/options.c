@@ -54,6 +54,7 @@ Options *options_new(void) {
     options->typed = g_array_new(false, true, sizeof(Typed));
     g_array_set_clear_func(options->typed, typed_clear);
     options->warnings = warnings_new();
+    options->inputs = g_ptr_array_new_with_free_func(g_free);
     options->catalog = catalog_new();
     options->extractors = g_ptr_array_new_with_free_func((GDestroyNotify)extractor_free);
     options->style.dpi = 300;
@@ -86,6 +87,7 @@ void options_free(Options *options) {
     catalog_free(options->catalog);
     g_array_unref(options->typed);
     g_ptr_array_unref(options->warnings);
+    g_ptr_array_unref(options->inputs);
     g_free(options->command_line);
     g_free(options);
 }
@@ -134,7 +136,9 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     plan->load.in_waves = view == VIEW_CELLS;
     plan->keeps_failed = view == VIEW_EACH;
     plan->by_phase = names_phase(options) || (view != VIEW_EACH && flags->marks);
-    plan->odd_runs = view == VIEW_EACH ? ODD_UNSOUGHT : flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
+    plan->odd_runs = flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
+    if (view == VIEW_EACH)
+        plan->odd_runs = ODD_UNSOUGHT;
     if (mapping->speedup)
         g_ptr_array_add(plan->query.extra, g_strdup(mapping->speedup));
     g_ptr_array_set_size(plan->load.read.projection.names, 0);
@@ -146,7 +150,10 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     }
     progress_advance(0);
     g_autoptr(Study) study = study_open(plan, error);
-    if (study)
-        warnings_copy(study->warnings, options->warnings);
+    if (!study)
+        return NULL;
+    warnings_copy(study->warnings, options->warnings);
+    FOR_EACH (char, path, study->files)
+        g_ptr_array_add(options->inputs, g_strdup(path));
     return g_steal_pointer(&study);
 }

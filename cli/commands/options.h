@@ -5,40 +5,21 @@
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_LATEX, FORMAT_JSON } OutputFormat;
 
-// Which options a command takes, beyond those for reading logs.
-enum {
-    TAKES_FORMAT = 1,
-    TAKES_EVENTS = 2,
-    TAKES_ODD = 4,
-    TAKES_PAIRS = 8,
-    TAKES_GATES = 16,
-    TAKES_FIGURE = 32,
-    TAKES_OUTPUT = 64,
-    TAKES_FORM = 128,
-    TAKES_ROWS = 256,
-    TAKES_BASELINE = 512,
-    TAKES_X = 1024,
-    TAKES_SPEEDUP = 2048,
-    TAKES_PANELS = 4096,
-    TAKES_SERIES = 8192,
-    TAKES_RECORDING = 16384,
-    TAKES_VECTORS = 32768,
-};
-
 typedef struct Options Options;
 
 typedef struct {
     const char *name, *arguments, *summary, *examples;
-    unsigned takes;
+
     // Returns the exit status; with 2, `error` is set.
     int (*run)(Options *options, GError **error);
-    const char *only; // which of the options for reading logs it takes, parted by '|'; NULL for all
+
 } Command;
 
 // What flags say that the plan and the style have no place for. The texts are borrowed, and NULL if not
 // given.
 typedef struct {
-    char *table, *by, *tz, *tick_rate, *pcm_units, *style, *size, *output, *form;
+    char *table, *by, *tz, *tick_rate, *pcm_units, *style, *size, *form;
+    char *output, *printed_to; // -o: of a command that makes a file, and of one that prints
     char *columns, *period, *until, *vectors, *prepare, *cleanup, **sets;
     char **factors, **values, **marks, **labels, **rows;
     char **metrics, **definitions, **fail_if, **pass_if;
@@ -58,6 +39,8 @@ struct Options {
     char *command_line;       // quoted for a shell
     char **arguments;         // never NULL
     const GPtrArray *recipes; // the paths of @FILEs
+    GPtrArray *inputs;        // the paths that studies have read
+    bool sweeps;              // the command has a speed-up and an efficiency to gate
     OutputFormat format;
     Catalog *catalog;
     StudyPlan plan;

@@ -1,10 +1,10 @@
 #include "cli/commands/output.h"
 
-#include "cli/commands/draft.h"
+#include "cli/commands/ending.h"
 #include "cli/commands/pack.h"
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/file.h"
+#include "ingest/formats/registry.h"
 #include "ingest/read/recorded.h"
 
 #include <errno.h>
@@ -92,8 +92,7 @@ static bool may_replace(const Options *options, const char *path, GError **error
                 path, format);
 }
 
-bool output_check(const Options *options, const Study *study, GError **error) {
-    const char *path = options->flags.output;
+bool output_check(const Options *options, const char *path, GError **error) {
     struct stat old;
     if (!path || g_str_equal(path, "-"))
         return true;
@@ -103,7 +102,7 @@ bool output_check(const Options *options, const Study *study, GError **error) {
     }
     if (!S_ISREG(old.st_mode))
         return true;
-    if ((study && is_among(study->files, &old)) || is_among(options->recipes, &old))
+    if (is_among(options->inputs, &old) || is_among(options->recipes, &old))
         return FAIL(error, "%s is one of the inputs, and is never overwritten; give -o another name", path);
     if (recorded_owns(path))
         return FAIL(error, "%s is part of a recording, and is never overwritten; give -o another name", path);
@@ -111,10 +110,9 @@ bool output_check(const Options *options, const Study *study, GError **error) {
            may_replace(options, path, error);
 }
 
-bool output_write(const Options *options, const Study *study, Writer writer, void *data, GError **error) {
-    const char *path = options->flags.output;
+bool output_write(const Options *options, const char *path, Writer writer, void *data, GError **error) {
     progress_clear();
-    if (!output_check(options, study, error))
+    if (!output_check(options, path, error))
         return false;
     struct stat old;
     bool exists = path && stat(path, &old) == 0;

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/output.h"
-#include "cli/present/speeds.h"
+#include "cli/present/findings.h"
 #include "ingest/base/text.h"
 
 static const Kernels *choose_kernels(const char *name, GError **error) {
@@ -21,27 +21,24 @@ static int run_peak(Options *options, GError **error) {
     Speeds speeds = {0};
     g_autoptr(Warnings) doubts = warnings_new();
     warnings_copy(doubts, options->warnings);
-    if (!kernels || !output_check(options, NULL, error) || !peak_measure(kernels, &speeds, doubts, error))
+    if (!kernels || !output_check(options, options->flags.output, error) ||
+        !peak_measure(kernels, &speeds, doubts, error))
         return EXIT_FAULT;
     g_autoptr(Document) document = document_new();
     lay_out_speeds(document, &speeds);
     const char *file = options->flags.output;
     bool as_json = options->format == FORMAT_JSON || g_strcmp0(file, "-") == 0;
-    if (as_json)
-        present_json(json_of_speeds(&speeds), doubts);
-    else if (!present_document(options, document, doubts, error))
-        return EXIT_FAULT;
+    int status = as_json ? present_json(options, json_of_speeds(&speeds), doubts, error)
+                         : present_document(options, document, doubts, error);
+    if (status != EXIT_DONE)
+        return status;
     json_auto_t *whole = json_of_result(json_of_speeds(&speeds), doubts);
-    return !file || g_str_equal(file, "-") || output_write(options, NULL, json_write, whole, error)
+    return !file || g_str_equal(file, "-") || output_write(options, file, json_write, whole, error)
                ? EXIT_DONE
                : EXIT_FAULT;
 }
 
 const Command peak_command = {
-    "peak",
-    "[-o FILE]",
+    "peak", "[-o FILE]",
     "Measure the bandwidth, latency, cache and FLOP/s of this machine\nThe file is JSON, for --peak.",
-    "  bwlens peak -o peak.json\n  taskset -c 0-15 bwlens peak --format json\n",
-    TAKES_FORMAT | TAKES_OUTPUT | TAKES_VECTORS,
-    run_peak,
-    "binary"};
+    "  bwlens peak -o peak.json\n  taskset -c 0-15 bwlens peak --format json\n", run_peak};

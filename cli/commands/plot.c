@@ -1,9 +1,8 @@
+#include "cli/commands/command_line.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/flags.h"
 #include "cli/commands/output.h"
 #include "cli/commands/pack.h"
-#include "cli/present/pivot_json.h"
-#include "cli/present/trend.h"
+#include "cli/present/findings.h"
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
 #include "plot/charts/registry.h"
@@ -24,11 +23,11 @@ static GBytes *render(Figure *figure, FileType type, GError **error) {
     return g_bytes_new_take(svg, strlen(svg));
 }
 
-static bool deliver(const Options *options, Study *study, const Drawing *drawing, FileType type,
+static bool deliver(const Options *options, const Study *study, const Drawing *drawing, FileType type,
                     GError **error) {
     Figure *figure = drawing->figure;
     g_autoptr(GBytes) bytes = render(figure, type, error);
-    if (!bytes || !output_write(options, study, write_bytes, bytes, error))
+    if (!bytes || !output_write(options, options->flags.output, write_bytes, bytes, error))
         return false;
     g_autoptr(Warnings) warnings = study_warnings(study, drawing->warnings);
     g_autofree char *caption = text_printable(figure->caption->str);
@@ -43,12 +42,11 @@ static bool deliver(const Options *options, Study *study, const Drawing *drawing
                                                  drawing->panel, drawing->shares));
         if (drawing->trend)
             json_object_update_new(result, json_of_trend(drawing->trend));
-        present_json(result, warnings);
-        return true;
+        return present_json(options, result, warnings, error) == EXIT_DONE;
     }
     g_autoptr(Document) document = document_new();
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Suggested caption: %s", caption);
-    return present_document(options, document, warnings, error);
+    return present_document(options, document, warnings, error) == EXIT_DONE;
 }
 
 static const Chart *choose_chart(const Options *options, GError **error) {
@@ -106,8 +104,7 @@ static int run_plot(Options *options, GError **error) {
 }
 
 const Command plot_command = {
-    "plot",
-    "KIND ARG... -o FILE",
+    "plot", "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
     "KIND is one of these charts.\n"
     "  Of an experiment: line, bar, box, scatter, roofline, topdown, trend\n"
@@ -122,6 +119,4 @@ const Command plot_command = {
     "  bwlens plot timeline '{bench}.csv' --panel bench --wide -o page.pdf\n"
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"
     "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_PANELS | TAKES_SERIES | TAKES_X |
-        TAKES_BASELINE | TAKES_SPEEDUP | TAKES_PAIRS,
     run_plot};

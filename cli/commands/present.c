@@ -1,5 +1,6 @@
-#include "cli/commands/present.h"
+#include "cli/commands/commands.h"
 
+#include "cli/commands/output.h"
 #include "cli/present/progress.h"
 #include "ingest/base/text.h"
 
@@ -27,11 +28,17 @@ void json_write(FILE *out, void *json) {
     fputc('\n', out);
 }
 
-void present_json(json_t *result, const Warnings *warnings) {
-    json_auto_t *whole = json_of_result(result, warnings);
-    progress_clear();
-    json_write(stdout, whole);
+static int present(const Options *options, Writer writer, void *data, const Warnings *warnings,
+                   GError **error) {
+    if (!output_write(options, options->flags.printed_to, writer, data, error))
+        return EXIT_FAULT;
     warnings_print(warnings);
+    return EXIT_DONE;
+}
+
+int present_json(const Options *options, json_t *result, const Warnings *warnings, GError **error) {
+    json_auto_t *whole = json_of_result(result, warnings);
+    return present(options, json_write, whole, warnings, error);
 }
 
 // A view of the tables of one name. NULL if there is none.
@@ -75,12 +82,30 @@ void add_grave_warnings(Document *document, const Warnings *warnings) {
     document_insert(document, 0, notes);
 }
 
-bool present_document(const Options *options, Document *document, const Warnings *warnings, GError **error) {
+typedef struct {
+    const Options *options;
+    const Document *document;
+} Printing;
+
+static void write_document(FILE *out, void *data) {
+    const Options *options = ((Printing *)data)->options;
+    const Document *document = ((Printing *)data)->document;
+    if (options->format == FORMAT_MARKDOWN)
+        render_markdown(out, document);
+    else if (options->format == FORMAT_CSV)
+        render_csv(out, document);
+    else if (options->format == FORMAT_LATEX)
+        render_latex(out, document, options->style.width, options->flags.style || options->flags.wide);
+    else
+        render_text(out, document, out == stdout && wants_colour());
+}
+
+int present_document(const Options *options, Document *document, const Warnings *warnings, GError **error) {
     add_grave_warnings(document, warnings);
     g_autoptr(GPtrArray) shown =
         options->flags.table ? only_table(document, options->flags.table, error) : g_ptr_array_ref(document);
     if (!shown)
-        return false;
+        return EXIT_FAULT;
     document_relabel(document, options->plan.query.labels);
     // A table that is asked for by name is shown, whoever it is meant for.
     FOR_EACH (Element, element, shown)
@@ -89,17 +114,9 @@ bool present_document(const Options *options, Document *document, const Warnings
     bool has_table = false;
     FOR_EACH (Element, element, shown)
         has_table |= element->kind == ELEMENT_TABLE;
-    if (options->format == FORMAT_CSV && !has_table && !options->flags.output)
-        return FAIL(error, "this result has no table to give as CSV; use --format json");
-    progress_clear();
-    if (options->format == FORMAT_MARKDOWN)
-        render_markdown(stdout, shown);
-    else if (options->format == FORMAT_CSV)
-        render_csv(stdout, shown);
-    else if (options->format == FORMAT_LATEX)
-        render_latex(stdout, shown, options->style.width, options->flags.style || options->flags.wide);
-    else
-        render_text(stdout, shown, wants_colour());
-    warnings_print(warnings);
-    return true;
+    if (options->format == FORMAT_CSV && !has_table && !options->flags.output) {
+        (void)FAIL(error, "this result has no table to give as CSV; use --format json");
+        return EXIT_FAULT;
+    }
+    return present(options, write_document, &(Printing){options, shown}, warnings, error);
 }

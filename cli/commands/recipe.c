@@ -1,6 +1,5 @@
-#include "cli/commands/recipe.h"
+#include "cli/commands/command_line.h"
 
-#include "cli/commands/flags.h"
 #include "ingest/base/text.h"
 #include "ingest/read/lines.h"
 

@@ -1,12 +1,12 @@
-#include "cli/present/runs.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
-#include "cli/present/consensus.h"
+#include "cli/present/findings.h"
+#include "cli/present/verdict.h"
 
 static int run_runs(Options *options, GError **error) {
     options->plan.query.verdicts = VERDICTS_NAMED;
     g_auto(Gating) gating = {0};
-    if (!gating_read(&gating, options, false, error))
+    if (!gating_read(&gating, options, PERCENT_IS_LIMIT, error))
         return EXIT_FAULT;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_REPEATS, error);
     Cell *cell = study ? study_only_cell(study, error) : NULL;
@@ -23,18 +23,15 @@ static int run_runs(Options *options, GError **error) {
         return gating_present(&gating, options, json_of_runs(cell), NULL, warnings, error);
     }
     g_autoptr(Document) document = document_new();
-    lay_out_runs_answer(document, cell);
+    lay_out_runs_answer(document, cell, options->plan.query.median);
     lay_out_consensus(document, cell);
-    lay_out_runs(document, cell);
+    lay_out_runs(document, cell, options->plan.query.median);
     return gating_present(&gating, options, NULL, document, warnings, error);
 }
 
 const Command runs_command = {
-    "runs",
-    "LOG...",
-    "Repeated runs: the dependable figure, and which run is odd, where and by how much",
+    "runs", "LOG...", "Repeated runs: the dependable figure, and which run is odd, where and by how much",
     "  bwlens runs logs/\n"
     "  bwlens runs 'run*.csv' --steady --drop-odd --format latex\n"
     "  bwlens runs appended.txt --metric duration --fail-on-odd\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_GATES,
     run_runs};

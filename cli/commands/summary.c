@@ -1,7 +1,5 @@
-#include "cli/present/summary.h"
 #include "cli/commands/commands.h"
-#include "cli/present/run_rows.h"
-#include "cli/present/summary_json.h"
+#include "cli/present/findings.h"
 #include "cli/present/verdict.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
@@ -18,32 +16,6 @@ static Document *as_one_table(const Options *options, const Document *each, Stud
     return document_of_joined_tables(each, options->flags.table ? options->flags.table : "metrics");
 }
 
-static bool are_agreeing_repeats(const Summary *one, const Summary *other) {
-    const Run *run = one->analysis->run, *next = other->analysis->run;
-    g_autofree char *levels = levels_key(run->levels);
-    g_autofree char *next_levels = levels_key(next->levels);
-    const Verdict *verdict = &one->conclusion.verdict, *next_verdict = &other->conclusion.verdict;
-    return g_str_equal(levels, next_levels) && g_strcmp0(run->command, next->command) == 0 &&
-           g_str_equal(run_first_track(run)->format, run_first_track(next)->format) &&
-           verdicts_agree(verdict, next_verdict) &&
-           g_str_equal(verdict_basis(verdict), verdict_basis(next_verdict));
-}
-
-static int compare_leads(const void *a, const void *b) {
-    const Metric *left = (*(Summary *const *)a)->analysis->primary,
-                 *right = (*(Summary *const *)b)->analysis->primary;
-    double one = left ? metric_value(left) : 0, other = right ? metric_value(right) : 0;
-    return (one > other) - (one < other);
-}
-
-// The median one, by the leading metric.
-static const Summary *typical_of(const GPtrArray *summaries) {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    g_ptr_array_extend(sorted, (GPtrArray *)summaries, NULL, NULL);
-    g_ptr_array_sort(sorted, compare_leads);
-    return sorted->pdata[(sorted->len - 1) / 2];
-}
-
 static void lay_out_heading(Document *document, const char *opening, const Summary *summary) {
     const Run *run = summary->analysis->run;
     if (run->label)
@@ -57,7 +29,7 @@ static void lay_out_heading(Document *document, const char *opening, const Summa
 static void lay_out_repeats(Document *document, const GPtrArray *summaries, const Options *options,
                             const Results *results) {
     const Flags *flags = &options->flags;
-    const Summary *typical = typical_of(summaries);
+    const Summary *typical = summary_typical(summaries);
     if (summaries->len == 1) {
         lay_out_heading(document, "", typical);
         lay_out_verdict(document, typical, 1);
@@ -92,38 +64,33 @@ static int run_summary(Options *options, GError **error) {
         json_t *runs = json_array();
         FOR_EACH (Summary, summary, summaries)
             json_array_append_new(runs, json_of_summary(summary, options->flags.events, study->warnings));
-        present_json(json_pack("{so}", "runs", runs), warnings);
-        return EXIT_DONE;
+        return present_json(options, json_pack("{so}", "runs", runs), warnings, error);
     }
     g_autoptr(Document) document = document_new();
     if (options->flags.table && text_equal(options->flags.table, "runs")) {
         lay_out_run_rows(document, study->results);
-        return present_document(options, document, warnings, error) ? EXIT_DONE : EXIT_FAULT;
+        return present_document(options, document, warnings, error);
     }
     for (size_t first = 0, end = 0; first < summaries->len; first = end) {
         end = first + 1;
         // With --table, each run gives its own, the tree too.
         while (!options->flags.table && end < summaries->len &&
-               are_agreeing_repeats(summaries->pdata[first], summaries->pdata[end]))
+               summaries_agree(summaries->pdata[first], summaries->pdata[end]))
             end++;
-        lay_out_repeats(document, &(GPtrArray){summaries->pdata + first, (guint)(end - first)}, options,
-                        study->results);
+        g_autoptr(GPtrArray) repeats = array_slice(summaries, first, end);
+        lay_out_repeats(document, repeats, options, study->results);
     }
     g_autoptr(Document) joined =
         summaries->len > 1 && (options->format == FORMAT_LATEX || options->format == FORMAT_MARKDOWN)
             ? as_one_table(options, document, study)
             : NULL;
-    return present_document(options, joined && joined->len ? joined : document, warnings, error) ? EXIT_DONE
-                                                                                                 : EXIT_FAULT;
+    return present_document(options, joined && joined->len ? joined : document, warnings, error);
 }
 
 const Command summary_command = {
-    "summary",
-    "LOG...",
-    "What happened in each run: verdict, metrics, phases and doubts about the data",
+    "summary", "LOG...", "What happened in each run: verdict, metrics, phases and doubts about the data",
     "  bwlens summary run.csv --peak DDR4-3200x8\n"
     "  bwlens summary run.csv --steady --by socket --format json\n"
     "  bwlens summary perf.csv+pcm.csv --from 13 --to 21\n"
     "  bwlens summary run.csv --metric 'bandwidth=my_event*64B/time'\n",
-    TAKES_FORMAT | TAKES_EVENTS,
     run_summary};

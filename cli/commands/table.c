@@ -1,9 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
 #include "cli/commands/tabulation.h"
-#include "cli/present/pivot_json.h"
-#include "cli/present/pivot_table.h"
-#include "cli/present/run_rows.h"
+#include "cli/present/findings.h"
 #include "ingest/base/text.h"
 
 static int run_table(Options *options, GError **error) {
@@ -18,17 +16,13 @@ static int run_table(Options *options, GError **error) {
     g_autoptr(Document) document = document_new();
     if (options->flags.table && text_equal(options->flags.table, "runs"))
         lay_out_run_rows(document, table.study->results);
-    GPtrArray rows = {.pdata = table.keys->pdata, .len = table.keys->len - (table.across != NULL)};
-    lay_out_pivot(document, table.pivot, &rows, table.across);
+    lay_out_pivot(document, table.pivot, table.keys, table.across);
     return gating_present(&table.gating, options, NULL, document, warnings, error);
 }
 
 const Command table_command = {
-    "table",
-    "LOG...",
-    "A whole experiment as one table: rows by columns, with intervals and ratios",
+    "table", "LOG...", "A whole experiment as one table: rows by columns, with intervals and ratios",
     "  bwlens table '{system}/t{threads}-*.csv' --rows threads --cols system\n"
     "  bwlens table out/ --value 'score=score (\\d+)' --cols system --rows size --baseline system=old\n"
     "  bwlens table @table2.args --format latex\n",
-    TAKES_FORMAT | TAKES_ODD | TAKES_GATES | TAKES_PAIRS | TAKES_ROWS | TAKES_BASELINE,
     run_table};

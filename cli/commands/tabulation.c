@@ -23,7 +23,8 @@ bool choose_table_factors(const Results *results, char **rows, const char *colum
 bool tabulate(Tabulation *table, Options *options, GError **error) {
     const Flags *flags = &options->flags;
     table->keys = g_ptr_array_new();
-    if (!gating_read(&table->gating, options, options->mapping.baseline != NULL, error))
+    if (!gating_read(&table->gating, options,
+                     options->mapping.baseline ? PERCENT_IS_CHANGE : PERCENT_IS_LIMIT, error))
         return false;
     table->study = options_open_study(options, options->arguments, VIEW_CELLS, error);
     if (!table->study || !choose_table_factors(table->study->results, flags->rows, flags->columns,

@@ -1,11 +1,10 @@
-#include "cli/present/trend.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
-#include "cli/present/pivot_json.h"
+#include "cli/present/findings.h"
 
 static int run_trend(Options *options, GError **error) {
     g_auto(Gating) gating = {0};
-    if (!gating_read(&gating, options, true, error))
+    if (!gating_read(&gating, options, PERCENT_IS_CHANGE, error))
         return EXIT_FAULT;
     g_autoptr(Study) study = options_open_study(options, options->arguments, VIEW_CELLS, error);
     g_autoptr(Trend) trend = study ? trend_new(study->results, options->mapping.x, error) : NULL;
@@ -22,11 +21,9 @@ static int run_trend(Options *options, GError **error) {
     return gating_present(&gating, options, NULL, document, warnings, error);
 }
 
-const Command trend_command = {"trend",
-                               "LOG...",
+const Command trend_command = {"trend", "LOG...",
                                "A history: the builds or dates at which a metric changed for good",
                                "  bwlens trend 'ci/{build}/*.csv' --x build --metric duration\n"
                                "  bwlens trend 'nightly/{bench}-{commit}.txt' --x commit --format markdown\n"
                                "  bwlens trend 'ci/{n}-{commit}/*.csv' --x n --fail-if 'duration>10%'\n",
-                               TAKES_FORMAT | TAKES_ODD | TAKES_X | TAKES_GATES,
                                run_trend};

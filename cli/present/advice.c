@@ -1,6 +1,5 @@
-#include "cli/present/advice.h"
+#include "cli/present/verdict.h"
 
-#include "cli/present/bottleneck.h"
 #include "ingest/base/text.h"
 #include "ingest/metrics/platforms.h"
 

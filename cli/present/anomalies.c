@@ -1,4 +1,4 @@
-#include "cli/present/anomalies.h"
+#include "cli/present/findings.h"
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
@@ -53,46 +53,36 @@ static void remark_on_differing(const Cell *cell, GPtrArray *remarks) {
             "%s differs in %s by %s from the others' median, but the runs are too few or too varied to "
             "confirm it as odd.",
             cell_row(cell, i)->name, level ? cell->primary : "duration",
-            quantity_change(level ? run->value / run->usual_value : run->seconds / run->usual_seconds).text);
+            quantity_change(ratio_to_others(cell, i, !level)).text);
     }
     if (differing > MOST_DIFFERING)
         SAY(remarks, "%zu other run%s too.", differing - MOST_DIFFERING,
             differing - MOST_DIFFERING == 1 ? " does" : "s do");
 }
 
-static void remark_on_order(const Cell *cell, GPtrArray *remarks) {
-    OrderEffects effects = order_effects_of(cell);
-    if (!isnan(effects.cold_start))
+static void remark_on_order(const Cell *cell, const Repeats *repeats, GPtrArray *remarks) {
+    if (!isnan(repeats->cold_start))
         SAY(remarks,
             "The first run is the slowest (%s), as with cold caches or a build on first use; run once before "
             "measuring.",
-            quantity_change(effects.cold_start).text);
-    if (!isnan(effects.drift))
+            quantity_change(repeats->cold_start).text);
+    if (!isnan(repeats->drift))
         SAY(remarks,
             "%s drifts by %s from the first run to the last (p = %.2g), as when a machine warms up. The "
             "interval is then too narrow; interleave configurations that you compare.",
-            cell->primary, quantity_change(effects.drift).text, effects.drift_p);
+            cell->primary, quantity_change(repeats->drift).text, repeats->drift_p);
 }
 
-static void remark_on_single(const Cell *cell, GPtrArray *remarks) {
-    const Metric *primary = analysis_metric(cell_analysis(cell, 0), cell->primary);
-    Estimate batches = batch_means_of(primary);
-    if (batches.n)
+GPtrArray *remarks_on(const Cell *cell, const Repeats *repeats) {
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    size_t count = cell->rows->len, sampled = repeats->sampled, aligned = repeats->compared_curves;
+    const Estimate *stretches = &repeats->stretches;
+    if (stretches->n)
         SAY(remarks,
             "From five equal stretches of this one run, %s is %s (95%% interval). That holds only if the run "
             "is steady, and it leaves out the variation between runs.",
-            primary->name, quantity_range(estimate_floor(&batches), batches.high, primary->unit).text);
-}
-
-GPtrArray *remarks_on(const Cell *cell) {
-    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
-    size_t count = cell->rows->len, sampled = 0, aligned = 0;
-    for (size_t i = 0; i < count; i++) {
-        sampled += cell->oddness[i].curve.count > 1;
-        aligned += cell->oddness[i].aligned || cell->oddness[i].shape.found;
-    }
-    if (count == 1)
-        remark_on_single(cell, remarks);
+            cell->primary,
+            quantity_range(estimate_floor(stretches), stretches->high, cell->primary_unit).text);
     if (count < 3)
         return remarks;
     const Modes *modes = &cell->modes;
@@ -104,7 +94,7 @@ GPtrArray *remarks_on(const Cell *cell) {
             quantity(modes->levels[1], cell->primary_unit).text);
     else
         remark_on_differing(cell, remarks);
-    remark_on_order(cell, remarks);
+    remark_on_order(cell, repeats, remarks);
     if (count == 3)
         SAY(remarks, "With only three runs, an odd one is easily missed. Collect five or more.");
     if (sampled && aligned < 3)

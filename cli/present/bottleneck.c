@@ -1,4 +1,4 @@
-#include "cli/present/bottleneck.h"
+#include "cli/present/verdict.h"
 
 static const BottleneckWords words[BOTTLENECKS] = {
     [BOTTLENECK_WAITING] =

@@ -1,5 +1,3 @@
-#include "cli/present/consensus.h"
-
 #include "cli/present/verdict.h"
 
 #define MOST_RUNS_NAMED 3

@@ -1,11 +1,8 @@
-#include "cli/present/evidence.h"
+#include "cli/present/verdict.h"
 
-#include "cli/present/simulation.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
-#include "stats/math/spread.h"
-#include "stats/run/activity.h"
 
 #define MOST_PHASES_NAMED 3
 
@@ -13,7 +10,7 @@ static Phrase percent(double share) {
     return quantity(share, "%");
 }
 
-static void cite_time(Analysis *analysis, const Verdict *verdict, const Readings *readings,
+static void cite_time(const Citations *found, const Verdict *verdict, const Readings *readings,
                       GPtrArray *evidence) {
     if (verdict->bottleneck == BOTTLENECK_WAITING) {
         SAY(evidence, "The program was on a CPU for %s of the time; under %.0f%% counts as waiting.",
@@ -25,7 +22,7 @@ static void cite_time(Analysis *analysis, const Verdict *verdict, const Readings
             100 * threshold("kernel.share"));
     } else {
         SAY(evidence, "%s ran %s cycles a second on average; under %s counts as idle.",
-            analysis_activity(analysis)->per_cpu ? "The CPU that was busiest in each sample" : "The cores",
+            found->per_cpu ? "The CPU that was busiest in each sample" : "The cores",
             quantity(readings->cycle_rate, "1").text, quantity(threshold("idle.cycles"), "1").text);
         if (readings->bandwidth > 1e9)
             SAY(evidence, "Memory still moves %s, which then comes from devices, such as graphics.",
@@ -33,13 +30,13 @@ static void cite_time(Analysis *analysis, const Verdict *verdict, const Readings
         return;
     }
     bool waits = verdict->bottleneck == BOTTLENECK_WAITING;
-    const Metric *rate = analysis_metric(analysis, waits ? "switch_rate" : "fault_rate");
-    if (rate && rate->mean >= 1)
-        SAY(evidence, "It had %s %s a second.", quantity(rate->mean, "1").text,
+    double rate = waits ? found->switch_rate : found->fault_rate;
+    if (rate >= 1)
+        SAY(evidence, "It had %s %s a second.", quantity(rate, "1").text,
             waits ? "context switches" : "page faults");
 }
 
-static void cite_traffic(const Analysis *analysis, const Readings *readings, GPtrArray *evidence) {
+void cite_traffic(const Readings *readings, GPtrArray *evidence) {
     const char *what = readings->reads_only ? "Reads alone are" : "Bandwidth is";
     if (!isnan(readings->bus))
         SAY(evidence, "The bus is %s busy; from %.0f%% it counts as saturated.",
@@ -54,7 +51,7 @@ static void cite_traffic(const Analysis *analysis, const Readings *readings, GPt
     SAY(evidence, "%s %s%s: %s of %s %s peak of %s; from %.0f%% it counts as saturated.", what,
         quantity(readings->bandwidth, "B/s").text, where.text, quantity(readings->utilisation, "%").text,
         readings->socket ? "its share of the" : "the",
-        analysis->peak.theoretical ? "theoretical" : "achievable", quantity(analysis->peak.rate, "B/s").text,
+        readings->peak.theoretical ? "theoretical" : "achievable", quantity(readings->peak.rate, "B/s").text,
         100 * readings->saturation);
 }
 
@@ -170,16 +167,16 @@ static void cite_cores(const Verdict *verdict, const Readings *readings, GPtrArr
     cite_generic_stalls(verdict, readings, evidence);
 }
 
-static void cite_blindness(Analysis *analysis, GPtrArray *evidence) {
-    const Metric *cpu = analysis_metric(analysis, "cpu");
+static void cite_blindness(const Summary *summary, GPtrArray *evidence) {
+    const Analysis *analysis = summary->analysis;
     if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))
         SAY(evidence, "The region is so short that its counts are mostly the overhead of LIKWID's markers.");
     FOR_EACH (Track, track, analysis->run->tracks)
         if (track->blind_spot)
             SAY(evidence, "%c%s.", g_ascii_toupper(*track->blind_spot), track->blind_spot + 1);
-    if (cpu)
+    if (!isnan(summary->evidence.cpus))
         SAY(evidence, "%s CPUs were busy, but a CPU that waits for memory counts as busy too.",
-            quantity(cpu->mean, "1").text);
+            quantity(summary->evidence.cpus, "1").text);
     if (evidence->len == 0)
         SAY(evidence, "The log gives no bandwidth, no top-down shares and no IPC.");
 }
@@ -188,32 +185,18 @@ static Phrase time_of(const Summary *summary, const Phase *phase) {
     return quantity_span(phase->start, phase->end, run_end(summary->analysis->run));
 }
 
-bool phase_is_troubled(const Phase *phase, const Conclusion *conclusion) {
-    return verdict_blames_memory(phase->verdict.kind) && phase->verdict.kind != conclusion->verdict.kind;
-}
-
 static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
-    const Metric *traffic = analysis_traffic(summary->analysis);
-    if (!traffic || traffic->samples < 2 || traffic->per_run)
+    const Citations *found = &summary->evidence;
+    if (isnan(found->top_traffic))
         return;
-    const Curve *curve = metric_curve(traffic);
-    const Phase *busiest = NULL;
-    double level = 0;
-    for (size_t i = 0; summary->phases->len > 1 && i < summary->phases->len; i++) {
-        const Phase *phase = &g_array_index(summary->phases, Phase, i);
-        double mean = metric_mean(traffic, phase->start, phase->end);
-        busiest = mean > level ? phase : busiest;
-        level = fmax(level, mean);
-    }
-    size_t top = spread_highest(curve);
-    Phrase sample = quantity_span(curve->edges[top], curve->edges[top + 1], run_end(summary->analysis->run));
-    if (busiest)
+    Phrase sample = quantity_span(found->top_start, found->top_end, run_end(summary->analysis->run));
+    Phrase top = quantity(found->top_traffic, "B/s");
+    if (found->busiest)
         SAY(evidence, "Traffic is highest at %s, with %s; the highest sample is %s, at %s.",
-            time_of(summary, busiest).text, quantity(level, "B/s").text,
-            quantity(curve->values[top], "B/s").text, sample.text);
+            time_of(summary, found->busiest).text, quantity(found->busiest_traffic, "B/s").text, top.text,
+            sample.text);
     else
-        SAY(evidence, "Traffic is highest at %s, with %s.", sample.text,
-            quantity(curve->values[top], "B/s").text);
+        SAY(evidence, "Traffic is highest at %s, with %s.", sample.text, top.text);
 }
 
 static Phrase sign_of_trouble(const Phase *phase) {
@@ -243,37 +226,30 @@ static void cite_troubled_phases(const Summary *summary, GPtrArray *evidence) {
         SAY(evidence, "The table of phases has %zu more like these.", count - MOST_PHASES_NAMED);
 }
 
-static bool cites_one_phase(const Summary *summary) {
-    const Phase *cited = &summary->conclusion.cited;
-    const Run *run = summary->analysis->run;
-    bool has_figures = cited->verdict.kind != VERDICT_UNKNOWN || !isnan(cited->readings.bandwidth);
-    return has_figures && (cited->start > run_begin(run) || cited->end < run_end(run));
-}
-
 GPtrArray *verdict_evidence(const Summary *summary) {
-    Analysis *analysis = summary->analysis;
+    const Analysis *analysis = summary->analysis;
     const Conclusion *conclusion = &summary->conclusion;
     const Verdict *verdict = &conclusion->verdict;
     const Readings *readings = &conclusion->cited.readings;
     GPtrArray *evidence = g_ptr_array_new_with_free_func(g_free);
     if (verdict->kind != VERDICT_IDLE)
-        cite_traffic(analysis, readings, evidence);
+        cite_traffic(readings, evidence);
     if (verdict->ground == BY_TIME)
-        cite_time(analysis, verdict, readings, evidence);
+        cite_time(&summary->evidence, verdict, readings, evidence);
     bool cores_matter = verdict->kind != VERDICT_IDLE && verdict->bottleneck != BOTTLENECK_WAITING;
     if (verdict->ground == BY_SIMULATION)
-        cite_simulation(&readings->simulation, verdict, analysis->run, evidence);
+        cite_simulation(summary, evidence);
     else if (cores_matter)
         cite_cores(verdict, readings, evidence);
     if (verdict->kind == VERDICT_LATENCY_BOUND && verdict->bottleneck == BOTTLENECK_DRAM_BANDWIDTH)
         SAY(evidence, "The bus has room, but each core can have only so many reads in flight, so more "
                       "threads may help.");
     if (verdict->kind == VERDICT_UNKNOWN && verdict->ground == BY_NOTHING)
-        cite_blindness(analysis, evidence);
+        cite_blindness(summary, evidence);
     const char *obstacle = facts_text(analysis->run->facts, FACT_NOT_SIMULATED);
     if (obstacle && verdict->kind == VERDICT_UNKNOWN)
         SAY(evidence, "The verdict rests on time alone, since %s.", obstacle);
-    if (cites_one_phase(summary))
+    if (summary->evidence.of_a_phase)
         SAY(evidence, "These figures are of the %s such phase, %s.",
             conclusion->cites_busiest ? "busiest" : "longest", time_of(summary, &conclusion->cited).text);
     cite_highest_traffic(summary, evidence);

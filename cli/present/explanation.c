@@ -1,4 +1,4 @@
-#include "cli/present/explanation.h"
+#include "cli/present/findings.h"
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
@@ -39,23 +39,6 @@ static char *numbers_of(const Metric *metric, const Term *step) {
     return g_string_free(text, false);
 }
 
-// One series over the samples that the metric counts, in its printed unit: a total, or else a mean.
-static double printed_value(const Metric *metric, const Series *series) {
-    const Track *track = series->event->track;
-    const Nanos *edges = track_edges(track);
-    bool amount = series->event->unit.kind == KIND_AMOUNT;
-    double sum = 0;
-    if (series->count == 0)
-        return series->absent;
-    for (size_t i = series->first; i < series_end(series); i++) {
-        Nanos overlap = columns_means(&metric->columns, edges[i], edges[i + 1], NULL);
-        if (overlap)
-            sum += series_at(series, i) * (amount ? (double)overlap / (double)(edges[i + 1] - edges[i])
-                                                  : to_seconds(overlap) / metric->measured);
-    }
-    return sum;
-}
-
 static Phrase conversion(const Term *counter, const Part *part) {
     const Event *event = part->series->event;
     const char *unit = dimension_name(counter->dimension);
@@ -81,7 +64,7 @@ static void lay_out_columns(Document *document, const Analysis *analysis, const 
         for (size_t i = 0; i < MIN(counter->parts->len, MOST_PARTS_LISTED); i++) {
             const Part *part = &g_array_index(counter->parts, Part, i);
             const Event *event = part->series->event;
-            double value = printed_value(metric, part->series);
+            double value = metric_printed_value(metric, part->series);
             table_text(table, analysis->run->name);
             table_text(table, counter->name);
             table_text(table, event->name);
@@ -210,7 +193,7 @@ json_t *json_of_explanation(const Analysis *analysis, const Metric *metric) {
                 json_pack("{so so so so so so}", "term", json_of_text(counter->name), "column",
                           json_of_text(event->name), "scope", json_of_text(part->series->scope.name), "unit",
                           json_of_text(event->unit_name), event->unit.kind == KIND_AMOUNT ? "total" : "mean",
-                          json_of_number(printed_value(metric, part->series)), "factor",
+                          json_of_number(metric_printed_value(metric, part->series)), "factor",
                           json_of_number(part->factor)));
         }
     }

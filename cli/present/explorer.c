@@ -1,11 +1,11 @@
 #include "cli/present/explorer.h"
 
 #include "cli/present/json.h"
-#include "cli/present/steps.h"
 #include "ingest/base/text.h"
-#include "plot/charts/over_time.h"
 #include "plot/layout/marks.h"
+#include "plot/mapping/samples.h"
 #include "stats/math/spread.h"
+#include "stats/run/choice.h"
 
 #define MOST_PANELS_SHOWN 6
 // Values in all lines of a chart together; it keeps the page to a megabyte or two.

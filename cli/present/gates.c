@@ -1,6 +1,6 @@
 #include "cli/present/gates.h"
 
-#include "cli/present/comparison.h"
+#include "cli/present/change.h"
 #include "ingest/base/text.h"
 
 #define MOST_RUNS_ADVISED 2000
@@ -26,10 +26,9 @@ char *gate_obstacle(const GateCheck *check) {
                                "runs; collect them, or leave it out with --where",
                                check->gate->metric, check->cell->name, check->unmatched);
     bool lacking = !change->other || (check->gate->relative && !change->baseline);
-    const char *cause = lacking
-                            ? check->gate->relative ? "one side lacks the metric" : "its runs lack the metric"
-                        : check->gate->relative ? obstacle_clause(change)
-                                                : "it takes at least 2 runs";
+    const char *cause = check->gate->relative ? "one side lacks the metric" : "its runs lack the metric";
+    if (!lacking)
+        cause = check->gate->relative ? obstacle_clause(change) : "it takes at least 2 runs";
     const char *remedy =
         !lacking && isnan(check->value)
             ? "gate on a metric that is never 0, in runs that pair up"
@@ -40,17 +39,15 @@ char *gate_obstacle(const GateCheck *check) {
 
 static void add_finding(GString *text, const GateCheck *check) {
     const Gate *gate = check->gate;
-    const Aggregate *aggregate = check->change.other;
     const char *subject = check->against ? check->cell->title : check->cell->name;
-    g_string_append_printf(text, "%s%s%s", aggregate->name, *subject ? " of " : "", subject);
+    g_string_append_printf(text, "%s%s%s", gate->metric, *subject ? " of " : "", subject);
     if (gate->relative)
         g_string_append_printf(text, " changed by %s%s", quantity_change(check->value).text,
                                check->against ? " from the level before it" : "");
     else
-        g_string_append_printf(text, " is %s", quantity(check->value, aggregate->unit).text);
-    Phrase interval = gate->relative ? phrase("%s to %s", quantity_change(check->low).text,
-                                              quantity_change(check->high).text)
-                                     : quantity_range(check->low, check->high, aggregate->unit);
+        g_string_append_printf(text, " is %s", quantity(check->value, check->unit).text);
+    Phrase interval = gate->relative ? change_range(check->low, check->high)
+                                     : quantity_range(check->low, check->high, check->unit);
     if (check->high > check->low)
         g_string_append_printf(text, " (95%% interval %s)", interval.text);
 }
@@ -106,8 +103,7 @@ char *gate_sentence(const GateCheck *check) {
     const char *side = check->result == GATE_PASS ? "within" : "and may lie on either side of";
     if (check->result == GATE_FAIL)
         side = gate->must_hold && !gate->below ? "short of" : "past";
-    Phrase limit =
-        gate->relative ? quantity_change(check->limit) : quantity(check->limit, check->change.other->unit);
+    Phrase limit = gate->relative ? quantity_change(check->limit) : quantity(check->limit, check->unit);
     g_string_append_printf(text, ", %s the limit of %s", side, limit.text);
     if (check->result == GATE_INCONCLUSIVE)
         add_way_to_decide(text, check);
@@ -120,6 +116,13 @@ GateResult odd_result(const OddCheck *check) {
     return check->scarce ? GATE_INCONCLUSIVE : GATE_PASS;
 }
 
+char *scarcity_sentence(const OddCheck *check) {
+    return g_strdup_printf(
+        "--fail-on-odd cannot be judged: it takes at least 3 runs that give %s, and there are "
+        "%zu; collect five or more",
+        check->scarce->primary, check->scarce_runs);
+}
+
 char *odd_sentence(const OddCheck *check) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (Row, row, check->odd)
@@ -130,10 +133,7 @@ char *odd_sentence(const OddCheck *check) {
     if (check->shortfall.example)
         return shortfall_describe(&check->shortfall);
     if (check->scarce)
-        return g_strdup_printf(
-            "--fail-on-odd cannot be judged: it takes at least 3 runs that give %s, and there are "
-            "%zu; collect five or more",
-            check->scarce->primary, check->scarce_runs);
+        return scarcity_sentence(check);
     if (check->excused)
         return g_strdup_printf(
             "%zu run%s odd in %s own cell, but among this many cells that can happen by chance",

@@ -21,6 +21,8 @@ char *gate_sentence(const GateCheck *check);
 char *gate_obstacle(const GateCheck *check);
 GateResult odd_result(const OddCheck *check);
 char *odd_sentence(const OddCheck *check);
+// For one that has a cell with too few runs.
+char *scarcity_sentence(const OddCheck *check);
 // The outcome in a line, and each finding in a table or else in a list.
 void lay_out_gates(Document *document, const GateResults *gates, bool as_table);
 // A column for each gate, since CSV has room for one table only.

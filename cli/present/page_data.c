@@ -1,4 +1,4 @@
-#include "cli/present/page_data.h"
+#include "cli/present/explorer.h"
 
 #include "ingest/base/quantity.h"
 #include "plot/canvas/style.h"

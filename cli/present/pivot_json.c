@@ -1,6 +1,7 @@
-#include "cli/present/pivot_json.h"
+#include "cli/present/findings.h"
 
-#include "cli/present/consensus.h"
+#include "cli/present/change.h"
+#include "cli/present/verdict.h"
 
 static json_t *json_of_factors(const Results *results) {
     json_t *factors = json_array();
@@ -9,18 +10,6 @@ static json_t *json_of_factors(const Results *results) {
                               json_pack("{so sb so}", "name", json_of_text(factor->name), "numeric",
                                         factor->numeric, "levels", json_of_sentences(factor->levels)));
     return factors;
-}
-
-static json_t *json_of_figure(const Change *change) {
-    json_t *figure = json_of_aggregate(change->other);
-    const Contrast *contrast = &change->contrast;
-    json_object_update_new(
-        figure,
-        json_pack("{so so so so so}", "ratio", json_of_number(contrast->ratio), "ratio_ci95",
-                  json_of_range(contrast->low, contrast->high), "p", json_of_number(contrast->p),
-                  "p_adjusted", json_of_number(change->p_adjusted), "significant",
-                  change_is_tested(change) ? json_boolean(change_is_significant(change)) : json_null()));
-    return figure;
 }
 
 static json_t *json_of_cells(const Pivot *pivot, const double *shares) {
@@ -32,7 +21,8 @@ static json_t *json_of_cells(const Pivot *pivot, const double *shares) {
             const Change *change = pivot_change(pivot, c, m);
             if (!change->other)
                 continue;
-            json_t *figure = json_of_figure(change);
+            json_t *figure = json_of_aggregate(change->other);
+            json_add_change(figure, change, "ratio_ci95");
             if (shares && !isnan(shares[change - pivot->changes]))
                 json_object_set_new(figure, "share", json_real(shares[change - pivot->changes]));
             json_object_set_new(metrics, pivot_metric(pivot, m)->name, figure);
@@ -62,10 +52,9 @@ static json_t *json_of_means(const Pivot *pivot, const Factor *panel) {
             json_array_append_new(means, json_pack("{so so}", "levels", json_of_levels(levels), "metrics",
                                                    metrics = json_object()));
         }
-        json_object_set_new(metrics, pivot_metric(pivot, mean->metric)->name,
-                            json_pack("{sI so so}", "n", (json_int_t)mean->n, "ratio",
-                                      json_of_number(mean->contrast.ratio), "ratio_ci95",
-                                      json_of_range(mean->contrast.low, mean->contrast.high)));
+        json_t *figure = json_pack("{sI}", "n", (json_int_t)mean->n);
+        json_add_ratio(figure, &mean->contrast, "ratio_ci95");
+        json_object_set_new(metrics, pivot_metric(pivot, mean->metric)->name, figure);
     }
     return means;
 }

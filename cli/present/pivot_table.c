@@ -1,8 +1,8 @@
-#include "cli/present/pivot_table.h"
+#include "cli/present/findings.h"
 
-#include "cli/present/consensus.h"
 #include "cli/present/digits.h"
 #include "cli/present/json.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/text.h"
 
 #define MOST_MOVES_TOLD 4
@@ -93,12 +93,14 @@ static void add_columns(Layout *layout, Slot slot, char *heading) {
                                                     (estimate->high - estimate->mean) / slot.prefix.divisor));
         }
         g_array_append_val(layout->slots, slot);
-        g_array_append_val(layout->columns, ((Column){!layout->across ? kept
-                                                      : level         ? label(layout, level)
-                                                                      : "–",
-                                                      slot.shown != SHOW_BOTTLENECK,
-                                                      slot.shown == SHOW_BOTTLENECK ? FOR_SCREENS : FOR_ALL,
-                                                      layout->across ? kept : NULL}));
+        Column column = {.name = kept, .numeric = true};
+        if (slot.shown == SHOW_BOTTLENECK)
+            column = (Column){.name = kept, .audience = FOR_SCREENS};
+        if (layout->across) {
+            column.over = kept;
+            column.name = level ? label(layout, level) : "–";
+        }
+        g_array_append_val(layout->columns, column);
     }
 }
 
@@ -144,8 +146,7 @@ static void add_figure(Layout *layout, Table *table, size_t row, const Slot *slo
         bool median = layout->pivot->results->query->median;
         Phrase text = median ? median_with_quartiles(estimate, &slot->prefix)
                              : mean_with_interval(estimate, &slot->prefix, slot->decimals);
-        table_number(table, median ? estimate->median : estimate->mean,
-                     phrase("%s%s", odd ? "†" : "", text.text));
+        table_number(table, estimate_centre(estimate, median), phrase("%s%s", odd ? "†" : "", text.text));
     }
 }
 
@@ -289,7 +290,8 @@ static void lay_out_for_programs(Document *document, const Pivot *pivot) {
     }
     if (pivot->means->len == 0)
         return;
-    table = tidy_table(document, "geomeans", &(GPtrArray){(void **)&pivot->baseline, 1},
+    g_autoptr(GPtrArray) baseline = array_of(pivot->baseline);
+    table = tidy_table(document, "geomeans", baseline,
                        (const char *[]){"metric", "n", "ratio", "ratio_low", "ratio_high", NULL});
     for (size_t i = 0; i < pivot->means->len; i++) {
         const GeometricMean *mean = &g_array_index(pivot->means, GeometricMean, i);
@@ -320,7 +322,8 @@ static void lay_out_moves(Document *document, const Pivot *pivot) {
                      "the evidence.");
 }
 
-void lay_out_pivot(Document *document, const Pivot *pivot, const GPtrArray *rows, const Factor *across) {
+void lay_out_pivot(Document *document, const Pivot *pivot, const GPtrArray *keys, const Factor *across) {
+    g_autoptr(GPtrArray) rows = array_slice(keys, 0, keys->len - (across != NULL));
     lay_out_for_people(document, pivot, rows, across);
     lay_out_moves(document, pivot);
     lay_out_for_programs(document, pivot);

@@ -1,4 +1,4 @@
-#include "cli/present/run_rows.h"
+#include "cli/present/findings.h"
 
 #include "ingest/base/text.h"
 

@@ -1,20 +1,31 @@
-#include "cli/present/runs.h"
+#include "cli/present/findings.h"
 
-#include "cli/present/anomalies.h"
-#include "cli/present/consensus.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/text.h"
 
-static const Aggregate *lead_aggregate(const Cell *cell) {
-    return g_hash_table_lookup(cell->by_name, cell->primary);
+static const char *odd_clause(const Cell *cell) {
+    if (cell->drops_odd)
+        return ", odd runs left out";
+    return cell->odd_count ? ", odd runs included" : "";
 }
 
-static void lay_out_figure(Document *document, const Cell *cell) {
-    const Aggregate *primary = lead_aggregate(cell);
+static Phrase quartiles_of(const Aggregate *aggregate) {
+    return quantity_range(aggregate->estimate.quartiles[0], aggregate->estimate.quartiles[1],
+                          aggregate->unit);
+}
+
+static void lay_out_figure(Document *document, const Cell *cell, const Repeats *repeats, bool median) {
+    const Aggregate *primary = repeats->primary;
     if (!primary)
         return;
     const Estimate *estimate = &primary->estimate;
-    size_t likely = 0, sure = 0;
-    runs_for_one_percent(primary->values, cell->rows->len, &likely, &sure);
+    size_t likely = repeats->runs_likely, sure = repeats->runs_sure;
+    if (median && estimate->n > 1) {
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER, "The median of %s is %s (quartiles %s; n = %zu%s).",
+                     primary->name, quantity(estimate->median, primary->unit).text,
+                     quartiles_of(primary).text, estimate->n, odd_clause(cell));
+        return;
+    }
     if (estimate->n < 2) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
                      "%s is %s in one run, which gives no interval; collect five or more.", primary->name,
@@ -24,9 +35,7 @@ static void lay_out_figure(Document *document, const Cell *cell) {
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).",
                  primary->name, quantity(estimate->mean, primary->unit).text,
                  quantity_range(estimate_floor(estimate), estimate->high, primary->unit).text, estimate->n,
-                 cell->drops_odd   ? ", odd runs left out"
-                 : cell->odd_count ? ", odd runs included"
-                                   : "");
+                 odd_clause(cell));
     if (estimate->sd == 0)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN,
                      "Every run gives the same value, so the interval has no width; the log may be too "
@@ -41,9 +50,10 @@ static void lay_out_figure(Document *document, const Cell *cell) {
                      "That is within ±1%%, so no more runs are needed for it.");
 }
 
-void lay_out_runs_answer(Document *document, Cell *cell) {
+void lay_out_runs_answer(Document *document, const Cell *cell, bool median) {
     size_t count = cell->rows->len;
-    lay_out_figure(document, cell);
+    Repeats repeats = repeats_of(cell);
+    lay_out_figure(document, cell, &repeats, median);
     if (count < 3)
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
                      "It takes at least 3 runs to find an odd one, and there %s.",
@@ -60,7 +70,7 @@ void lay_out_runs_answer(Document *document, Cell *cell) {
             document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);
         }
     }
-    g_autoptr(GPtrArray) remarks = remarks_on(cell);
+    g_autoptr(GPtrArray) remarks = remarks_on(cell, &repeats);
     if (cell->odd_count && !cell->drops_odd)
         SAY(remarks, "--drop-odd gives the figures without the odd run%s.", plural(cell->odd_count));
     if (remarks->len && cell->odd_count)
@@ -68,18 +78,21 @@ void lay_out_runs_answer(Document *document, Cell *cell) {
     document_items(document, remarks);
 }
 
-static void lay_out_aggregates(Document *document, const Cell *cell) {
-    static const Column columns[] = {{"metric", false, FOR_ALL},
-                                     {"scope", false, FOR_ALL},
-                                     {"unit", false, FOR_PROGRAMS},
-                                     {"n", true, FOR_ALL},
-                                     {"mean", true, FOR_ALL},
-                                     {"sd", true, FOR_ALL},
-                                     {"median", true, FOR_ALL},
-                                     {"95% interval", true, FOR_PEOPLE},
-                                     {"ci95_low", true, FOR_PROGRAMS},
-                                     {"ci95_high", true, FOR_PROGRAMS},
-                                     {0}};
+static void lay_out_aggregates(Document *document, const Cell *cell, bool median) {
+    Audience of_mean = median ? FOR_PROGRAMS : FOR_ALL;
+    Column columns[] = {{"metric", false, FOR_ALL},
+                        {"scope", false, FOR_ALL},
+                        {"unit", false, FOR_PROGRAMS},
+                        {"n", true, FOR_ALL},
+                        {"mean", true, of_mean},
+                        {"sd", true, of_mean},
+                        {"median", true, FOR_ALL},
+                        {median ? "quartiles" : "95% interval", true, FOR_PEOPLE},
+                        {"ci95_low", true, FOR_PROGRAMS},
+                        {"ci95_high", true, FOR_PROGRAMS},
+                        {median ? "quartile_low" : NULL, true, FOR_PROGRAMS},
+                        {"quartile_high", true, FOR_PROGRAMS},
+                        {0}};
     Table *table = document_table(document, "metrics", columns);
     FOR_EACH (Aggregate, aggregate, cell->aggregates) {
         const Estimate *estimate = &aggregate->estimate;
@@ -90,12 +103,14 @@ static void lay_out_aggregates(Document *document, const Cell *cell) {
         table_quantity(table, estimate->mean, aggregate->unit);
         table_number(table, estimate->sd, quantity_like(estimate->sd, estimate->mean, aggregate->unit));
         table_quantity(table, estimate->median, aggregate->unit);
-        table_range(table, estimate->low, estimate->high,
-                    quantity_range(estimate_floor(estimate), estimate->high, aggregate->unit));
+        Phrase interval = quantity_range(estimate_floor(estimate), estimate->high, aggregate->unit);
+        table_range(table, estimate->low, estimate->high, median ? quartiles_of(aggregate) : interval);
+        for (size_t i = 0; median && i < 2; i++)
+            table_quantity(table, estimate->quartiles[i], aggregate->unit);
     }
 }
 
-void lay_out_runs(Document *document, const Cell *cell) {
+void lay_out_runs(Document *document, const Cell *cell, bool median) {
     static const Column columns[] = {{"#", true, FOR_PEOPLE},
                                      {"run", false, FOR_ALL},
                                      {"metric", false, FOR_PROGRAMS},
@@ -104,7 +119,7 @@ void lay_out_runs(Document *document, const Cell *cell) {
                                      {"duration", true, FOR_ALL},
                                      {"odd by", false, FOR_ALL},
                                      {0}};
-    lay_out_aggregates(document, cell);
+    lay_out_aggregates(document, cell, median);
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Each run's %s:", cell->primary);
     Table *table = document_table(document, "runs", columns);
     bool by_duration = g_str_equal(cell->primary, "duration");
@@ -115,7 +130,7 @@ void lay_out_runs(Document *document, const Cell *cell) {
             text_list_add(kinds, ", ", "duration");
         if (run->shape.found)
             text_list_add(kinds, ", ", "shape");
-        double ratio = run->value / (by_duration ? run->usual_seconds : run->usual_value);
+        double ratio = ratio_to_others(cell, i, false);
         table_count(table, i + 1);
         table_text(table, cell_row(cell, i)->name);
         table_text(table, cell->primary);
@@ -150,10 +165,9 @@ json_t *json_of_runs(const Cell *cell) {
                                         json_of_number(cell->oddness[i].seconds), "odd",
                                         is_odd(&cell->oddness[i]), "reasons", list));
     }
-    size_t likely = 0, sure = 0;
-    if (lead_aggregate(cell))
-        runs_for_one_percent(lead_aggregate(cell)->values, cell->rows->len, &likely, &sure);
-    g_autoptr(GPtrArray) remarks = remarks_on(cell);
+    Repeats repeats = repeats_of(cell);
+    size_t likely = repeats.runs_likely, sure = repeats.runs_sure;
+    g_autoptr(GPtrArray) remarks = remarks_on(cell, &repeats);
     return json_pack("{so so so so so so}", "metric", json_of_text(cell->primary), "verdict",
                      json_of_consensus(cell, NULL), "runs", runs, "metrics", json_of_aggregates(cell),
                      "runs_for_1_percent",

@@ -1,4 +1,4 @@
-#include "cli/present/simulation.h"
+#include "cli/present/verdict.h"
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
@@ -7,17 +7,14 @@
 #define MOST_FUNCTIONS_NAMED 3
 #define LEAST_SHARE_NAMED 0.02
 
-static void cite_functions(const Facts *facts, GPtrArray *evidence) {
+static void cite_functions(const GArray *functions, GPtrArray *evidence) {
     g_autoptr(GString) list = g_string_new("");
-    size_t named = 0;
-    FOR_EACH (Fact, fact, facts) {
-        double misses = 0;
-        const char *name = g_str_equal(fact->key, FACT_FUNCTION) ? fact_split(fact, &misses) : NULL;
-        double share = misses / facts_number(facts, FACT_MISSES);
-        if (!name || !(share >= LEAST_SHARE_NAMED) || named++ >= MOST_FUNCTIONS_NAMED)
+    for (size_t i = 0; i < MIN(functions->len, MOST_FUNCTIONS_NAMED); i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (!(function->share >= LEAST_SHARE_NAMED))
             continue;
-        text_list_add(list, ", ", name);
-        g_string_append_printf(list, " (%.0f%%)", 100 * share);
+        text_list_add(list, ", ", function->name);
+        g_string_append_printf(list, " (%.0f%%)", 100 * function->share);
     }
     if (list->len)
         SAY(evidence, "The most misses are in %s.", list->str);
@@ -34,8 +31,9 @@ static void cite_other_causes(const Simulation *simulation, GPtrArray *evidence)
         simulation->ipc, 100 * fmin(costs[CAUSE_BRANCHES], 1), 100 * fmin(costs[CAUSE_CACHE], 1));
 }
 
-void cite_simulation(const Simulation *simulation, const Verdict *verdict, const Run *run,
-                     GPtrArray *evidence) {
+void cite_simulation(const Summary *summary, GPtrArray *evidence) {
+    const Simulation *simulation = &summary->conclusion.cited.readings.simulation;
+    const Verdict *verdict = &summary->conclusion.verdict;
     Phrase threads = simulation->threads < 1.15 ? (Phrase){"one thread"}
                                                 : phrase("%.1f busy threads", simulation->threads);
     SAY(evidence,
@@ -55,21 +53,20 @@ void cite_simulation(const Simulation *simulation, const Verdict *verdict, const
             share.text, 100 * threshold("simulated.ceiling"));
     }
     if (verdict_blames_memory(verdict->kind))
-        cite_functions(run->facts, evidence);
+        cite_functions(summary->evidence.functions, evidence);
     else
         cite_other_causes(simulation, evidence);
 }
 
-json_t *json_of_simulation(const Simulation *simulation, const Run *run) {
+json_t *json_of_simulation(const Summary *summary) {
+    const Simulation *simulation = &summary->conclusion.cited.readings.simulation;
     if (!simulation->present)
         return json_null();
     json_t *functions = json_array();
-    FOR_EACH (Fact, fact, run->facts) {
-        double misses = 0;
-        const char *name = g_str_equal(fact->key, FACT_FUNCTION) ? fact_split(fact, &misses) : NULL;
-        if (name)
-            json_array_append_new(functions, json_pack("{so so}", "name", json_of_text(name), "misses",
-                                                       json_of_number(misses)));
+    for (size_t i = 0; i < summary->evidence.functions->len; i++) {
+        const Function *function = &g_array_index(summary->evidence.functions, Function, i);
+        json_array_append_new(functions, json_pack("{so so}", "name", json_of_text(function->name), "misses",
+                                                   json_of_number(function->misses)));
     }
     return json_pack("{so so so so so so so}", "cache_bytes", json_of_number(simulation->cache), "traffic",
                      json_of_number(simulation->traffic), "reach", json_of_number(simulation->reach),

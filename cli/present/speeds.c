@@ -1,4 +1,4 @@
-#include "cli/present/speeds.h"
+#include "cli/present/findings.h"
 
 #include "collect/machine.h"
 
@@ -10,20 +10,10 @@ static const Trial *last_trial(const Speeds *speeds) {
 
 // `which` gets the kernel and its threads, in words.
 static double best_rate(const Speeds *speeds, Phrase *which) {
-    double best = 0;
-    for (const Trial *trial = speeds->trials; trial <= last_trial(speeds); trial++) {
-        for (size_t k = 0; k < STREAM_KERNELS; k++) {
-            if (trial->best[k].rate > best)
-                *which =
-                    phrase("%s on %zu thread%s", kernel_names[k], trial->threads, plural(trial->threads));
-            best = fmax(best, trial->best[k].rate);
-        }
-    }
-    return best;
-}
-
-static double best_flops(const Speeds *speeds) {
-    return fmax(speeds->trials[0].best[KERNEL_COMPUTE].rate, last_trial(speeds)->best[KERNEL_COMPUTE].rate);
+    size_t kernel = 0;
+    const Trial *trial = speeds_fastest(speeds, &kernel);
+    *which = phrase("%s on %zu thread%s", kernel_names[kernel], trial->threads, plural(trial->threads));
+    return trial->best[kernel].rate;
 }
 
 json_t *json_of_speeds(const Speeds *speeds) {
@@ -43,7 +33,7 @@ json_t *json_of_speeds(const Speeds *speeds) {
                                json_of_text(machine.cpu));
     json_object_set_new(result, "latency_s", json_real(speeds->latency.seconds));
     json_object_set_new(result, "cache_bytes", json_integer((json_int_t)speeds->latency.cache));
-    json_object_set_new(result, "flops", json_real(best_flops(speeds)));
+    json_object_set_new(result, "flops", json_real(speeds_flops(speeds)));
     json_object_set_new(result, "clock_hz", json_real(speeds->latency.clock));
     return result;
 }
@@ -74,7 +64,7 @@ void lay_out_speeds(Document *document, const Speeds *speeds) {
                  speeds->trials[0].cache > 0 ? quantity(speeds->trials[0].cache, "B").text : "none");
     document_add(document, ELEMENT_ITEM, TONE_PLAIN,
                  "Multiply-adds in double precision reach %s, on %zu thread%s at about %s.",
-                 quantity(best_flops(speeds), "FLOP/s").text, last->threads, plural(last->threads),
+                 quantity(speeds_flops(speeds), "FLOP/s").text, last->threads, plural(last->threads),
                  quantity(speeds->latency.clock, "Hz").text);
     lay_out_kernels(document, speeds);
     document_add(

@@ -1,4 +1,4 @@
-#include "cli/present/steps.h"
+#include "cli/present/explorer.h"
 
 #include "cli/present/json.h"
 #include "ingest/base/quantity.h"

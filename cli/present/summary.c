@@ -1,4 +1,4 @@
-#include "cli/present/summary.h"
+#include "cli/present/findings.h"
 
 #include "cli/present/json.h"
 #include "cli/present/verdict.h"
@@ -6,27 +6,17 @@
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
 #include "ingest/model/wall_clock.h"
-#include "plot/charts/over_time.h"
-#include "stats/math/spread.h"
+#include "stats/run/choice.h"
 
-#define SPARK_WIDTH 20
 #define MOST_EPISODES 4
 #define MOST_COLUMNS 15
 
-static Phrase sparkline(const Metric *metric, double highest) {
+static Phrase sparkline(const Outline *outline) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const Nanos *edges = metric->edges;
     Phrase line = {""};
-    size_t width = MIN(metric->samples, SPARK_WIDTH);
-    double length = (double)(edges[metric->samples] - edges[0]);
-    for (size_t i = 0; width > 2 && i < width; i++) {
-        Nanos from = edges[0] + llround(length * (double)i / (double)width);
-        Nanos to = edges[0] + llround(length * (double)(i + 1) / (double)width);
-        // A ratio of sums would show a brief burst of work as if it had filled the whole bar.
-        bool is_ratio = !metric->total_unit && !g_str_equal(metric->name, "utilisation");
-        double mean = is_ratio ? stream_mean(metric_stream(metric), from, to) : metric_mean(metric, from, to);
-        g_strlcat(line.text, isnan(mean) ? " " : bars[(int)fmin(fmax(8 * mean / highest, 0), 7)],
-                  sizeof line.text);
+    for (size_t i = 0; outline->step_count > 2 && i < outline->step_count; i++) {
+        double share = outline->steps[i];
+        g_strlcat(line.text, isnan(share) ? " " : bars[(int)CLAMP(8 * share, 0, 7)], sizeof line.text);
     }
     return line;
 }
@@ -39,9 +29,7 @@ static GPtrArray *busiest_parts_first(const GPtrArray *shown) {
         while (at && to < sorted->len &&
                strncmp(((Metric *)sorted->pdata[to])->name, name, (size_t)(at - name) + 1) == 0)
             to++;
-        g_autoptr(GPtrArray) parts = g_ptr_array_new();
-        for (guint i = from; i < to; i++)
-            g_ptr_array_add(parts, sorted->pdata[i]);
+        g_autoptr(GPtrArray) parts = array_slice(sorted, from, to);
         sort_busiest_first(parts);
         memcpy(sorted->pdata + from, parts->pdata, parts->len * sizeof(void *));
     }
@@ -67,9 +55,8 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
     g_autoptr(GPtrArray) metrics =
         sorted ? busiest_parts_first(analysis->shown) : g_ptr_array_ref(analysis->shown);
     FOR_EACH (Metric, metric, metrics) {
-        bool varies = metric->samples > 1 && !metric->per_run;
-        Spread spread =
-            varies ? spread_of_stream(metric_stream(metric)) : (Spread){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+        Outline outline = outline_of(metric);
+        Spread spread = outline.spread;
         table_text(table, analysis->run->name);
         table_text(table, metric->name);
         table_text(table, metric->scope);
@@ -79,7 +66,7 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
             table_quantity(table, figures[i], metric->unit);
         table_quantity(table, metric->per_run ? NAN : metric->total,
                        metric->total_unit ? metric->total_unit : "1");
-        table_text(table, varies ? sparkline(metric, spread.max).text : "");
+        table_text(table, sparkline(&outline).text);
     }
 }
 
@@ -147,7 +134,7 @@ static void lay_out_observations(Document *document, const Summary *summary) {
 }
 
 static void lay_out_phases(Document *document, const Summary *summary) {
-    Analysis *analysis = summary->analysis;
+    const Analysis *analysis = summary->analysis;
     const Run *run = analysis->run;
     const Metric *shape = analysis->shape;
     const Column columns[] = {{"run", false, FOR_PROGRAMS},
@@ -189,17 +176,27 @@ static void lay_out_phases(Document *document, const Summary *summary) {
         table_text(table, has_clock ? stamp_time_of_day(utc + half_digit, run->zone, decimals).text : "");
         table_quantity(table, has_own_column ? NAN : phase->mean, shape ? shape->unit : "1");
         table_number(table, phase->mean, (Phrase){""});
-        table_quantity(table, metric_mean(analysis_metric(analysis, "bandwidth"), phase->start, phase->end),
-                       "B/s");
-        table_quantity(table,
-                       metric_mean(analysis_metric(analysis, "bandwidth"), phase->start, phase->end) /
-                           analysis->peak.rate,
-                       "%");
+        table_quantity(table, phase->readings.machine_bandwidth, "B/s");
+        table_quantity(table, phase->readings.machine_utilisation, "%");
         table_quantity(table, phase->readings.ipc, "1");
         table_quantity(table, topdown_share(&phase->readings.topdown, "memory_bound"), "%");
         table_text(table, verdict_name(phase->verdict.kind));
         table_text(table, bottleneck_label(&phase->verdict).text);
     }
+}
+
+static Phrase event_count(double total) {
+    if (total == floor(total))
+        return phrase("%.0f", total);
+    return fabs(total) < 1 ? phrase("%.3g", total) : phrase("%.2f", total);
+}
+
+static Phrase event_remark(const Event *event, bool counted) {
+    if (event->unsupported)
+        return (Phrase){"not supported"};
+    if (!counted)
+        return (Phrase){"not counted"};
+    return event->running < 0.995 ? phrase("ran %.0f%% of the time", 100 * event->running) : (Phrase){""};
 }
 
 static void lay_out_events(Document *document, Analysis *analysis) {
@@ -213,23 +210,15 @@ static void lay_out_events(Document *document, Analysis *analysis) {
     Table *table = document_table(document, "events", columns);
     FOR_EACH (Track, track, analysis->run->tracks) {
         FOR_EACH (Event, event, track->events) {
-            double mean = NAN, total = event->derived ? NAN : event_total(analysis, event, &mean);
             if (event->derived)
                 continue;
+            double mean = NAN, total = event_total(analysis, event, &mean);
             table_text(table, analysis->run->name);
             table_text(table, event->name);
-            table_number(table, total,
-                         phrase(total == floor(total) ? "%.0f"
-                                : fabs(total) < 1     ? "%.3g"
-                                                      : "%.2f",
-                                total));
+            table_number(table, total, event_count(total));
             table_number(table, mean, phrase("%.4g", mean));
             table_text(table, event->unit_name);
-            table_text(table, event->unsupported            ? "not supported"
-                              : isnan(total) && isnan(mean) ? "not counted"
-                              : event->running < 0.995
-                                  ? phrase("ran %.0f%% of the time", 100 * event->running).text
-                                  : "");
+            table_text(table, event_remark(event, !isnan(total) || !isnan(mean)).text);
         }
     }
 }

@@ -1,16 +1,14 @@
-#include "cli/present/summary_json.h"
+#include "cli/present/findings.h"
 
 #include "cli/present/verdict.h"
 #include "ingest/base/stamp.h"
 #include "ingest/model/wall_clock.h"
-#include "stats/math/spread.h"
 
 static json_t *json_of_metrics(const Analysis *analysis) {
     json_t *metrics = json_object();
     FOR_EACH (Metric, metric, analysis->shown) {
         double mean = metric->mean;
-        Spread spread = metric->per_run || isnan(mean) ? (Spread){mean, mean, mean, mean, mean, mean, mean}
-                                                       : spread_of_stream(metric_stream(metric));
+        Spread spread = metric_spread(metric);
         json_object_set_new(metrics, metric->name,
                             json_pack("{ss so so so so so so so}", "unit", base_unit(metric->unit), "scope",
                                       json_of_text(metric->scope), "mean", json_of_number(mean), "min",

@@ -1,17 +1,20 @@
-#include "cli/present/sweep_answer.h"
+// A sweep in words: where does it stop gaining, and is it the memory bus?
+#include "cli/present/findings.h"
 
-#include "cli/present/evidence.h"
+#include "cli/present/verdict.h"
 #include "ingest/base/builtin.h"
-#include "ingest/base/quantity.h"
 
 // Under this, a later point is not called better.
 #define NOTICEABLE 1.02
+// With more, the sentences would push the figures off the screen.
+#define MOST_LINES_TOLD 6
 
 // "8 threads", or "fill = 90".
 static Phrase place(const Sweep *sweep, const SweepPoint *point) {
-    if (g_str_equal(sweep->factor, "threads"))
+    const char *factor = query_label(sweep->results->query, sweep->factor);
+    if (g_str_equal(factor, "threads"))
         return phrase("%s thread%s", point->level, point->x == 1 ? "" : "s");
-    return phrase("%.40s = %.30s", query_label(sweep->results->query, sweep->factor), point->level);
+    return phrase("%.40s = %.30s", factor, point->level);
 }
 
 static Phrase judged_value(const Sweep *sweep, const SweepPoint *point) {
@@ -22,105 +25,82 @@ static const char *subject(const Sweep *sweep) {
     return sweep->reads_only && sweep->follows_traffic ? "Bandwidth" : sweep->judged->label;
 }
 
-// With reads alone, this is only a floor.
-static double share_of_peak(const Sweep *sweep, const SweepPoint *point) {
-    return sweep->reads_only ? point->bandwidth.mean / cell_row(point->cell, 0)->peak.rate
-                             : point->utilisation;
-}
-
-// A mean over the run and the machine can hide a full bus: set-up dilutes it, and so does an idle socket.
-static bool answer_by_phases(GPtrArray *answer, const Sweep *sweep) {
-    Analysis *analysis = cell_analysis(sweep_last(sweep)->cell, 0);
-    g_autoptr(GArray) phases = find_phases(analysis);
-    Conclusion conclusion = conclude(analysis, phases);
-    g_autoptr(GPtrArray) evidence =
-        verdict_evidence(&(Summary){.analysis = analysis, .phases = phases, .conclusion = conclusion});
-    bool bound = conclusion.verdict.kind == VERDICT_BANDWIDTH_BOUND;
-    if (bound)
-        SAY(answer,
-            "The whole run's mean hides a full bus: with %s, the bus is the limit for %.0f%% of the busy "
-            "time. %s Use --steady to leave the set-up out; 'summary --by socket' shows each socket.",
-            place(sweep, sweep_last(sweep)).text, 100 * conclusion.share, (char *)evidence->pdata[0]);
-    return bound;
-}
-
-static void answer_full_bus(GPtrArray *answer, const Sweep *sweep, double share, bool of_peak) {
-    double gain = 1;
-    for (const SweepPoint *point = sweep->knee; point <= sweep_last(sweep); point++)
-        gain = fmax(gain,
-                    fmax(sweep_merit(sweep, point) / sweep_merit(sweep, sweep->knee),
-                         sweep_has_speedup(sweep) ? point->speedup.ratio / sweep->knee->speedup.ratio : 1));
-    Phrase outlook = !sweep->counts_workers ? (Phrase){""}
-                     : gain > NOTICEABLE
-                         ? phrase(", and the best later point gains %s", quantity(gain - 1, "%").text)
-                     : gain > 1 ? (Phrase){", so there is little more to gain"}
-                                : phrase(", so more %.30s cannot help", sweep->factor);
-    const SweepPoint *fullest = sweep->knee;
-    while (fullest < sweep_last(sweep) && share_of_peak(sweep, fullest) != share && fullest->bus != share)
-        fullest++;
-    SAY(answer, "The limit is the memory bus, which reaches %s%s at %s%s; move fewer bytes.",
-        quantity(share, "%").text, of_peak ? " of the peak" : " busy", place(sweep, fullest).text,
-        outlook.text);
-}
-
-static void answer_saturated(GPtrArray *answer, const Sweep *sweep) {
-    const SweepPoint *knee = sweep->knee;
-    double utilisation = NAN, bus = NAN;
-    for (const SweepPoint *point = knee; point <= sweep_last(sweep); point++) {
-        utilisation = fmax(utilisation, share_of_peak(sweep, point));
-        bus = fmax(bus, point->bus);
-    }
+// A sentence without its full stop.
+static char *course_of(const Sweep *sweep) {
+    bool is_time = aggregate_is_time(sweep->judged);
+    Phrase end = place(sweep, sweep_end(sweep)), value = judged_value(sweep, sweep_end(sweep));
     if (sweep_only_worsens(sweep))
-        SAY(answer, "%s %s best at the first point.", subject(sweep),
-            sweep_fall_is_untested(sweep) ? "seems" : "is");
+        return g_strdup_printf("%s %s best at the first point, at %s", subject(sweep),
+                               sweep_fall_is_untested(sweep) ? "seems" : "is", value.text);
+    if (sweep->knee)
+        return g_strdup_printf("%s stops %s at %s, at %s", subject(sweep), is_time ? "falling" : "growing",
+                               end.text, value.text);
+    if (sweep->still_improves)
+        return g_strdup_printf("%s still %s up to %s, at %s", subject(sweep), is_time ? "falls" : "grows",
+                               end.text, value.text);
+    return g_strdup_printf("%s levels off just before %s, at %s, over too short a stretch to call it a limit",
+                           subject(sweep), end.text, value.text);
+}
+
+static Phrase bus_share(const SweepBus *bus) {
+    return phrase("%s %s", quantity(bus->share, "%").text, bus->of_peak ? "of the peak" : "busy");
+}
+
+static Phrase outlook(const Sweep *sweep) {
+    if (!sweep->counts_workers)
+        return (Phrase){""};
+    if (sweep->later_gain > NOTICEABLE)
+        return phrase(", and the best later point gains %s", quantity(sweep->later_gain - 1, "%").text);
+    if (sweep->later_gain > 1)
+        return (Phrase){", so there is little more to gain"};
+    return phrase(", so more %.30s cannot help", sweep->factor);
+}
+
+static void answer_hidden_bus(GPtrArray *answer, const Sweep *sweep) {
+    const Conclusion *conclusion = &sweep->bus.conclusion;
+    g_autoptr(GPtrArray) evidence = g_ptr_array_new_with_free_func(g_free);
+    cite_traffic(&conclusion->cited.readings, evidence);
+    SAY(answer,
+        "The whole run's mean hides a full bus: with %s, the bus is the limit for %.0f%% of the busy "
+        "time. %s Use --steady to leave the set-up out; 'summary --by socket' shows each socket.",
+        place(sweep, sweep_last(sweep)).text, 100 * conclusion->share, (char *)evidence->pdata[0]);
+}
+
+static void answer_saturated(GPtrArray *answer, const Sweep *sweep, const char *course) {
+    const SweepBus *bus = &sweep->bus;
+    if (sweep_only_worsens(sweep))
+        SAY(answer, "%s.", course);
     else
-        SAY(answer, "%s stops %s at %s, at %s: no later point gains %.0f%%.", subject(sweep),
-            aggregate_is_time(sweep->judged) ? "falling" : "growing", place(sweep, knee).text,
-            judged_value(sweep, knee).text, 100 * threshold("scaling.gain"));
-    if (utilisation >= analysis_saturation(cell_analysis(knee->cell, 0)) || bus >= threshold("saturated.bus"))
-        answer_full_bus(answer, sweep, fmax(utilisation, bus), !isnan(utilisation));
-    else if (sweep_only_worsens(sweep) || answer_by_phases(answer, sweep) ||
-             (isnan(knee->bandwidth.mean) && isnan(bus)))
+        SAY(answer, "%s: no later point gains %.0f%%.", course, 100 * threshold("scaling.gain"));
+    if (bus->state == BUS_FULL)
+        SAY(answer, "The limit is the memory bus, which reaches %s at %s%s; move fewer bytes.",
+            bus_share(bus).text, place(sweep, bus->fullest).text, outlook(sweep).text);
+    if (sweep_only_worsens(sweep))
         return;
-    else if (sweep->reads_only && !isnan(utilisation) && isnan(bus))
-        SAY(answer, "Reads alone are %s of the peak; count writes too, to tell whether the bus is full.",
-            quantity(utilisation, "%").text);
-    else if (!isnan(utilisation) || !isnan(bus))
+    if (bus->state == BUS_FULL_AT_TIMES)
+        answer_hidden_bus(answer, sweep);
+    if (bus->state == BUS_READS_ONLY)
+        SAY(answer, "Reads alone are %s; count writes too, to tell whether the bus is full.",
+            bus_share(bus).text);
+    if (bus->state == BUS_HAS_ROOM)
         SAY(answer,
             "That is only %s of the whole bus, so look elsewhere first: all memory on one socket (summary "
             "--by socket), a lock, a serial part, or too few cores.",
-            quantity(fmax(utilisation, bus), "%").text);
-    else
+            quantity(bus->share, "%").text);
+    if (bus->state == BUS_UNJUDGED)
         SAY(answer, "A full bus looks like this, but so do a lock and too few cores; give --peak to tell "
                     "them apart.");
 }
 
-static void answer_unsaturated(GPtrArray *answer, const Sweep *sweep) {
-    const SweepPoint *first = sweep_point(sweep, 0), *last = sweep_last(sweep);
-    if (isnan(last->value.mean)) {
-        SAY(answer,
-            "%s no %s, so they cannot tell whether the bus is the limit; 'bwlens summary' on one says what "
-            "to collect.",
-            isnan(first->value.mean) ? "These logs have" : "The last point's logs have",
-            !sweep->judged || sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
-        return;
-    }
-    bool grows = sweep_still_improves(sweep);
-    const char *what = sweep->follows_traffic ? "Traffic" : subject(sweep);
-    g_autofree char *growth =
-        grows ? g_strdup_printf("%s still %s up to %s", what,
-                                aggregate_is_time(sweep->judged) ? "falls" : "grows", place(sweep, last).text)
-              : g_strdup_printf("%s levels off just before %s, over too short a stretch to call it a limit",
-                                what, place(sweep, last).text);
-    if (last->bus >= threshold("saturated.bus"))
-        SAY(answer, "%s%s there the bus is %s busy, which is close to full.", growth, grows ? ", but" : ";",
-            quantity(last->bus, "%").text);
-    else if (share_of_peak(sweep, last) >= analysis_saturation(cell_analysis(last->cell, 0)))
-        SAY(answer, "%s%s there bandwidth is at %s of the peak, so the bus is close to full.", growth,
-            grows ? ", but" : ";", quantity(share_of_peak(sweep, last), "%").text);
-    else if (!answer_by_phases(answer, sweep))
-        SAY(answer, "%s%s.", growth,
-            grows && sweep->follows_traffic ? ", so the bus does not saturate within this sweep" : "");
+static void answer_unsaturated(GPtrArray *answer, const Sweep *sweep, const char *course) {
+    if (sweep->bus.state == BUS_FULL)
+        SAY(answer, "%s. There the bus is close to full, at %s.", course, bus_share(&sweep->bus).text);
+    else if (sweep->bus.state == BUS_FULL_AT_TIMES)
+        answer_hidden_bus(answer, sweep);
+    else if (sweep->still_improves && sweep->follows_traffic)
+        SAY(answer, "%s, so the bus does not saturate within this sweep.", course);
+    else
+        SAY(answer, "%s.", course);
 }
 
 static void answer_speed(GPtrArray *answer, const Sweep *sweep) {
@@ -155,16 +135,58 @@ GPtrArray *sweep_answer(const Sweep *sweep) {
     GPtrArray *answer = g_ptr_array_new_with_free_func(g_free);
     if (sweep_has_speedup(sweep) && !isnan(sweep_last(sweep)->speedup.ratio))
         answer_speed(answer, sweep);
-    if (sweep->knee)
-        answer_saturated(answer, sweep);
-    else
-        answer_unsaturated(answer, sweep);
+    if (isnan(sweep_end(sweep)->value.mean)) {
+        SAY(answer,
+            "%s no %s, so they cannot tell whether the bus is the limit; 'bwlens summary' on one says what "
+            "to collect.",
+            isnan(sweep_point(sweep, 0)->value.mean) ? "These logs have" : "The last point's logs have",
+            !sweep->judged || sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
+    } else {
+        g_autofree char *course = course_of(sweep);
+        (sweep->knee ? answer_saturated : answer_unsaturated)(answer, sweep, course);
+    }
     if (sweep->top)
         SAY(answer, "%s %s from %s at %s to %s at %s (%s)%s.", subject(sweep),
             aggregate_is_time(sweep->judged) ? "rises" : "falls", judged_value(sweep, sweep->top).text,
             place(sweep, sweep->top).text, judged_value(sweep, sweep->trough).text,
-            place(sweep, sweep->trough).text,
-            quantity_change(sweep->trough->value.mean / sweep->top->value.mean).text,
+            place(sweep, sweep->trough).text, quantity_change(sweep->fall).text,
             sweep_fall_is_untested(sweep) ? ", but a single run cannot tell that from noise" : "");
     return answer;
+}
+
+void lay_out_sweep_answer(Document *document, const Sweeps *sweeps) {
+    FOR_EACH (Sweep, sweep, sweeps->lines) {
+        g_autoptr(GPtrArray) sentences = sweep_answer(sweep);
+        g_ptr_array_add(sentences, NULL);
+        g_autofree char *answer = g_strjoinv(" ", (char **)sentences->pdata);
+        document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s%s%s", sweep->title, *sweep->title ? ": " : "",
+                     answer);
+        document_point_to(document, sweep_end(sweep)->index);
+    }
+}
+
+void lay_out_courses(Document *document, const Sweeps *sweeps) {
+    g_autoptr(GPtrArray) lines = sweeps_by_height(sweeps);
+    size_t level = 0;
+    FOR_EACH (Sweep, sweep, lines)
+        level += sweep->knee != NULL;
+    if (lines->len > MOST_LINES_TOLD)
+        document_answer(
+            document,
+            "As %s grows, %s of the %u lines level%s off. These are the %d highest; 'bwlens scaling' "
+            "judges them all.",
+            query_label(sweeps->pivot->results->query, sweeps->along->name),
+            level ? phrase("%zu", level).text : "none", lines->len, level < 2 ? "s" : "", MOST_LINES_TOLD);
+    for (size_t i = 0; i < MIN(lines->len, MOST_LINES_TOLD); i++) {
+        const Sweep *sweep = lines->pdata[i];
+        g_autofree char *course = course_of(sweep);
+        double share = sweep->follows_traffic ? sweep_end(sweep)->utilisation : NAN;
+        Phrase of_peak = isnan(share) ? (Phrase){""} : phrase(" (%s of the peak)", quantity(share, "%").text);
+        document_answer(document, "%s%s%s%s.", sweep->title, *sweep->title ? ": " : "", course, of_peak.text);
+        document_point_to(document, sweep_end(sweep)->index);
+    }
+    if (level)
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN,
+                     "A line counts as level from the point after which it gains less than %.0f%%.",
+                     100 * threshold("scaling.gain"));
 }

@@ -1,10 +1,5 @@
 #include "cli/present/verdict.h"
 
-#include "cli/present/advice.h"
-#include "cli/present/bottleneck.h"
-#include "cli/present/evidence.h"
-#include "cli/present/simulation.h"
-
 static Phrase kind_label(const Verdict *verdict) {
     const char *doubt = verdict_blames_memory(verdict->kind) ? "possibly " : "probably ";
     return phrase("%s%s", verdict->kind_is_clue ? doubt : "", verdict_name(verdict->kind));
@@ -45,7 +40,7 @@ static const char *kind_sentence(const Verdict *verdict) {
             return "The log does not show whether bandwidth or latency is the cause.";
         return in_memory || verdict->kind_is_clue ? "" : "The cores also wait for memory.";
     case VERDICT_NOT_MEMORY_BOUND:
-        return named ? "" : "Nothing shows that memory is the limit, but the log does not show what is.";
+        return named ? "" : "Memory is probably not the limit. This log cannot show what is.";
     case VERDICT_BELOW_PEAK:
         return "The memory bus has room, but the log does not show whether the cores wait for memory.";
     case VERDICT_IDLE: return "The cores hardly ran.";
@@ -69,10 +64,7 @@ static char *headline(const Summary *summary, size_t runs) {
     if (limit)
         g_string_append_printf(line, " The limit %s %s.",
                                verdict->ground >= BY_SIMULATION ? "seems to be" : "is", limit);
-    bool troubled = false;
-    for (size_t i = 0; i < summary->phases->len; i++)
-        troubled |= phase_is_troubled(&g_array_index(summary->phases, Phase, i), conclusion);
-    if (troubled && !verdict_blames_memory(verdict->kind))
+    if (summary->evidence.troubled && !verdict_blames_memory(verdict->kind))
         g_string_append(line, " In the rest of it, memory seems to be the limit at times.");
     else if (*kind_sentence(verdict))
         g_string_append_printf(line, " %s", kind_sentence(verdict));
@@ -215,8 +207,7 @@ json_t *json_of_conclusion(const Summary *summary) {
                         json_of_text(bottleneck_words(conclusion->verdict.bottleneck)->help));
     json_object_set_new(verdict, "next", json_of_sentences(advice));
     json_object_set_new(verdict, "topdown", json_of_tree(&readings->topdown));
-    json_object_set_new(verdict, "simulation",
-                        json_of_simulation(&readings->simulation, summary->analysis->run));
+    json_object_set_new(verdict, "simulation", json_of_simulation(summary));
     json_object_set_new(verdict, "budget", json_of_budget(&readings->budget));
     return verdict;
 }

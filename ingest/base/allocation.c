@@ -1,4 +1,4 @@
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 
 #include <malloc.h>
 #include <stdint.h>

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,7 +18,7 @@ static inline Nanos to_nanos(double seconds) {
     return llround(seconds * 1e9);
 }
 
-// docs/limits.md lists these for users.
+// docs/commands.md lists these for users.
 #define MAX_LINE_BYTES ((size_t)16 << 20)
 #define MAX_SERIES 100000
 #define MAX_THREAD_SERIES 1000000
@@ -40,6 +41,27 @@ static inline Nanos to_nanos(double seconds) {
          item##_cursor && (void **)item##_cursor < (array)->pdata + (array)->len &&                          \
          ((item) = *item##_cursor);                                                                          \
          item##_cursor++)
+
+// A new array that borrows `item`; an empty one for NULL.
+static inline GPtrArray *array_of(const void *item) {
+    GPtrArray *array = g_ptr_array_new();
+    if (item)
+        g_ptr_array_add(array, (void *)item);
+    return array;
+}
+
+// A new array that borrows the elements from `from` up to `to`.
+static inline GPtrArray *array_slice(const GPtrArray *whole, size_t from, size_t to) {
+    GPtrArray *array = g_ptr_array_sized_new((guint)(to - from));
+    for (size_t i = from; i < to; i++)
+        g_ptr_array_add(array, whole->pdata[i]);
+    return array;
+}
+
+// For sorting upwards.
+static inline int compare_numbers(double left, double right) {
+    return (left > right) - (left < right);
+}
 
 typedef enum {
     FAULT_INPUT,
@@ -68,3 +90,12 @@ static inline bool fail_to_write(const char *path, int number, GError **error) {
 
 // Adds a sentence to a GPtrArray that frees its strings.
 #define SAY(list, ...) g_ptr_array_add(list, g_strdup_printf(__VA_ARGS__))
+
+// Memory that suits the hardware, for what is large or is read by other threads.
+
+// Asks for huge pages if this block from malloc is large. A page fault costs as much as parsing what fills
+// the page. Returns the block, which may be NULL.
+void *prefer_huge_pages(void *block);
+// Zeroed memory in cache lines of its own, so that writes nearby do not slow the threads that read it.
+// Release it with free().
+void *allocate_apart(size_t size);

@@ -1,4 +1,4 @@
-#include "ingest/formats/attempts.h"
+#include "ingest/formats/registry.h"
 
 #include "ingest/model/merge.h"
 

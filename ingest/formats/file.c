@@ -1,7 +1,6 @@
-#include "ingest/formats/file.h"
+#include "ingest/formats/registry.h"
 
 #include "ingest/base/text.h"
-#include "ingest/formats/attempts.h"
 #include "ingest/read/endings.h"
 
 #define MAX_PREAMBLE_BYTES ((uint64_t)256 << 20)

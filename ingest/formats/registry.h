@@ -22,3 +22,23 @@ const Format *format_named(const char *name);
 
 // Those that can be read, parted by '|'.
 char *format_names(void);
+
+// Several tools can write into one file. Each importer reads it, and their results are joined here.
+
+typedef struct {
+    Claim claim;
+    GPtrArray *runs; // NULL if there is an error
+    GError *error;
+} ImportAttempt;
+
+// Takes the runs, or else the error, out of an array of Reading.
+GPtrArray *attempts_join(const GArray *readings, GError **error);
+
+// One file to runs: tells which tools wrote it, and hands it to their importers.
+
+// At least one run; or NULL. The error is FAULT_NOT_A_LOG if no format knows the file. What the extractors
+// find goes to `matches` either way, unless that is NULL.
+GPtrArray *import_file(const char *path, const ReadOptions *options, GArray *matches, GError **error);
+
+// The name of its format, if the file is a counter log, even a damaged one; else NULL.
+const char *format_of_file(const char *path, const ReadOptions *options);

@@ -1,7 +1,7 @@
 #include "ingest/load/assemble.h"
 
 #include "ingest/base/parallel.h"
-#include "ingest/formats/file.h"
+#include "ingest/formats/registry.h"
 #include "ingest/load/matches.h"
 #include "ingest/load/recorded_run.h"
 #include "ingest/model/merge.h"
@@ -50,10 +50,23 @@ static void place_run(Run *run, const Input *input) {
     run->batch = input->batch;
 }
 
+static bool is_not_picked(const void *pick, const char *region) {
+    return !g_str_equal(pick, region);
+}
+
+// Unlike a run's number, or its whole label.
+static bool picks_region(const char *pick) {
+    return pick && !g_ascii_isdigit(*pick) && !g_str_has_prefix(pick, "region ");
+}
+
 static void read_file(void *data, void *context) {
     ReadFile *read = data;
     ReadOptions own = *(const ReadOptions *)context;
     const ReadOptions *options = &own;
+    if (picks_region(read->file->pick)) {
+        own.leaves_out = is_not_picked;
+        own.filter = read->file->pick;
+    }
     // A region must be whole if text is placed by its rows, or if its run may get another level of region.
     if (own.extractors || read->input->parts->len > 1 || levels_get(read->input->levels, FACTOR_REGION))
         own.leaves_out = NULL;
@@ -136,9 +149,12 @@ static bool add_text(const Side *text, const Side *logs, const char *argument, G
             argument, logs->runs->len, count);
     for (size_t i = 0; i < count; i++) {
         const ReadFile *read = text->files->pdata[i];
-        const GPtrArray *runs = count == 1                  ? logs->runs
-                                : count == logs->files->len ? ((ReadFile *)logs->files->pdata[i])->runs
-                                                            : &(GPtrArray){&logs->runs->pdata[i], 1};
+        const GPtrArray *runs = logs->runs;
+        g_autoptr(GPtrArray) one = NULL;
+        if (count > 1 && count == logs->files->len)
+            runs = ((ReadFile *)logs->files->pdata[i])->runs;
+        else if (count > 1)
+            runs = one = array_of(logs->runs->pdata[i]);
         if (runs)
             matches_apply_beside(read->matches, read->file->path, runs);
     }

@@ -160,8 +160,8 @@ static bool gather_runs(Loader *loader, const GPtrArray *files, GPtrArray *runs,
         while (to < files->len && ((ReadFile *)files->pdata[to])->input == input)
             to++;
         guint before = runs->len;
-        if (!assemble_runs(&(GPtrArray){&files->pdata[from], to - from}, argument->text, runs,
-                           loader->warnings, error))
+        g_autoptr(GPtrArray) own = array_slice(files, from, to);
+        if (!assemble_runs(own, argument->text, runs, loader->warnings, error))
             return false;
         argument->runs += runs->len - before;
         if (--argument->inputs == 0 && argument->runs == 0)

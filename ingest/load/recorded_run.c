@@ -3,7 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/file.h"
+#include "ingest/formats/registry.h"
 #include "ingest/model/merge.h"
 #include "ingest/read/recorded.h"
 

@@ -1,6 +1,6 @@
 #include "ingest/metrics/columns.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
 #include "ingest/metrics/counted.h"

@@ -1,11 +1,11 @@
 #include "ingest/metrics/metric.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
 #include "ingest/metrics/counted.h"
 #include "ingest/metrics/groups.h"
-#include "ingest/model/percentiles.h"
+#include "ingest/model/stream.h"
 
 static double finite_or_missing(double value) {
     return isfinite(value) ? value : NAN;
@@ -404,4 +404,20 @@ double metric_value(const Metric *metric) {
 
 const char *metric_value_unit(const Metric *metric) {
     return metric->amount ? metric->total_unit : metric->unit;
+}
+
+double metric_printed_value(const Metric *metric, const Series *series) {
+    const Track *track = series->event->track;
+    const Nanos *edges = track_edges(track);
+    bool amount = series->event->unit.kind == KIND_AMOUNT;
+    double sum = 0;
+    if (series->count == 0)
+        return series->absent;
+    for (size_t i = series->first; i < series_end(series); i++) {
+        Nanos overlap = columns_means(&metric->columns, edges[i], edges[i + 1], NULL);
+        if (overlap)
+            sum += series_at(series, i) * (amount ? (double)overlap / (double)(edges[i + 1] - edges[i])
+                                                  : to_seconds(overlap) / metric->measured);
+    }
+    return sum;
 }

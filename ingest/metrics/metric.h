@@ -44,6 +44,8 @@ double metric_mean(const Metric *metric, Nanos from, Nanos to);
 double metric_term_mean(const Metric *metric, const Term *term);
 // That term as one number for the run: an amount's total, and else its mean.
 double metric_term_value(const Metric *metric, const Term *term);
+// One series over the samples that the metric counts, in its printed unit: a total, or else a mean.
+double metric_printed_value(const Metric *metric, const Series *series);
 // The figure by which runs are compared, and its unit.
 double metric_value(const Metric *metric);
 const char *metric_value_unit(const Metric *metric);

@@ -1,7 +1,6 @@
-#include "ingest/metrics/projection.h"
+#include "ingest/metrics/resolve.h"
 
 #include "ingest/metrics/groups.h"
-#include "ingest/metrics/resolve.h"
 
 static void select_metrics(Resolver *resolver, const Projection *projection, const char *scope) {
     FOR_EACH (Definition, definition, projection->catalog->definitions)

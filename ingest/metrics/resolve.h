@@ -3,6 +3,7 @@
 
 #include "ingest/metrics/catalog.h"
 #include "ingest/metrics/formula.h"
+#include "ingest/model/run.h"
 
 typedef struct Resolver Resolver;
 
@@ -26,3 +27,17 @@ GPtrArray *resolver_scopes(Resolver *resolver, ScopeKind kind, bool traffic_only
 
 // Splits "bandwidth@socket0". Returns the new name, and points `scope` into `text` or at "system".
 char *metric_name_split(const char *text, const char **scope);
+
+// What a command will ask of a log, so that its importer can leave the other columns alone.
+
+typedef struct {
+    const Catalog *catalog;
+    GPtrArray *names; // metrics and events beyond the catalog's; may be NULL
+    ScopeKind by;     // SCOPE_SYSTEM for none
+    bool events;      // every event, over all scopes
+    bool everything;
+    GPtrArray *value_names; // that formulas may use; may be NULL
+} Projection;
+
+// Sets `wanted` on the series of a track whose headings are known.
+void projection_select(const Projection *projection, Run *run, Track *track);

@@ -1,5 +1,5 @@
-#include "ingest/model/percentiles.h"
 #include "ingest/base/parallel.h"
+#include "ingest/model/stream.h"
 
 #define SLICES 2048
 #define PROBES 64

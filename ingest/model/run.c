@@ -1,6 +1,6 @@
 #include "ingest/model/run.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 #include "ingest/base/text.h"
 
 static void series_free(void *data) {

@@ -26,3 +26,9 @@ void stream_visit(const Stream *stream, size_t first, size_t end,
 double stream_mean(Stream stream, Nanos from, Nanos to);
 // Whether any value lies under `low` or over `high`.
 bool stream_leaves_range(Stream stream, double low, double high);
+
+// Percentiles of a curve, weighted by time: p95 is the least value that it stays at or under for 95% of it.
+
+// `percents` ascend, from 0 to 100. The results are NAN if nothing in [from, to) was measured.
+void stream_percentiles(const Stream *stream, Nanos from, Nanos to, const double *percents, size_t wanted,
+                        double *results);

@@ -23,6 +23,10 @@ bool run_wall_time(const Run *run, Nanos time, Nanos *utc) {
     return run->zone && part.has_clock;
 }
 
+bool run_shows_clock(const Run *run, bool asked) {
+    return run->zone && (asked || run_seconds(run) > 3600);
+}
+
 Nanos run_time_at(const Run *run, Nanos utc) {
     Nanos time = utc - run->start;
     for (size_t i = 0; i < run->resumptions->len; i++) {

@@ -6,6 +6,8 @@
 
 // False if that part of the run has no clock.
 bool run_wall_time(const Run *run, Nanos time, Nanos *utc);
+// Whether people are given its times on the wall clock: on request, or because it lasts over an hour.
+bool run_shows_clock(const Run *run, bool asked);
 // The run must have a clock. A time between two parts is taken as the start of the later one.
 Nanos run_time_at(const Run *run, Nanos utc);
 // Says that from `time` on, the run goes on with what `source` holds from its own time `from` to `to`.

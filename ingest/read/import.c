@@ -3,7 +3,6 @@
 #include "ingest/base/text.h"
 #include "ingest/model/wall_clock.h"
 #include "ingest/read/endings.h"
-#include "ingest/read/sanity.h"
 
 // What a series costs beyond its values, counted in values.
 #define SERIES_OVERHEAD 40

@@ -3,7 +3,8 @@
 
 #include "ingest/base/stamp.h"
 #include "ingest/metrics/counters.h"
-#include "ingest/metrics/projection.h"
+#include "ingest/metrics/resolve.h"
+#include "ingest/model/run.h"
 #include "ingest/read/extract.h"
 #include "ingest/read/prefix.h"
 
@@ -107,3 +108,9 @@ void import_drop_row(Import *import, const char *cause);
 void import_note_cut_number(Import *import);
 // For a cell that did not read as a number. A tool's own word for "none" is no fault.
 void import_warn_cell(Import *import, const char *text);
+
+// What every importer's result goes through.
+
+// Turns impossible values into gaps, cuts values past the last sample, and warns of counters that cannot be
+// used.
+void sanity_check(Track *track, Warnings *warnings);

@@ -1,4 +1,4 @@
-#include "ingest/read/sanity.h"
+#include "ingest/read/import.h"
 
 #include "ingest/base/builtin.h"
 #include "ingest/model/stream.h"

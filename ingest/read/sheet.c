@@ -1,6 +1,6 @@
 #include "ingest/read/sheet.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 #include "ingest/base/text.h"
 
 // Enough rows to show the decimal mark.

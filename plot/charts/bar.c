@@ -1,7 +1,6 @@
 // Bars from zero over the levels of a factor: side by side, or stacked.
 #include "plot/charts/registry.h"
 #include "plot/mapping/cells.h"
-#include "plot/mapping/stack.h"
 
 static bool draw_stacks(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
     if (mapping->series || mapping->baseline)
@@ -10,9 +9,9 @@ static bool draw_stacks(Study *study, const Mapping *mapping, Drawing *drawing, 
                                     : "ratios do not add up");
     Mapping by_part = *mapping;
     by_part.series = mapping->stack;
-    g_auto(Plot) plot = plot_new(&stacked_marks, study, drawing);
-    return cells_read(&plot, &by_part, SPREAD_ALONG_NAMES, error) &&
-           stack_entries(&plot.table, mapping->share, error) && cells_draw(&plot, error);
+    g_auto(Cells) cells = cells_new(&stacked_marks, study, drawing);
+    return cells_read(&cells, &by_part, PLACE_ALONG_NAMES, error) &&
+           stack_entries(&cells.table, mapping->share, error) && cells_draw(&cells, error);
 }
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
@@ -25,8 +24,8 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         return draw_stacks(study, mapping, drawing, error);
     if (mapping->share)
         return FAIL(error, "--share is for stacked bars; add --stack FACTOR, or --stack metric");
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    return cells_read(&plot, mapping, SPREAD_ALONG_NAMES, error) && cells_draw(&plot, error);
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    return cells_read(&cells, mapping, PLACE_ALONG_NAMES, error) && cells_draw(&cells, error);
 }
 
 const Chart bar_chart = {.name = "bar", .view = VIEW_CELLS, .draw = draw};

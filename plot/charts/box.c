@@ -16,17 +16,17 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         .swatch = SWATCH_AREA,
         .ink = ink_for_bars,
         .draw = draw_trace};
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    plot.table.median = true;
-    if (!cells_read(&plot, mapping, SPREAD_ALONG_NAMES, error))
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    cells.table.median = true;
+    if (!cells_read(&cells, mapping, PLACE_ALONG_NAMES, error))
         return false;
-    for (size_t i = 0; i < plot.table.entries->len; i++) {
-        Entry *entry = long_table_entry(&plot.table, i);
-        const Aggregate *aggregate = entry_change(&plot.table, entry)->other;
+    for (size_t i = 0; i < cells.table.entries->len; i++) {
+        Entry *entry = long_table_entry(&cells.table, i);
+        const Aggregate *aggregate = entry_change(&cells.table, entry)->other;
         entry->datum.values = aggregate ? aggregate->values : NULL;
         entry->datum.value_count = aggregate ? aggregate->count : 0;
     }
-    return cells_draw(&plot, error);
+    return cells_draw(&cells, error);
 }
 
 const Chart box_chart = {.name = "box", .view = VIEW_CELLS, .draw = draw};

@@ -3,17 +3,17 @@
 #include "plot/layout/colour_bar.h"
 #include "plot/mapping/cells.h"
 
-static void add_panels(Plot *plot) {
-    const LongTable *table = &plot->table;
+static void add_panels(Cells *cells) {
+    const LongTable *table = &cells->table;
     Figure *figure = table->drawing->figure;
     const Query *query = &table->study->plan.query;
-    g_ptr_array_extend(plot->categories, table->x.titles, NULL, NULL);
+    g_ptr_array_extend(cells->categories, table->x.titles, NULL, NULL);
     figure_wrap(figure, facet_count(table->drawing->panel), 1,
-                plot->categories->len * 2.5 * figure->style.font_size);
+                cells->categories->len * 2.5 * figure->style.font_size);
     for (size_t facet = 0; facet < facet_count(table->drawing->panel); facet++) {
         Panel *panel = facet_add_panel(table->drawing, query, facet, 0, 0.9);
         panel->x.quantity = axis_name(figure, query, channel_name(&table->x, figure, query));
-        panel->x.categories = plot->categories;
+        panel->x.categories = cells->categories;
         panel->rows = g_ptr_array_new();
         g_ptr_array_extend(panel->rows, table->series.titles, NULL, NULL);
         panel->row_lines = 1.25;
@@ -44,21 +44,21 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     Figure *figure = drawing->figure;
     Mapping by_row = *mapping;
     by_row.series = mapping->y;
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    const LongTable *table = &plot.table;
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    const LongTable *table = &cells.table;
     if (!mapping->y || !mapping->x)
         return FAIL(error, "a heat map of cells takes a factor for each axis; give both --x and --y");
-    if (!cells_read(&plot, &by_row, SPREAD_ALONG_NAMES, error))
+    if (!cells_read(&cells, &by_row, PLACE_ALONG_NAMES, error))
         return false;
-    const Tier *tier = &g_array_index(table->tiers, Tier, 0);
-    if (table->tiers->len > 1)
+    const Scale *tier = &g_array_index(table->scales, Scale, 0);
+    if (table->scales->len > 1)
         return FAIL(error, "a heat map has one scale of colours; choose one --metric");
     g_auto(ColourBar)
         colours = {.scale = tier->ratios ? axis_empty(figure_text(figure, "%s ratio", tier->label), "1")
                                          : axis_from_zero(tier->label, tier->unit, false)};
     for (size_t i = 0; i < table->entries->len; i++)
         axis_include(&colours.scale, long_table_entry(table, i)->datum.y);
-    add_panels(&plot);
+    add_panels(&cells);
     if (!colour_bar_plan(figure, &colours, drawing->panel != NULL, error) || !figure_lay_out(figure, error))
         return false;
     Notes notes = notes_new();
@@ -70,9 +70,9 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     notes_finish(&notes, figure);
     colour_bar_draw(figure, &colours);
     figure_finish(figure);
-    cells_write_caption(&plot);
+    cells_write_caption(&cells);
     g_string_append(figure->caption, " White is not measured.");
-    cells_end_caption(&plot);
+    cells_end_caption(&cells);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
 #include "plot/mapping/long_table.h"
+#include "stats/experiment/comparison.h"
 
 // With more groups, the figures move from under each row to a column beside it.
 #define MOST_ROOMY 6
@@ -59,8 +60,8 @@ static GPtrArray *name_rows(const LongTable *table) {
 static void plan_panel(const LongTable *table, size_t tier) {
     Figure *figure = table->drawing->figure;
     Panel *panel = figure_add_panel(figure, 0, 0);
-    panel->x = axis_empty(g_array_index(table->tiers, Tier, tier).label,
-                          g_array_index(table->tiers, Tier, tier).unit);
+    panel->x = axis_empty(g_array_index(table->scales, Scale, tier).label,
+                          g_array_index(table->scales, Scale, tier).unit);
     panel->x.log = figure->style.log_x;
     panel->rows = name_rows(table);
     panel->row_lines = is_roomy(table) ? 2.7 : 1.35;
@@ -111,8 +112,9 @@ static void draw_row(const LongTable *table, size_t tier, size_t row) {
     if (!aggregate)
         return;
     double height = panel_row_height(panel), y = panel->area.y + ((double)row + panel->row_anchor) * height;
-    long_table_spot(table, &entry->datum, &panel->x,
-                    (Box){panel->area.x, panel->area.y + (double)row * height, panel->area.width, height});
+    Box box = {panel->area.x, panel->area.y + (double)row * height, panel->area.width, height};
+    figure->scene->owner.cell = entry->datum.cell;
+    scene_spot(figure->scene, box, 0, long_table_reading(table, &entry->datum, &panel->x));
     guint32 colour = figure->style.grey ? BLACK : row == 0 ? BLUE : VERMILION;
     for (size_t i = 0; i < aggregate->count; i++) {
         // Runs fan out above the mean in their order, so that equal values stay countable.
@@ -162,11 +164,11 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         return false;
     legend_add(figure->legend, SWATCH_MARKER, ink_line(BLACK, 0.5, DASH_SOLID), "Run");
     legend_add(figure->legend, SWATCH_MARKER, ink_fill(BLACK, 1), "Mean with 95% CI");
-    for (size_t tier = 0; tier < table.tiers->len; tier++)
+    for (size_t tier = 0; tier < table.scales->len; tier++)
         plan_panel(&table, tier);
     if (!figure_lay_out(figure, error))
         return false;
-    for (size_t tier = 0; tier < table.tiers->len; tier++)
+    for (size_t tier = 0; tier < table.scales->len; tier++)
         for (size_t row = 0; row < pivot_cell_count(pivot); row++)
             draw_row(&table, tier, row);
     figure_finish(figure);

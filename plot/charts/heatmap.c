@@ -1,8 +1,9 @@
 // One metric per channel, socket, core or process, over time.
-#include "plot/charts/over_time.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/colour_bar.h"
 #include "plot/layout/marks.h"
+#include "plot/mapping/samples.h"
+#include "stats/run/choice.h"
 
 #define MOST_ROWS 512
 
@@ -15,7 +16,11 @@ static double edge_at(const Panel *panel, Nanos time) {
 }
 
 // Samples narrower than a point share a cell, which shows their highest, so that no spike is lost.
-static void draw_row(Figure *figure, const Panel *panel, const Axis *scale, const Curve *curve, size_t row) {
+static void draw_row(Figure *figure, const Trace *trace) {
+    const Panel *panel = trace->panel;
+    const Axis *scale = trace->context;
+    const Curve *curve = &trace->curve;
+    size_t row = trace->series;
     double height = panel_row_height(panel), right_edge = panel->area.x + panel->area.width;
     Box cell = {edge_at(panel, curve->edges[0]), panel->area.y + (double)row * height, 0,
                 height + (row + 1 < panel->rows->len ? OVERLAP : 0)};
@@ -60,17 +65,14 @@ static bool same_names(const GPtrArray *one, const GPtrArray *other) {
     return same;
 }
 
-// Adds the run's panel, and to `maps` its rows.
-static bool add_map(Drawing *drawing, Analysis *analysis, size_t most_rows, GPtrArray *maps, Axis *scale,
-                    GError **error) {
-    Figure *figure = drawing->figure;
-    GPtrArray *rows = metrics_per_part(analysis);
+static bool add_rows(Plot *plot, Analysis *analysis, size_t most_rows, Axis *scale, GError **error) {
+    static const Marks shades = {.draw = draw_row};
+    g_autoptr(GPtrArray) rows = metrics_per_part(analysis);
     if (!rows)
         return FAIL(error,
                     "%s: the log has no such figures per channel, socket or core; collect with perf stat -A, "
                     "--per-socket or --no-merge, or with PCM",
                     analysis->run->name);
-    g_ptr_array_add(maps, rows);
     if (most_rows && rows->len > most_rows) {
         sort_busiest_first(rows);
         g_ptr_array_set_size(rows, (int)most_rows);
@@ -79,74 +81,84 @@ static bool add_map(Drawing *drawing, Analysis *analysis, size_t most_rows, GPtr
         return FAIL(error, "%u rows pass a heat map's limit of %d; keep the busiest with --top N", rows->len,
                     MOST_ROWS);
     const Metric *first = rows->pdata[0];
-    Panel *panel = facet_add_panel(drawing, analysis->query, maps->len - 1, 0, 0.9);
-    if (!chart_require_curve(analysis, first, error) ||
-        !chart_time_axis(&panel->x, analysis->run, &figure->style, error))
+    if (!samples_require(analysis, first, error))
         return false;
-    g_autofree char *own_name = quantity_of_part(first);
-    const char *quantity_name = figure_text(figure, "%s", own_name);
-    if (scale->quantity && !g_str_equal(scale->quantity, quantity_name))
+    g_autofree char *name = quantity_of_part(first);
+    if (scale->quantity && !g_str_equal(scale->quantity, name))
         return FAIL(error, "%s gives %s, but the first panel %s; choose one with --metric",
-                    analysis->run->name, quantity_name, scale->quantity);
-    scale->quantity = quantity_name;
+                    analysis->run->name, name, scale->quantity);
+    scale->quantity = figure_text(plot->figure, "%s", name);
     scale->unit = first->unit;
-    panel->rows = g_ptr_array_new_with_free_func(g_free);
-    panel->row_lines = fmin(rows->len > 16 ? 0.99 : 1.02, 18.0 / rows->len);
-    FOR_EACH (Metric, metric, rows) {
-        g_ptr_array_add(panel->rows, row_name(metric->scope));
-        axis_include_curve(scale, metric_curve(metric));
+    for (size_t row = 0; row < rows->len; row++) {
+        Trace *trace = samples_add(plot, analysis, rows->pdata[row], 0);
+        trace->marks = &shades;
+        trace->series = row;
+        trace->name = trace->metric->scope;
+        trace->context = scale;
+        axis_include_curve(scale, &trace->curve);
     }
-    panel->y_share = same_names(panel->rows, ((Panel *)figure->panels->pdata[0])->rows);
     return true;
 }
 
-static bool add_maps(Study *study, size_t most_rows, Drawing *drawing, GPtrArray *maps, Axis *scale,
-                     GError **error) {
-    figure_wrap(drawing->figure, facet_count(drawing->panel), 1, 0);
-    for (size_t facet = 0; facet < facet_count(drawing->panel); facet++) {
+static bool add_maps(Plot *plot, size_t most_rows, Axis *scale, GError **error) {
+    for (size_t facet = 0; facet < facet_count(plot->drawing->panel); facet++) {
         g_autoptr(GPtrArray) runs = g_ptr_array_new();
-        FOR_EACH (Analysis, analysis, study->analyses)
-            if (facet_of(drawing->panel, analysis->run->levels, drawing->figure) == (long)facet)
+        FOR_EACH (Analysis, analysis, plot->study->analyses)
+            if (facet_of(plot->drawing->panel, analysis->run->levels, plot->figure) == (long)facet)
                 g_ptr_array_add(runs, analysis);
         if (runs->len > 1)
             return FAIL(error,
                         "a heat map shows one run, and there are %u; pick one, as in LOG#1, or give each a "
                         "panel with --panel",
                         runs->len);
-        if (!add_map(drawing, runs->pdata[0], most_rows, maps, scale, error))
+        if (!add_rows(plot, runs->pdata[0], most_rows, scale, error))
             return false;
     }
     return true;
 }
 
-static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
-    Figure *figure = drawing->figure;
-    g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_auto(ColourBar) colours = {.scale = axis_from_zero(NULL, "1", false)};
-    check_one_metric(figure, &study->plan.query);
-    if (!add_maps(study, mapping->most_rows, drawing, maps, &colours.scale, error) ||
-        !colour_bar_plan(figure, &colours, drawing->panel != NULL, error) || !figure_lay_out(figure, error))
-        return false;
-    bool crowded = false;
-    for (size_t map = 0; map < maps->len; map++) {
-        const GPtrArray *rows = maps->pdata[map];
-        const Panel *panel = figure->panels->pdata[map];
-        for (size_t row = 0; row < rows->len; row++)
-            draw_row(figure, panel, &colours.scale, metric_curve(((Metric *)rows->pdata[row])), row);
-        crowded |= (double)((Metric *)rows->pdata[0])->samples > panel->area.width;
+static void name_rows(const Plot *plot) {
+    FOR_EACH (Panel, panel, plot->figure->panels) {
+        panel->y = axis_empty("", "1");
+        panel->rows = g_ptr_array_new_with_free_func(g_free);
     }
-    colour_bar_draw(figure, &colours);
-    figure_finish(figure);
-    g_string_printf(
-        figure->caption,
-        "%s over time for each of %s%u parts of the machine, in %s (n = 1 run). White is time that "
-        "was not measured.%s",
-        colours.scale.quantity,
-        ((GPtrArray *)maps->pdata[0])->len == mapping->most_rows ? "the busiest " : "",
-        ((GPtrArray *)maps->pdata[0])->len,
-        drawing->panel ? figure_text(figure, "a panel per %s", drawing->panel->name)
-                       : run_title(((Analysis *)study->analyses->pdata[0])->run),
-        crowded ? " Where samples are narrower than a cell, it shows their highest." : "");
+    for (size_t i = 0; i < plot->traces->len; i++)
+        g_ptr_array_add(plot_trace(plot, i)->panel->rows, row_name(plot_trace(plot, i)->name));
+    FOR_EACH (Panel, panel, plot->figure->panels) {
+        panel->row_lines = fmin(panel->rows->len > 16 ? 0.99 : 1.02, 18.0 / panel->rows->len);
+        panel->y_share = same_names(panel->rows, plot_panel(plot, 0, 0)->rows);
+    }
+}
+
+static void write_caption(const Plot *plot, const Axis *scale, size_t most_rows) {
+    const Trace *first = plot_trace(plot, 0);
+    const Factor *panel = plot->drawing->panel;
+    GString *caption = plot->figure->caption;
+    g_string_printf(caption, "%s over time for each of %s%u parts of the machine, in %s%s (n = 1 run).",
+                    scale->quantity, first->panel->rows->len == most_rows ? "the busiest " : "",
+                    first->panel->rows->len, panel ? "a panel per " : "",
+                    panel ? panel->name : run_title(first->analysis->run));
+    g_string_append(caption, " White is time that was not measured.");
+    bool crowded = false;
+    for (size_t i = 0; i < plot->traces->len; i++)
+        crowded |= (double)plot_trace(plot, i)->curve.count > first->panel->area.width;
+    if (crowded)
+        g_string_append(caption, " Where samples are narrower than a cell, it shows their highest.");
+    plot_end_caption(plot);
+}
+
+static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
+    g_auto(Plot) plot = plot_new(study, drawing);
+    g_auto(ColourBar) colours = {.scale = axis_from_zero(NULL, "1", false)};
+    check_one_metric(plot.figure, &study->plan.query);
+    plot_add_tier(&plot, axis_empty("", "1"), 0.9);
+    if (!add_maps(&plot, mapping->most_rows, &colours.scale, error) || !samples_add_panels(&plot, error))
+        return false;
+    name_rows(&plot);
+    if (!colour_bar_plan(plot.figure, &colours, drawing->panel != NULL, error) || !plot_draw(&plot, error))
+        return false;
+    colour_bar_draw(plot.figure, &colours);
+    write_caption(&plot, &colours.scale, mapping->most_rows);
     return true;
 }
 

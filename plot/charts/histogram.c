@@ -1,8 +1,8 @@
 // The share of the time spent at each level of a metric.
-#include "plot/charts/over_time.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
-#include "stats/experiment/comparability.h"
+#include "plot/mapping/samples.h"
+#include "stats/experiment/row.h"
 #include "stats/math/spread.h"
 
 #define ABOUT_BINS 30
@@ -11,82 +11,83 @@ static double bin_width(const Axis *axis) {
     double divisor = quantity_prefix(fmax(fabs(axis->low), axis->high), axis->unit).divisor;
     double rough = (axis->high > axis->low ? axis->high - axis->low : 1) / divisor / ABOUT_BINS,
            power = pow(10, floor(log10(rough)));
-    return divisor * power *
-           (rough < 1.5 * power   ? 1
-            : rough < 3.5 * power ? 2
-            : rough < 7.5 * power ? 5
-                                  : 10);
+    static const double digits[] = {1, 2, 5, 10};
+    size_t nearest = 0;
+    while (nearest + 1 < G_N_ELEMENTS(digits) && rough >= power * (digits[nearest] + digits[nearest + 1]) / 2)
+        nearest++;
+    return divisor * power * digits[nearest];
 }
 
-static void draw_bins(Figure *figure, const Panel *panel, const double *shares, size_t count, double low,
-                      double width) {
+// Widens the axis to whole bins. `seconds` gets the time that they hold.
+static GArray *fill_bins(const GPtrArray *metrics, Axis *axis, double width, double *seconds) {
+    double low = floor(axis->low / width) * width;
+    size_t count = (size_t)fmax(1, ceil((axis->high - low) / width - 1e-9));
+    g_autofree double *times = g_new0(double, count);
+    FOR_EACH (Metric, metric, metrics)
+        spread_histogram(metric_curve(metric), low, width, count, times);
+    for (size_t i = 0; i < count; i++)
+        *seconds += times[i];
+    GArray *bins = g_array_new(false, false, sizeof(Datum));
     for (size_t i = 0; i < count; i++) {
-        double left = panel_x(panel, low + (double)i * width),
-               top = fmax(panel_y(panel, shares[i]), panel->area.y),
-               bottom = panel->area.y + panel->area.height;
-        double right = panel_x(panel, low + (double)(i + 1) * width);
-        if (shares[i] > 0 && top < bottom)
-            scene_box(figure->scene,
-                      (Box){left + 0.04 * (right - left), top, 0.92 * (right - left), bottom - top},
-                      ink_fill(BLUE, 1));
+        Datum bin = datum_at(low + ((double)i + 0.5) * width, times[i] / *seconds);
+        if (times[i] > 0)
+            g_array_append_val(bins, bin);
     }
+    axis_include(axis, low);
+    axis_include(axis, low + (double)count * width);
+    return bins;
+}
+
+// Where the peak lies on the metric's axis; NAN if nowhere.
+static double place_of_peak(Analysis *analysis) {
+    if (g_str_equal(analysis->shape->name, "utilisation"))
+        return 1;
+    return analysis->shape == analysis_traffic(analysis) ? analysis->peak.rate : NAN;
 }
 
 static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *drawing, GError **error) {
-    const GPtrArray *analyses = study->analyses;
+    static const Marks bars = {.arrangement = ARRANGE_GROUPS, .draw = trace_draw_bars};
     if (!study_only_cell(study, error))
         return false;
-    Analysis *first = analyses->pdata[0];
+    Analysis *first = study->analyses->pdata[0];
     const Metric *primary = first->shape;
-    if (!chart_require_curve(first, primary, error))
+    if (!samples_require(first, primary, error))
         return false;
-    Figure *figure = drawing->figure;
     check_comparable(study->results->rows, &study->plan.query, study->warnings);
-    check_one_metric(figure, first->query);
+    check_one_metric(drawing->figure, first->query);
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
-    Panel *panel = figure_add_panel(figure, 0, 1);
-    panel->x = (Axis){.quantity = primary->label, .unit = primary->unit};
-    panel->y = (Axis){.quantity = "Share of time", .unit = "%"};
-    double seconds = 0;
-    FOR_EACH (Analysis, analysis, analyses) {
+    Axis x = axis_from_zero(primary->label, primary->unit, false);
+    FOR_EACH (Analysis, analysis, study->analyses) {
         Metric *metric = analysis_metric(analysis, primary->name);
-        if (!chart_require_curve(analysis, metric, error))
+        if (!samples_require(analysis, metric, error))
             return false;
-        axis_include_curve(&panel->x, metric_curve(metric));
+        axis_include_curve(&x, metric_curve(metric));
         g_ptr_array_add(metrics, metric);
     }
-    double peak = g_str_equal(primary->name, "utilisation") ? 1
-                  : primary == analysis_traffic(first)      ? first->peak.rate
-                                                            : NAN;
-    Ink peak_ink = ink_line(BLACK, 0.75, DASH_DASHED);
-    axis_include(&panel->x, peak);
-    if (peak > 0)
-        legend_add(figure->legend, SWATCH_LINE, peak_ink, peak_label(&first->peak).text);
-    double width = bin_width(&panel->x), low = floor(panel->x.low / width) * width;
-    size_t count = (size_t)fmax(1, ceil((panel->x.high - low) / width - 1e-9));
-    g_autofree double *shares = g_new0(double, count);
-    FOR_EACH (Metric, metric, metrics)
-        spread_histogram(metric_curve(metric), low, width, count, shares);
-    for (size_t i = 0; i < count; i++)
-        seconds += shares[i];
-    for (size_t i = 0; i < count; i++)
-        axis_include(&panel->y, shares[i] /= seconds);
-    axis_include(&panel->x, low);
-    axis_include(&panel->x, low + (double)count * width);
-    if (!figure_lay_out(figure, error))
+    double peak = place_of_peak(first), seconds = 0;
+    axis_include(&x, peak);
+    double width = bin_width(&x);
+    g_auto(Plot) plot = plot_new(study, drawing);
+    plot_add_tier(&plot, axis_from_zero("Share of time", "%", false), 1);
+    plot_add_trace(&plot, (Trace){.marks = &bars,
+                                  .ink = ink_fill(BLUE, 1),
+                                  .data = fill_bins(metrics, &x, width, &seconds),
+                                  .width = 0.92 * width});
+    plot_add_panels(&plot, x, 0);
+    if (peak > 0) {
+        plot_add_peak(&plot, plot_panel(&plot, 0, 0), &first->peak, first->run->levels, peak);
+        Guide *guide = &g_array_index(plot.figure->guides, Guide, 0);
+        guide->vertical = true;
+        guide->quantity = x.quantity;
+    }
+    if (!plot_draw(&plot, error))
         return false;
-    draw_bins(figure, panel, shares, count, low, width);
-    if (peak > 0)
-        scene_line(figure->scene, (Point){panel_x(panel, peak), panel->area.y},
-                   (Point){panel_x(panel, peak), panel->area.y + panel->area.height}, peak_ink);
-    figure_finish(figure);
     g_string_printf(
-        figure->caption,
+        plot.figure->caption,
         "Share of the time at each level of %s (scope: %s), in bins of %s, over %s of n = %u run%s.",
         primary->name, primary->scope, quantity(width, primary->unit).text, quantity(seconds, "s").text,
-        analyses->len, plural(analyses->len));
-    if (peak > 0)
-        caption_peak(figure, &first->peak);
+        metrics->len, plural(metrics->len));
+    plot_end_caption(&plot);
     return true;
 }
 

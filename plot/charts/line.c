@@ -8,8 +8,8 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
                                 .swatch = SWATCH_MARKED_LINE,
                                 .ink = ink_for_series,
                                 .draw = trace_draw_line};
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    return cells_read(&plot, mapping, SPREAD_ALONG_NUMBERS, error) && cells_draw(&plot, error);
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    return cells_read(&cells, mapping, PLACE_ALONG_NUMBERS, error) && cells_draw(&cells, error);
 }
 
 const Chart line_chart = {.name = "line", .view = VIEW_CELLS, .draw = draw};

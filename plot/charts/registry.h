@@ -11,6 +11,3 @@ extern const Chart cell_heatmap_chart;
 
 // Ends in NULL.
 extern const Chart *const charts[];
-
-// The chart of runs for cells of one's own choice: one, unless the drawing has a factor for its panels.
-bool draw_repeats(const GPtrArray *cells, Band band, Drawing *drawing, GError **error);

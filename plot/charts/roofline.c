@@ -183,36 +183,35 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     own.x = "intensity";
     own.metric = "flops";
     figure->style.log_x = figure->style.log_y = true;
-    g_auto(Plot) plot = plot_new(&points, study, drawing);
+    g_auto(Cells) cells = cells_new(&points, study, drawing);
     g_auto(Roofs) roofs = {g_array_new(false, false, sizeof(Roof)), g_array_new(false, false, sizeof(Roof))};
-    if (!cells_read(&plot, &own, SPREAD_AS_POINTS, error))
+    if (!cells_read(&cells, &own, PLACE_AS_POINTS, error))
         return false;
-    const GPtrArray *loose = plot.table.loose;
+    const GPtrArray *loose = cells.table.loose;
     if (loose->len == 1 && ((Factor *)loose->pdata[0])->numeric)
-        plot.marks = &sweeps;
-    g_array_index(plot.table.tiers, Tier, 0).label = "Performance";
-    g_array_index(plot.table.tiers, Tier, 0).weight = 1.45;
-    if (!plot_add_panels(&plot, error) || !find_roofs(&plot.table, &roofs, error))
+        cells.marks = &sweeps;
+    g_array_index(cells.table.scales, Scale, 0).label = "Performance";
+    g_array_index(cells.table.scales, Scale, 0).weight = 1.45;
+    if (!cells_add_panels(&cells, error) || !find_roofs(&cells.table, &roofs, error))
         return false;
-    check_points(&plot.table, &roofs);
+    check_points(&cells.table, &roofs);
     for (size_t facet = 0; facet < figure->panels->len; facet++)
         make_room(figure->panels->pdata[facet], &roofs, facet);
-    for (size_t i = 0; i < plot.traces->len; i++)
-        make_room_for_names(figure, plot_trace(&plot, i));
+    for (size_t i = 0; i < cells.plot.traces->len; i++)
+        make_room_for_names(figure, plot_trace(&cells.plot, i));
     if (!figure_lay_out(figure, error))
         return false;
     Notes notes = notes_new();
     for (size_t facet = 0; facet < figure->panels->len; facet++)
         draw_roofs(figure, figure->panels->pdata[facet], &roofs, facet, &notes);
-    plot_draw_traces(&plot);
-    cells_annotate(&plot, &notes);
-    figure_finish(figure);
-    cells_write_caption(&plot);
-    if (plot.marks == &sweeps)
+    plot_draw_traces(&cells.plot);
+    plot_finish(&cells.plot, &notes);
+    cells_write_caption(&cells);
+    if (cells.marks == &sweeps)
         g_string_append(figure->caption, " Lines join them in that order.");
-    cells_end_caption(&plot);
     if (roofs.slopes->len && study->plan.query.level_peaks->len == 0)
-        caption_peak(figure, peak_of(&plot.table, long_table_entry(&plot.table, 0)));
+        cells.plot.peak = peak_of(&cells.table, long_table_entry(&cells.table, 0));
+    cells_end_caption(&cells);
     return true;
 }
 

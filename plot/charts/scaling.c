@@ -16,45 +16,46 @@ static void add_tiers(LongTable *table, const Sweep *sweep) {
             ->weight = i ? 0.7 : 0.9;
     if (!sweep_has_speedup(sweep))
         return;
-    Tier *tier = long_table_add_metric(
+    Scale *tier = long_table_add_metric(
         table, pivot_find_metric(sweep->pivot, sweep->speed ? sweep->speed->name : "duration"));
-    *tier = (Tier){.label = "Speed-up",
-                   .ratios = true,
-                   .inverted = !sweep->speed || aggregate_is_time(sweep->speed),
-                   .weight = table->tiers->len > 1 ? 0.7 : 0.9};
+    *tier = (Scale){.label = "Speed-up",
+                    .ratios = true,
+                    .inverted = !sweep->speed || aggregate_is_time(sweep->speed),
+                    .weight = table->scales->len > 1 ? 0.7 : 0.9};
 }
 
-// Whether it would grow in proportion to the workers.
-static bool has_ideal(const Plot *plot, const Sweep *sweep, size_t tier) {
+// Whether it would grow in proportion to the workers. Several lines share only the ideal of their speed-up.
+static bool has_ideal(const Cells *cells, const Sweep *sweep, size_t tier, bool alone) {
     bool grows = sweep->judged && (sweep->follows_traffic ||
                                    (sweep->speed == sweep->judged && !aggregate_is_time(sweep->judged)));
     return sweep->counts_workers &&
-           (g_array_index(plot->table.tiers, Tier, tier).ratios || (tier == 0 && grows));
+           (g_array_index(cells->table.scales, Scale, tier).ratios || (tier == 0 && grows && alone));
 }
 
-static void plan_ideals(const Plot *plot, const Sweep *sweep) {
-    Figure *figure = plot->table.drawing->figure;
+static void plan_ideals(const Cells *cells, const Sweep *sweep, bool alone) {
+    Figure *figure = cells->table.drawing->figure;
     const SweepPoint *first = sweep_point(sweep, 0);
     const char *noun = g_str_equal(sweep->factor, "threads")
                            ? figure_text(figure, " thread%s", first->x == 1 ? "" : "s")
                            : "";
-    for (size_t tier = 0; tier < plot->traces->len; tier++) {
-        const Trace *trace = plot_trace(plot, tier);
-        trace->panel->x.quantity = axis_name(figure, sweep->results->query, sweep->factor);
-        if (g_array_index(plot->table.tiers, Tier, tier).ratios)
-            axis_pad(&trace->panel->y, 0.2);
-        if (!has_ideal(plot, sweep, tier))
+    for (size_t tier = 0; tier < cells->plot.tiers->len; tier++) {
+        Panel *panel = plot_panel(&cells->plot, tier, 0);
+        panel->x.quantity = axis_name(figure, sweep->results->query, sweep->factor);
+        if (g_array_index(cells->table.scales, Scale, tier).ratios)
+            axis_pad(&panel->y, 0.2);
+        if (!has_ideal(cells, sweep, tier, alone))
             continue;
-        axis_widen(&trace->panel->x, 0);
-        legend_add(figure->legend, SWATCH_MARKED_LINE, trace->ink, "Measured");
+        axis_widen(&panel->x, 0);
+        if (alone)
+            legend_add(figure->legend, SWATCH_MARKED_LINE, plot_trace(&cells->plot, 0)->ink, "Measured");
         legend_add(figure->legend, SWATCH_LINE, ideal_ink(),
                    figure_text(figure, "Linear from %s%s", first->level, noun));
     }
 }
 
 // It stops at the peak, which no machine passes, and so stays clear of its label.
-static void draw_ideal(Figure *figure, const Panel *panel, const Datum *first) {
-    double slope = first->y / first->x, ceiling = panel->headroom > 0 ? panel->headroom_over : panel->y.high,
+static void draw_ideal(Figure *figure, const Panel *panel, double slope) {
+    double ceiling = panel->headroom > 0 ? panel->headroom_over : panel->y.high,
            reach = fmin(panel->x.high, ceiling / slope);
     GArray *points = points_new();
     for (int step = 0; slope > 0 && step <= 64; step += panel->x.log == panel->y.log ? 64 : 1) {
@@ -65,13 +66,10 @@ static void draw_ideal(Figure *figure, const Panel *panel, const Datum *first) {
 }
 
 static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tiers) {
-    size_t fewest = SIZE_MAX, most = 0;
-    for (size_t i = 0; i < sweep->points->len; i++) {
-        fewest = MIN(fewest, cell_kept(sweep_point(sweep, i)->cell));
-        most = MAX(most, cell_kept(sweep_point(sweep, i)->cell));
-    }
+    size_t fewest = 0, most = 0;
+    pivot_count_runs(sweep->pivot, &fewest, &most);
     for (size_t i = 0; i < tiers->len; i++) {
-        const Tier *tier = &g_array_index(tiers, Tier, i);
+        const Scale *tier = &g_array_index(tiers, Scale, i);
         g_string_append_printf(figure->caption, "%s%s", i ? " and " : "",
                                i && tier->ratios ? "speed-up" : tier->label);
     }
@@ -79,7 +77,7 @@ static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tier
     g_string_append_printf(figure->caption, " against %s; each point is the mean of n = %s run%s%s.", factor,
                            count_range(fewest, most).text, plural(most),
                            most > 1 ? ", with its 95% interval" : "");
-    if (sweep->knee)
+    if (sweep->knee && !*sweep->title)
         g_string_append_printf(figure->caption, " %s saturates at %s = %s.",
                                sweep->follows_traffic ? "Traffic" : sweep->judged->label, factor,
                                sweep->knee->level);
@@ -90,34 +88,42 @@ static void write_caption(Figure *figure, const Sweep *sweep, const GArray *tier
 }
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
-    static const Marks marks = {
-        .noun = "point", .arrangement = ARRANGE_LINES, .ink = ink_for_series, .draw = trace_draw_line};
+    static const Marks marks = {.noun = "point",
+                                .arrangement = ARRANGE_LINES,
+                                .swatch = SWATCH_MARKED_LINE,
+                                .ink = ink_for_series,
+                                .draw = trace_draw_line};
     Figure *figure = drawing->figure;
-    g_autoptr(Sweep) sweep = sweep_new(study->results, mapping->x, mapping->speedup, error);
-    if (!sweep)
+    g_autoptr(Sweeps) sweeps = sweeps_new(study->results, mapping->x, mapping->speedup, error);
+    if (!sweeps)
         return false;
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    drawing->warnings = g_ptr_array_ref(sweep->warnings);
-    long_table_adopt(&plot.table, sweep->pivot, sweep->along);
-    add_tiers(&plot.table, sweep);
-    if (plot.table.tiers->len == 0)
+    const Sweep *sweep = sweeps->lines->pdata[0];
+    bool alone = sweeps->others->len == 0;
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    drawing->warnings = g_ptr_array_ref(sweeps->warnings);
+    long_table_adopt(&cells.table, sweep->pivot, sweeps->along);
+    g_ptr_array_extend(cells.table.series.factors, sweeps->others, NULL, NULL);
+    add_tiers(&cells.table, sweep);
+    if (cells.table.scales->len == 0)
         return FAIL(
             error,
             "these logs give neither traffic nor a duration; 'bwlens summary' on one says what to collect");
-    if (!long_table_fill(&plot.table, error) || !plot_add_panels(&plot, error))
+    if (!long_table_fill(&cells.table, error) || !cells_add_panels(&cells, error))
         return false;
-    plot_add_guides(&plot);
-    plan_ideals(&plot, sweep);
+    cells_add_guides(&cells);
+    plan_ideals(&cells, sweep, alone);
     if (!figure_lay_out(figure, error))
         return false;
-    for (size_t tier = 0; tier < plot.traces->len; tier++)
-        if (has_ideal(&plot, sweep, tier))
-            draw_ideal(figure, plot_trace(&plot, tier)->panel,
-                       &g_array_index(plot_trace(&plot, tier)->data, Datum, 0));
-    plot_draw_traces(&plot);
+    for (size_t tier = 0; tier < cells.plot.tiers->len; tier++) {
+        const SweepPoint *first = sweep_point(sweep, 0);
+        double start = g_array_index(cells.table.scales, Scale, tier).ratios ? 1 : first->value.mean;
+        if (has_ideal(&cells, sweep, tier, alone))
+            draw_ideal(figure, plot_panel(&cells.plot, tier, 0), start / first->x);
+    }
+    plot_draw_traces(&cells.plot);
     figure_finish(figure);
-    write_caption(figure, sweep, plot.table.tiers);
-    cells_end_caption(&plot);
+    write_caption(figure, sweep, cells.table.scales);
+    cells_end_caption(&cells);
     return true;
 }
 

@@ -15,8 +15,8 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
                                 .swatch = SWATCH_MARKER,
                                 .ink = ink_for_points,
                                 .draw = trace_draw_points};
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    return cells_read(&plot, mapping, SPREAD_AS_POINTS, error) && cells_draw(&plot, error);
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    return cells_read(&cells, mapping, PLACE_AS_POINTS, error) && cells_draw(&cells, error);
 }
 
 const Chart scatter_chart = {.name = "scatter", .view = VIEW_CELLS, .draw = draw};

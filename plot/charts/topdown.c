@@ -1,9 +1,8 @@
 // Where the pipeline's slots go: a stacked bar per cell, or areas over time for one run with samples.
-#include "plot/charts/over_time.h"
 #include "plot/charts/registry.h"
 #include "plot/layout/marks.h"
 #include "plot/mapping/cells.h"
-#include "plot/mapping/stack.h"
+#include "plot/mapping/samples.h"
 
 #define MOST_COLUMNS 150
 #define SHARE_LABEL "Share of slots"
@@ -41,56 +40,67 @@ static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrA
                                GError **error) {
     Mapping by_node = *mapping;
     by_node.series = METRIC_AS_FACTOR;
-    g_auto(Plot) plot = plot_new(&stacked_marks, study, drawing);
-    LongTable *table = &plot.table;
-    if (!long_table_map(table, &by_node, "--stack", SPREAD_ALONG_NAMES, error))
+    g_auto(Cells) cells = cells_new(&stacked_marks, study, drawing);
+    LongTable *table = &cells.table;
+    if (!long_table_map(table, &by_node, "--stack", PLACE_ALONG_NAMES, error))
         return false;
     FOR_EACH (char, name, names)
         long_table_add_metric(table, pivot_find_metric(table->pivot, name));
     if (!long_table_fill(table, error))
         return false;
-    g_array_index(table->tiers, Tier, 0).label = SHARE_LABEL;
-    return stack_entries(table, false, error) && cells_draw(&plot, error);
+    g_array_index(table->scales, Scale, 0).label = SHARE_LABEL;
+    return stack_entries(table, false, error) && cells_draw(&cells, error);
 }
 
-// A stack of boxes for each sample, or for several where they are many, since only boxes are hatched.
-static void draw_columns(Figure *figure, const Panel *panel, const GPtrArray *metrics) {
-    const Curve *curve = metric_curve(((Metric *)metrics->pdata[0]));
-    size_t stride = (curve->count + MOST_COLUMNS - 1) / MOST_COLUMNS;
-    for (size_t first = 0; first < curve->count; first += stride) {
-        Nanos from = curve->edges[first], to = curve->edges[MIN(first + stride, curve->count)];
-        double left = panel_x(panel, to_seconds(from)), right = panel_x(panel, to_seconds(to)), base = 0;
-        for (size_t i = 0; i < metrics->len; i++) {
-            double share = fmin(fmax(metric_mean(metrics->pdata[i], from, to), 0), panel->y.high - base);
-            Ink ink = ink_for_bars(&figure->style, i);
-            // A thin edge in its own colour closes the seam to the next.
-            ink.stroke = ink.fill;
-            ink.width = 0.25;
-            double top = panel_y(panel, base + share);
-            if (share > 0)
-                scene_box(figure->scene, (Box){left, top, right - left, panel_y(panel, base) - top}, ink);
-            base += share;
+// A box for each sample, or for several where they are many, since only boxes are hatched. It stands on those
+// of the metrics before it.
+static void draw_layer(Figure *figure, const Trace *trace) {
+    const GPtrArray *metrics = trace->context;
+    const Panel *panel = trace->panel;
+    const Nanos *edges = trace->metric->edges;
+    size_t count = trace->metric->samples, stride = (count + MOST_COLUMNS - 1) / MOST_COLUMNS;
+    // A thin edge in its own colour closes the seam to the next.
+    Ink ink = trace->ink;
+    ink.stroke = ink.fill;
+    ink.width = 0.25;
+    for (size_t first = 0; first < count; first += stride) {
+        Nanos from = edges[first], to = edges[MIN(first + stride, count)];
+        double base = 0, top = 0;
+        for (size_t i = 0; i <= trace->series; i++) {
+            base = top;
+            top = fmin(base + fmax(metric_mean(metrics->pdata[i], from, to), 0), panel->y.high);
         }
+        double left = panel_x(panel, fmax(samples_place(trace, from), panel->x.low));
+        double right = panel_x(panel, fmin(samples_place(trace, to - 1), panel->x.high));
+        if (top > base && right > left)
+            scene_box(
+                figure->scene,
+                (Box){left, panel_y(panel, top), right - left, panel_y(panel, base) - panel_y(panel, top)},
+                ink);
     }
 }
 
 static bool draw_areas(Study *study, const GPtrArray *metrics, Drawing *drawing, GError **error) {
-    Figure *figure = drawing->figure;
-    const Run *run = ((Analysis *)study->analyses->pdata[0])->run;
-    Panel *panel = figure_add_panel(figure, 0, 1);
-    panel->y = axis_from_zero(SHARE_LABEL, "%", false);
-    axis_include(&panel->y, 1);
-    for (size_t i = 0; i < metrics->len; i++)
-        legend_add(figure->legend, SWATCH_AREA, ink_for_bars(&figure->style, i),
-                   ((Metric *)metrics->pdata[i])->label);
-    if (!chart_time_axis(&panel->x, run, &figure->style, error) || !figure_lay_out(figure, error))
+    static const Marks layers = {.swatch = SWATCH_AREA, .ink = ink_for_bars, .draw = draw_layer};
+    Analysis *analysis = study->analyses->pdata[0];
+    g_auto(Plot) plot = plot_new(study, drawing);
+    plot_add_tier(&plot, axis_from_zero(SHARE_LABEL, "%", false), 1);
+    FOR_EACH (Metric, metric, metrics) {
+        Trace *trace = samples_add(&plot, analysis, metric, 0);
+        trace->marks = &layers;
+        trace->context = metrics;
+        plot_key(&plot, trace, metric->label, NO_PLACE);
+    }
+    if (!samples_add_panels(&plot, error))
         return false;
-    draw_columns(figure, panel, metrics);
-    figure_finish(figure);
-    g_string_printf(figure->caption,
+    plot_panel(&plot, 0, 0)->y = *plot_axis(&plot, 0);
+    axis_include(&plot_panel(&plot, 0, 0)->y, 1);
+    if (!plot_draw(&plot, error))
+        return false;
+    g_string_printf(plot.figure->caption,
                     "Top-down shares of the pipeline's slots over time, stacked, in %s (n = 1 run).",
-                    run_title(run));
-    caption_treatment(figure, study);
+                    run_title(analysis->run));
+    plot_end_caption(&plot);
     return true;
 }
 

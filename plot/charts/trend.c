@@ -144,14 +144,14 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         return FAIL(error,
                     "not every panel has a history to draw; choose a --metric, or keep fewer with --where");
     g_ptr_array_sort_with_data(shown, compare_places, (Factor *)drawing->panel);
-    g_auto(Plot) plot = plot_new(&marks, study, drawing);
-    long_table_adopt(&plot.table, trend->pivot, trend->along);
+    g_auto(Cells) cells = cells_new(&marks, study, drawing);
+    long_table_adopt(&cells.table, trend->pivot, trend->along);
     for (size_t metric = 0; metric < tiers; metric++)
-        long_table_add_metric(&plot.table, metric);
-    if (!long_table_fill(&plot.table, error))
+        long_table_add_metric(&cells.table, metric);
+    if (!long_table_fill(&cells.table, error))
         return false;
-    mark_builds(&plot.table, shown);
-    if (!plot_add_panels(&plot, error))
+    mark_builds(&cells.table, shown);
+    if (!cells_add_panels(&cells, error))
         return false;
     for (size_t i = 0; i < shown->len; i++) {
         Panel *panel = figure->panels->pdata[i];
@@ -164,12 +164,12 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     }
     if (!figure_lay_out(figure, error))
         return false;
-    plot_draw_traces(&plot);
+    plot_draw_traces(&cells.plot);
     for (size_t i = 0; i < shown->len; i++)
         draw_plateaus(figure, figure->panels->pdata[i], trend, shown->pdata[i]);
     figure_finish(figure);
     write_caption(figure, trend, shown);
-    cells_end_caption(&plot);
+    cells_end_caption(&cells);
     return true;
 }
 

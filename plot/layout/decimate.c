@@ -1,4 +1,4 @@
-#include "plot/layout/decimate.h"
+#include "plot/layout/marks.h"
 
 typedef struct {
     GArray *points;

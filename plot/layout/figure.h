@@ -86,3 +86,10 @@ static inline double panel_row_height(const Panel *panel) {
 static inline double figure_row_name_width(const Figure *figure) {
     return 0.36 * figure->style.width / (double)figure->columns;
 }
+
+// Gives each panel its place, from measured text, and draws the axes around them.
+
+// The error is FAULT_LAYOUT.
+bool figure_lay_out(Figure *figure, GError **error);
+// Draws the guides and the axes, over the marks.
+void figure_finish(Figure *figure);

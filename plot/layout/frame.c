@@ -1,5 +1,5 @@
 // figure_finish(): what is drawn over and around the marks.
-#include "plot/layout/grid.h"
+#include "plot/layout/figure.h"
 #include "plot/layout/ticks.h"
 #include "plot/layout/titles.h"
 

@@ -1,4 +1,4 @@
-#include "plot/layout/grid.h"
+#include "plot/layout/figure.h"
 
 #include "plot/layout/ticks.h"
 #include "plot/layout/titles.h"

@@ -1,7 +1,5 @@
 #include "plot/layout/marks.h"
 
-#include "plot/layout/decimate.h"
-
 // In points: a pixel at 300 dpi for lines, and two for filled columns.
 #define LINE_COLUMN 0.24
 #define AREA_COLUMN 0.48
@@ -136,9 +134,4 @@ void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape,
 Phrase peak_label(const Peak *peak) {
     return *peak->brief ? phrase("Peak %s (%s)", quantity(peak->rate, "B/s").text, peak->brief)
                         : phrase("Peak %s", quantity(peak->rate, "B/s").text);
-}
-
-void caption_peak(Figure *figure, const Peak *peak) {
-    g_string_append_printf(figure->caption, " The peak is %s (%s).", quantity(peak->rate, "B/s").text,
-                           peak->source);
 }

@@ -3,6 +3,7 @@
 
 #include "ingest/formats/peak.h"
 #include "ingest/model/regrid.h"
+#include "plot/canvas/scene.h"
 #include "plot/layout/figure.h"
 
 // Maps a curve's seconds to the axis: time × scale + shift.
@@ -33,5 +34,9 @@ void draw_marker(Figure *figure, const Panel *panel, Point centre, size_t shape,
 
 // "Peak 12.8 GB/s (DDR3-1600 × 1)".
 Phrase peak_label(const Peak *peak);
-// Adds the sentence that names the peak's source.
-void caption_peak(Figure *figure, const Peak *peak);
+
+// A curve as the corners of its steps, thinned to what can be seen.
+
+// Points of (seconds, value). In each column of `column` seconds, only the first, lowest, highest and last
+// stay (M4), so every spike survives. A point of NAN marks a gap.
+GArray *decimate_steps(const Curve *curve, double column);

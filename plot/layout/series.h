@@ -14,10 +14,11 @@ typedef struct {
     size_t run_count;
     const double *values; // every run, for a chart that draws them all; else NULL. Borrowed
     size_t value_count;
-    double base;      // where a bar begins
-    bool hollow;      // its marker is not filled
-    const char *name; // may be NULL
-    size_t cell;      // whose it is, counted from 1; 0 for none
+    double base;         // where a bar begins
+    bool hollow;         // its marker is not filled
+    const char *name;    // may be NULL
+    const char *reading; // what a page says of it; may be NULL
+    size_t cell;         // whose it is, counted from 1; 0 for none
 } Datum;
 
 // With no intervals and no runs.

@@ -3,14 +3,14 @@
 #include "ingest/base/text.h"
 #include "plot/layout/marks.h"
 
-bool cells_read(Plot *plot, const Mapping *mapping, Spread spread, GError **error) {
-    LongTable *table = &plot->table;
-    bool stacks = plot->marks->arrangement == ARRANGE_STACKS;
-    if (!long_table_map(table, mapping, stacks ? "--stack" : "--series", spread, error) ||
+bool cells_read(Cells *cells, const Mapping *mapping, Placing placing, GError **error) {
+    LongTable *table = &cells->table;
+    bool stacks = cells->marks->arrangement == ARRANGE_STACKS;
+    if (!long_table_map(table, mapping, stacks ? "--stack" : "--series", placing, error) ||
         !long_table_choose_metrics(table, mapping, error) || !long_table_fill(table, error))
         return false;
     const Factor *x = channel_factor(&table->x);
-    bool by_number = table->x_metric != SIZE_MAX || (x && x->numeric && spread != SPREAD_ALONG_NAMES);
+    bool by_number = table->x_metric != SIZE_MAX || (x && x->numeric && placing != PLACE_ALONG_NAMES);
     if (mapping->sort && by_number)
         return FAIL(error, "--sort is for names along the x axis, and this one has numbers; use 'plot bar'");
     if (mapping->sort)
@@ -18,27 +18,8 @@ bool cells_read(Plot *plot, const Mapping *mapping, Spread spread, GError **erro
     return true;
 }
 
-void cells_annotate(const Plot *plot, Notes *notes) {
-    Figure *figure = plot->table.drawing->figure;
-    Arrangement arrangement = plot->marks->arrangement;
-    size_t count = figure->style.annotate ? plot->traces->len : 0;
-    for (size_t i = 0; arrangement < ARRANGE_GROUPS && i < count; i++)
-        notes_avoid_points(notes, figure, plot_trace(plot, i)->panel, plot_trace(plot, i)->data,
-                           plot->marks->draw == trace_draw_line);
-    for (size_t i = 0; i < count; i++) {
-        const Trace *trace = plot_trace(plot, i);
-        if (arrangement == ARRANGE_STACKS)
-            note_parts(notes, figure, trace->panel, trace->data, trace->width);
-        else if (arrangement == ARRANGE_GROUPS)
-            note_bars(notes, figure, trace->panel, trace->data, plot->turns_notes);
-        else
-            note_points(notes, figure, trace->panel, trace->data);
-    }
-    notes_finish(notes, figure);
-}
-
-static void caption_subject(const Plot *plot, GString *caption) {
-    const LongTable *table = &plot->table;
+static void caption_subject(const Cells *cells, GString *caption) {
+    const LongTable *table = &cells->table;
     const Pivot *pivot = table->pivot;
     const Query *query = &table->study->plan.query;
     Figure *figure = table->drawing->figure;
@@ -49,11 +30,11 @@ static void caption_subject(const Plot *plot, GString *caption) {
     const char *x = table->x_metric != SIZE_MAX ? pivot_metric(pivot, table->x_metric)->label
                                                 : channel_name(&table->x, figure, query);
     if (*x && !table->x.by_metric)
-        g_string_append_printf(caption, " %s %s", plot->categories->len ? "by" : "against", x);
+        g_string_append_printf(caption, " %s %s", cells->categories->len ? "by" : "against", x);
     const char *series = channel_name(&table->series, figure, query);
     if (table->series.factors->len && !g_str_equal(series, x))
         g_string_append_printf(caption, ", %s %s",
-                               plot->marks->arrangement == ARRANGE_STACKS ? "stacked by" : "for each",
+                               cells->marks->arrangement == ARRANGE_STACKS ? "stacked by" : "for each",
                                series);
     if (table->drawing->panel)
         g_string_append_printf(caption, ", with a panel per %s",
@@ -70,9 +51,9 @@ static void caption_subject(const Plot *plot, GString *caption) {
         g_string_append_printf(caption, " Points differ in %s.", query_label(query, factor->name));
 }
 
-static void caption_statistic(const Plot *plot, GString *caption) {
-    const LongTable *table = &plot->table;
-    const Marks *marks = plot->marks;
+static void caption_statistic(const Cells *cells, GString *caption) {
+    const LongTable *table = &cells->table;
+    const Marks *marks = cells->marks;
     size_t fewest = 0, most = 0;
     pivot_count_runs(table->pivot, &fewest, &most);
     Phrase runs = count_range(fewest, most);
@@ -108,22 +89,23 @@ static void caption_means(const Pivot *pivot, GString *caption) {
                            count_range(fewest, most).text);
 }
 
-void cells_write_caption(const Plot *plot) {
-    const LongTable *table = &plot->table;
+void cells_write_caption(const Cells *cells) {
+    const LongTable *table = &cells->table;
     Figure *figure = table->drawing->figure;
     GString *caption = figure->caption;
-    caption_subject(plot, caption);
-    caption_statistic(plot, caption);
-    if (plot->closes_with_mean)
+    caption_subject(cells, caption);
+    caption_statistic(cells, caption);
+    if (cells->closes_with_mean)
         caption_means(table->pivot, caption);
-    if (plot->missing)
-        g_string_append_printf(caption, " %zu %s%s not measured, and left %s.", plot->missing,
-                               plot->marks->noun, plot->missing == 1 ? " was" : "s were",
-                               plot->marks->arrangement == ARRANGE_STACKS ? "out of the stacks" : "as a gap");
-    if (plot->unmatched)
+    if (cells->missing)
+        g_string_append_printf(caption, " %zu %s%s not measured, and left %s.", cells->missing,
+                               cells->marks->noun, cells->missing == 1 ? " was" : "s were",
+                               cells->marks->arrangement == ARRANGE_STACKS ? "out of the stacks"
+                                                                           : "as a gap");
+    if (cells->unmatched)
         g_string_append_printf(caption, " %zu %s no ratio, since there is no baseline to compare with.",
-                               plot->unmatched, plot->unmatched == 1 ? "has" : "have");
-    if (plot->empty_series)
+                               cells->unmatched, cells->unmatched == 1 ? "has" : "have");
+    if (cells->empty_series)
         g_string_append_printf(caption, " Levels of %s that were not measured in this way are left out.",
                                channel_name(&table->series, figure, &table->study->plan.query));
 }
@@ -142,16 +124,16 @@ static const Factor *find_lacking(const LongTable *table) {
     return NULL;
 }
 
-void cells_end_caption(const Plot *plot) {
-    const LongTable *table = &plot->table;
+void cells_end_caption(const Cells *cells) {
+    const LongTable *table = &cells->table;
     Drawing *drawing = table->drawing;
     Figure *figure = drawing->figure;
-    if (plot->unplaced) {
+    if (cells->unplaced) {
         g_string_append_printf(figure->caption, " %zu of 0 or less cannot be shown on a logarithmic axis.",
-                               plot->unplaced);
+                               cells->unplaced);
         warnings_add(drawing->warnings, WARN_MISSING_CELL,
                      "%zu cell%s of 0 or less left out, since a logarithmic axis has no place for that",
-                     plot->unplaced, plot->unplaced == 1 ? " is" : "s are");
+                     cells->unplaced, cells->unplaced == 1 ? " is" : "s are");
     }
     const Factor *lacking = find_lacking(table);
     if (lacking)
@@ -161,37 +143,39 @@ void cells_end_caption(const Plot *plot) {
         warnings_add(drawing->warnings, WARN_MISSING_CELL,
                      "runs without a level of %s have no place in the figure, and are left out",
                      lacking->name);
-    caption_treatment(figure, table->study);
-    const Peak *peak = &((Row *)table->study->results->rows->pdata[0])->peak;
-    for (size_t i = 0; i < figure->guides->len && table->study->plan.query.level_peaks->len == 0; i++) {
-        if (g_array_index(figure->guides, Guide, i).value != peak->rate)
-            continue;
-        caption_peak(figure, peak);
-        break;
+    plot_end_caption(&cells->plot);
+}
+
+static void set_mean_apart(const Cells *cells) {
+    FOR_EACH (Panel, panel, cells->plot.figure->panels) {
+        double edge = panel_x(panel, cells->categories->len - 1.5);
+        scene_line(cells->plot.figure->scene, (Point){edge, panel->area.y},
+                   (Point){edge, panel->area.y + panel->area.height}, ink_line(MID_GREY, 0.5, DASH_DOTTED));
     }
 }
 
-bool cells_draw(Plot *plot, GError **error) {
-    Figure *figure = plot->table.drawing->figure;
-    if (!plot_add_panels(plot, error))
+bool cells_draw(Cells *cells, GError **error) {
+    Figure *figure = cells->table.drawing->figure;
+    if (!cells_add_panels(cells, error))
         return false;
-    plot_add_guides(plot);
+    cells_add_guides(cells);
     double highest = NAN;
     FOR_EACH (Panel, panel, figure->panels)
         highest = fmax(highest, panel->y.high);
     FOR_EACH (Panel, panel, figure->panels) {
-        if (!figure->style.annotate || plot->marks->arrangement == ARRANGE_STACKS)
+        if (!figure->style.annotate || cells->marks->arrangement == ARRANGE_STACKS)
             continue;
-        panel->headroom = plot->turns_notes && plot->marks->arrangement == ARRANGE_GROUPS ? 2.4 : 1.3;
-        panel->headroom_over = plot->table.tiers->len > 1 || figure->style.free_y ? panel->y.high : highest;
+        panel->headroom = cells->plot.turns_notes && cells->marks->arrangement == ARRANGE_GROUPS ? 2.4 : 1.3;
+        panel->headroom_over = cells->table.scales->len > 1 || figure->style.free_y ? panel->y.high : highest;
     }
     if (!figure_lay_out(figure, error))
         return false;
-    plot_draw_traces(plot);
+    plot_draw_traces(&cells->plot);
+    if (cells->closes_with_mean)
+        set_mean_apart(cells);
     Notes notes = notes_new();
-    cells_annotate(plot, &notes);
-    figure_finish(figure);
-    cells_write_caption(plot);
-    cells_end_caption(plot);
+    plot_finish(&cells->plot, &notes);
+    cells_write_caption(cells);
+    cells_end_caption(cells);
     return true;
 }

@@ -37,6 +37,16 @@ const char *axis_name(Figure *figure, const Query *query, const char *name) {
     return figure_text(figure, "%c%s", g_ascii_toupper(*name), name + 1);
 }
 
+const char *shared_quantity(const char *unit) {
+    static const char *const labels[][2] = {{"B/s", "Bandwidth"}, {"%", "Share"},  {"s", "Time"},
+                                            {"W", "Power"},       {"B", "Volume"}, {"J", "Energy"},
+                                            {"1/s", "Rate"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        if (g_str_equal(unit, labels[i][0]))
+            return labels[i][1];
+    return "Value";
+}
+
 const char *level_title(Figure *figure, const Query *query, const Factor *factor, const char *level) {
     if (query_label(query, level) != level || !factor->numeric)
         return query_label(query, level);

@@ -1,7 +1,7 @@
 // What a chart is: one descriptor, which takes a study and a mapping and gives a finished figure.
 #pragma once
 
-#include "plot/layout/grid.h"
+#include "plot/layout/figure.h"
 #include "stats/experiment/envelope.h"
 #include "stats/experiment/study.h"
 #include "stats/experiment/trend.h"
@@ -50,6 +50,8 @@ bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const 
                 Drawing *drawing, GError **error);
 // A factor's or a value's name as an axis shows it: its label, or else with a capital.
 const char *axis_name(Figure *figure, const Query *query, const char *name);
+// The title of an axis that several metrics of this unit share.
+const char *shared_quantity(const char *unit);
 // "flat", or "Threads = 8" for a number.
 const char *level_title(Figure *figure, const Query *query, const Factor *factor, const char *level);
 // "5", or "3 to 5".

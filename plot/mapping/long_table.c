@@ -12,7 +12,7 @@ LongTable long_table_new(Study *study, Drawing *drawing) {
                        .x_metric = SIZE_MAX,
                        .loose = g_ptr_array_new(),
                        .metrics = g_array_new(false, false, sizeof(size_t)),
-                       .tiers = g_array_new(false, false, sizeof(Tier)),
+                       .scales = g_array_new(false, false, sizeof(Scale)),
                        .entries = g_array_new(false, false, sizeof(Entry)),
                        .median = study->plan.query.median};
 }
@@ -22,31 +22,31 @@ void long_table_clear(LongTable *table) {
     channel_clear(&table->series);
     g_ptr_array_unref(table->loose);
     g_array_unref(table->metrics);
-    g_array_unref(table->tiers);
+    g_array_unref(table->scales);
     g_array_unref(table->entries);
 }
 
-static Factor *likely_x(const Results *results, Spread spread, const GPtrArray *keys) {
+static Factor *likely_x(const Results *results, Placing placing, const GPtrArray *keys) {
     FOR_EACH (Factor, factor, results->factors)
-        if (spread == SPREAD_ALONG_NUMBERS && factor->numeric && factor->varies &&
+        if (placing == PLACE_ALONG_NUMBERS && factor->numeric && factor->varies &&
             !g_ptr_array_find((GPtrArray *)keys, factor, NULL))
             return factor;
-    return spread == SPREAD_AS_POINTS ? NULL : results_next_varying(results, keys);
+    return placing == PLACE_AS_POINTS ? NULL : results_next_varying(results, keys);
 }
 
-static bool choose_x(LongTable *table, const char *name, Spread spread, GPtrArray *keys, GError **error) {
+static bool choose_x(LongTable *table, const char *name, Placing placing, GPtrArray *keys, GError **error) {
     const Results *results = table->study->results;
     Channel *x = &table->x;
     if (!channel_read(x, results, "--x", name, error))
         return false;
-    Factor *likely = name ? NULL : likely_x(results, spread, keys);
+    Factor *likely = name ? NULL : likely_x(results, placing, keys);
     if (likely)
         g_ptr_array_add(x->factors, likely);
     // One group of bars needs no axis.
-    bool may_lack = spread == SPREAD_ALONG_NAMES && channel_is_used(&table->series);
+    bool may_lack = placing == PLACE_ALONG_NAMES && channel_is_used(&table->series);
     if (!channel_is_used(x) && !may_lack)
         return FAIL(error, "the figure needs an x axis; name a %s with --x",
-                    spread == SPREAD_AS_POINTS ? "metric" : "factor");
+                    placing == PLACE_AS_POINTS ? "metric" : "factor");
     if (g_ptr_array_find(x->factors, table->drawing->panel, NULL) &&
         !g_ptr_array_find(table->series.factors, table->drawing->panel, NULL))
         return FAIL(error, "%s is given to both --x and --panel; give it to only one",
@@ -58,7 +58,7 @@ static bool choose_x(LongTable *table, const char *name, Spread spread, GPtrArra
     return true;
 }
 
-bool long_table_map(LongTable *table, const Mapping *mapping, const char *series_flag, Spread spread,
+bool long_table_map(LongTable *table, const Mapping *mapping, const char *series_flag, Placing placing,
                     GError **error) {
     const Results *results = table->study->results;
     Drawing *drawing = table->drawing;
@@ -70,13 +70,13 @@ bool long_table_map(LongTable *table, const Mapping *mapping, const char *series
         g_ptr_array_add(keys, (Factor *)drawing->panel);
     bool along_metric =
         mapping->x && !results_find_factor(results, mapping->x) && rows_measure(results->rows, mapping->x);
-    if (along_metric && spread == SPREAD_ALONG_NAMES)
+    if (along_metric && placing == PLACE_ALONG_NAMES)
         return FAIL(error, "--x %s is a metric, and bars stand over a factor; use 'plot scatter'",
                     mapping->x);
-    if (!along_metric && !choose_x(table, mapping->x, spread, keys, error))
+    if (!along_metric && !choose_x(table, mapping->x, placing, keys, error))
         return false;
     // A line over a metric runs through the levels of the one factor that is left.
-    size_t most_loose = spread == SPREAD_AS_POINTS ? SIZE_MAX : along_metric;
+    size_t most_loose = placing == PLACE_AS_POINTS ? SIZE_MAX : along_metric;
     FOR_EACH (Factor, factor, results->factors)
         if (factor->varies && table->loose->len < most_loose && !g_ptr_array_find(keys, factor, NULL))
             g_ptr_array_add(table->loose, factor);
@@ -104,13 +104,13 @@ void long_table_adopt(LongTable *table, const Pivot *pivot, const Factor *x) {
         g_ptr_array_add(table->x.factors, (Factor *)x);
 }
 
-Tier *long_table_add_metric(LongTable *table, size_t metric) {
+Scale *long_table_add_metric(LongTable *table, size_t metric) {
     const Measure *measure = pivot_metric(table->pivot, metric);
-    Tier tier = {.label = axis_name(table->drawing->figure, &table->study->plan.query, measure->label),
-                 .unit = measure->unit};
+    Scale tier = {.label = axis_name(table->drawing->figure, &table->study->plan.query, measure->label),
+                  .unit = measure->unit};
     g_array_append_val(table->metrics, metric);
-    g_array_append_val(table->tiers, tier);
-    return &g_array_index(table->tiers, Tier, table->tiers->len - 1);
+    g_array_append_val(table->scales, tier);
+    return &g_array_index(table->scales, Scale, table->scales->len - 1);
 }
 
 bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError **error) {
@@ -126,30 +126,21 @@ bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError 
            FAIL(error, "the figure needs a y axis; choose a --metric other than that of --x");
 }
 
-static const char *common_label(const Tier *first) {
-    static const char *const labels[][2] = {{"B/s", "Bandwidth"}, {"%", "Share"},  {"s", "Time"},
-                                            {"W", "Power"},       {"B", "Volume"}, {"J", "Energy"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-        if (g_str_equal(first->unit, labels[i][0]))
-            return labels[i][1];
-    return "Value";
-}
-
 static bool unite_tiers(LongTable *table, GError **error) {
-    Tier *first = &g_array_index(table->tiers, Tier, 0);
-    for (size_t i = 1; i < table->tiers->len; i++)
+    Scale *first = &g_array_index(table->scales, Scale, 0);
+    for (size_t i = 1; i < table->scales->len; i++)
         if (!first->ratios && !g_str_equal(first[i].unit, first->unit))
             return FAIL(error,
                         "%s and %s have different units, and so cannot share an axis; use --panel metric",
                         first->label, first[i].label);
-    if (table->tiers->len > 1)
-        first->label = common_label(first);
-    g_array_set_size(table->tiers, 1);
+    if (table->scales->len > 1)
+        first->label = shared_quantity(first->unit);
+    g_array_set_size(table->scales, 1);
     return true;
 }
 
 static Datum datum_for(const LongTable *table, const Entry *entry) {
-    const Tier *tier = &g_array_index(table->tiers, Tier, entry->tier);
+    const Scale *tier = &g_array_index(table->scales, Scale, entry->tier);
     const Change *change = entry_change(table, entry);
     Contrast contrast = tier->inverted ? contrast_inverted(change->contrast) : change->contrast;
     Datum datum = tier->ratios ? datum_of_ratio(NAN, &contrast) : datum_of(NAN, change->other, table->median);
@@ -218,15 +209,15 @@ void long_table_sort(LongTable *table, bool by_sum) {
     channel_rearrange(&table->x, moves, count, table->metrics->len);
 }
 
-void long_table_spot(const LongTable *table, const Datum *datum, const Axis *axis, Box box) {
-    Scene *scene = table->drawing->figure->scene;
+const char *long_table_reading(const LongTable *table, const Datum *datum, const Axis *axis) {
+    // A ratio is one of geometric means, with or without --median.
+    bool quartiles = table->median && !table->pivot->baseline;
     const char *title = pivot_cell(table->pivot, datum->cell - 1)->title;
     g_autoptr(GString) text = g_string_new(title);
     g_string_append_printf(text, "%s%s %s", *title ? ": " : "", axis->quantity,
                            quantity(datum->y - datum->base, axis->unit).text);
     if (datum->high > datum->low)
-        g_string_append_printf(text, " (%s %s)", table->median ? "quartiles" : "95% interval",
+        g_string_append_printf(text, " (%s %s)", quartiles ? "quartiles" : "95% interval",
                                quantity_range(datum->low, datum->high, axis->unit).text);
-    scene->owner.cell = datum->cell;
-    scene_spot(scene, box, 0, text->str);
+    return figure_text(table->drawing->figure, "%s", text->str);
 }

@@ -5,13 +5,13 @@
 #include "plot/mapping/channel.h"
 #include "plot/mapping/estimates.h"
 
-// A set of panels with one y axis.
+// What a tier of panels shows.
 typedef struct {
     const char *label, *unit;
     bool ratios;   // against the baseline, in place of the values
     bool inverted; // those ratios are turned over
     double weight; // as in Panel; 0 for the usual
-} Tier;
+} Scale;
 
 typedef struct {
     size_t cell, slot; // `slot` counts the table's metrics
@@ -21,10 +21,10 @@ typedef struct {
 
 // How the factors that no flag names are treated.
 typedef enum {
-    SPREAD_ALONG_NUMBERS, // one lies along x, a numeric one if there is any; others must not vary
-    SPREAD_ALONG_NAMES,   // the first lies along x; others must not vary
-    SPREAD_AS_POINTS,     // each cell is a point, whatever varies
-} Spread;
+    PLACE_ALONG_NUMBERS, // one lies along x, a numeric one if there is any; others must not vary
+    PLACE_ALONG_NAMES,   // the first lies along x; others must not vary
+    PLACE_AS_POINTS,     // each cell is a point, whatever varies
+} Placing;
 
 typedef struct {
     Study *study;
@@ -34,7 +34,7 @@ typedef struct {
     size_t x_metric;  // the pivot's, if that lies along x; else SIZE_MAX
     GPtrArray *loose; // Factor: those that vary, but have no channel
     GArray *metrics;  // size_t: the pivot's
-    GArray *tiers;    // one for each of those, unless a channel tells them apart
+    GArray *scales;   // one for each of those, unless a channel tells them apart
     GArray *entries;  // metric by metric, and cell by cell
     bool median;
     bool weighed_by_time; // see stack.h
@@ -47,12 +47,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LongTable, long_table_clear)
 // There are two ways to begin. The first reads the user's mapping, and makes the pivot. `series_flag` is the
 // flag that `mapping->series` came from. The second is for a preset that has its own pivot, and one factor
 // along x, or none.
-bool long_table_map(LongTable *table, const Mapping *mapping, const char *series_flag, Spread spread,
+bool long_table_map(LongTable *table, const Mapping *mapping, const char *series_flag, Placing placing,
                     GError **error);
 void long_table_adopt(LongTable *table, const Pivot *pivot, const Factor *x);
 
 // Adds the pivot's metric, and returns its tier, which may be changed.
-Tier *long_table_add_metric(LongTable *table, size_t metric);
+Scale *long_table_add_metric(LongTable *table, size_t metric);
 // Adds those that were chosen, or else the primary one.
 bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError **error);
 // Makes the entries, once the metrics are there.
@@ -60,8 +60,8 @@ bool long_table_fill(LongTable *table, GError **error);
 // Puts the places along x in the order of their values, the largest first.
 void long_table_sort(LongTable *table, bool by_sum);
 
-// Lets a page choose the datum's cell within this box, and read its value on that axis.
-void long_table_spot(const LongTable *table, const Datum *datum, const Axis *axis, Box box);
+// What a page says of the datum, whose value lies on that axis.
+const char *long_table_reading(const LongTable *table, const Datum *datum, const Axis *axis);
 
 static inline Entry *long_table_entry(const LongTable *table, size_t index) {
     return &g_array_index(table->entries, Entry, index);

@@ -1,4 +1,4 @@
-#include "plot/mapping/stack.h"
+#include "plot/mapping/cells.h"
 
 #include <gsl/gsl_sort_double.h>
 
@@ -102,7 +102,7 @@ static void weigh_by_time(LongTable *table, size_t bars) {
 }
 
 bool stack_entries(LongTable *table, bool as_shares, GError **error) {
-    size_t bars = table->tiers->len * facet_count(table->drawing->panel) * table->x.titles->len;
+    size_t bars = table->scales->len * facet_count(table->drawing->panel) * table->x.titles->len;
     size_t width = table->pivot->metrics->len, figures = pivot_cell_count(table->pivot) * width;
     g_autofree double *totals = g_new0(double, bars);
     weigh_by_time(table, bars);
@@ -127,8 +127,8 @@ bool stack_entries(LongTable *table, bool as_shares, GError **error) {
     if (table->series.titles->len > MOST_PARTS)
         gather_small_parts(table, totals);
     pile_up(table, totals, bars, as_shares);
-    for (size_t t = 0; as_shares && t < table->tiers->len; t++) {
-        Tier *tier = &g_array_index(table->tiers, Tier, t);
+    for (size_t t = 0; as_shares && t < table->scales->len; t++) {
+        Scale *tier = &g_array_index(table->scales, Scale, t);
         if (!g_str_equal(tier->label, "Share"))
             tier->label = figure_text(table->drawing->figure, "%s, share", tier->label);
         tier->unit = "%";

@@ -95,7 +95,14 @@ GArray *anomalies_of(const Cell *cell, size_t run) {
     return anomalies;
 }
 
-OrderEffects order_effects_of(const Cell *cell) {
+double ratio_to_others(const Cell *cell, size_t run, bool of_length) {
+    const Oddness *own = &cell->oddness[run];
+    if (of_length || g_str_equal(cell->primary, "duration"))
+        return own->seconds / own->usual_seconds;
+    return own->value / own->usual_value;
+}
+
+static void find_order_effects(const Cell *cell, Repeats *repeats) {
     size_t count = cell->rows->len;
     g_autofree double *values = g_new(double, count);
     double longest_other = 0, shortest_other = INFINITY;
@@ -105,17 +112,16 @@ OrderEffects order_effects_of(const Cell *cell) {
         shortest_other = fmin(shortest_other, i ? cell->oddness[i].seconds : NAN);
     }
     const Oddness *first = &cell->oddness[0];
-    OrderEffects effects = {NAN, NAN, NAN};
+
     if (first->seconds > 1.05 * first->usual_seconds &&
         first->seconds - longest_other > (longest_other - shortest_other) / 2)
-        effects.cold_start = first->seconds / first->usual_seconds;
-    double drift = drift_of((const double *[]){values}, &count, 1, &effects.drift_p);
-    if (effects.drift_p < 0.01 && fabs(drift - 1) > 0.02)
-        effects.drift = drift;
-    return effects;
+        repeats->cold_start = first->seconds / first->usual_seconds;
+    double drift = drift_of((const double *[]){values}, &count, 1, &repeats->drift_p);
+    if (repeats->drift_p < 0.01 && fabs(drift - 1) > 0.02)
+        repeats->drift = drift;
 }
 
-Estimate batch_means_of(const Metric *metric) {
+static Estimate batch_means_of(const Metric *metric) {
     if (!metric || metric->amount || metric->samples < 100)
         return estimate_of(NULL, 0);
     double means[5];
@@ -123,4 +129,23 @@ Estimate batch_means_of(const Metric *metric) {
     for (int i = 0; i < 5; i++)
         means[i] = metric_mean(metric, begin + i * fifth, begin + (i + 1) * fifth);
     return estimate_of(means, 5);
+}
+
+Repeats repeats_of(const Cell *cell) {
+    Repeats repeats = {.primary = g_hash_table_lookup(cell->by_name, cell->primary),
+                       .cold_start = NAN,
+                       .drift = NAN,
+                       .drift_p = NAN};
+    size_t count = cell->rows->len;
+    if (repeats.primary)
+        runs_for_one_percent(repeats.primary->values, count, &repeats.runs_likely, &repeats.runs_sure);
+    for (size_t i = 0; i < count; i++) {
+        repeats.sampled += cell->oddness[i].curve.count > 1;
+        repeats.compared_curves += cell->oddness[i].aligned || cell->oddness[i].shape.found;
+    }
+    if (count == 1)
+        repeats.stretches = batch_means_of(analysis_metric(cell_analysis(cell, 0), cell->primary));
+    if (count >= 3)
+        find_order_effects(cell, &repeats);
+    return repeats;
 }

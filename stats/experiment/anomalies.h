@@ -25,12 +25,17 @@ typedef struct {
 // A new array of Anomaly, empty for a usual run.
 GArray *anomalies_of(const Cell *cell, size_t run);
 
-// Ratios; NAN where there is no such effect.
+// What a cell's runs show as a set. NAN where there is no such effect.
 typedef struct {
-    double cold_start;     // of the first run's length to the others'
-    double drift, drift_p; // of the last run to the first
-} OrderEffects;
+    const Aggregate *primary;        // may be NULL
+    size_t runs_likely, runs_sure;   // as from runs_for_one_percent()
+    double cold_start;               // the ratio of the first run's length to the others'
+    double drift, drift_p;           // that of the last run to the first
+    size_t sampled, compared_curves; // the runs that have a curve, and those whose curves were compared
+    // Five equal stretches of a lone run show its own noise, but nothing of how runs vary.
+    Estimate stretches;
+} Repeats;
 
-OrderEffects order_effects_of(const Cell *cell);
-// Five equal stretches of one run show its own noise, but nothing of how runs vary. `metric` may be NULL.
-Estimate batch_means_of(const Metric *metric);
+Repeats repeats_of(const Cell *cell);
+// A run's primary metric, or its length, over the median of the others'.
+double ratio_to_others(const Cell *cell, size_t run, bool of_length);

@@ -1,4 +1,4 @@
-#include "stats/experiment/cautions.h"
+#include "stats/experiment/pivot.h"
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
@@ -31,39 +31,31 @@ static void tally_tell(Tally *tally, WarningCode code, Warnings *warnings) {
                      plural(tally->count - 1));
 }
 
-static const char *metric_name(const Compared *compared, size_t metric) {
-    return ((Measure *)compared->metrics->pdata[metric])->name;
-}
-
-static const Change *change_at(const Compared *compared, size_t cell, size_t metric) {
-    return &compared->changes[cell * compared->metrics->len + metric];
-}
-
 // By the unadjusted p, since the family differs between commands.
-static bool shows_a_change(const Compared *compared, size_t cell) {
-    for (size_t m = 0; m < compared->metrics->len; m++) {
-        const Change *change = change_at(compared, cell, m);
-        const char *name = metric_name(compared, m);
-        bool matters = m < compared->featured || g_str_equal(name, "duration") ||
-                       query_gates(compared->results->query, name);
+static bool shows_a_change(const Pivot *pivot, size_t cell) {
+    for (size_t m = 0; m < pivot->metrics->len; m++) {
+        const Change *change = pivot_change(pivot, cell, m);
+        const char *name = pivot_metric(pivot, m)->name;
+        bool matters =
+            m < pivot->featured || g_str_equal(name, "duration") || query_gates(pivot->results->query, name);
         if (matters && !change->exact && change->contrast.p < SIGNIFICANCE)
             return true;
     }
     return false;
 }
 
-static void check_fairness(const Compared *compared, Warnings *warnings) {
+static void check_fairness(const Pivot *pivot, Warnings *warnings) {
     Tally drifts = {0}, blocks = {0}, copies = {0};
-    for (size_t c = 0; c < compared->results->cells->len; c++) {
-        Cell *cell = compared->results->cells->pdata[c], *baseline = compared->baselines[c];
+    for (size_t c = 0; c < pivot->results->cells->len; c++) {
+        Cell *cell = pivot->results->cells->pdata[c], *baseline = pivot->baselines[c];
         if (!baseline)
             continue;
-        if (cells_are_paired(baseline, cell, compared->results->query))
+        if (cells_are_paired(baseline, cell, pivot->results->query))
             pairs_check(baseline, cell, warnings);
         char *drift = drift_sentence(baseline, cell, "duration");
         if (!drift)
             drift = drift_sentence(baseline, cell, baseline->primary);
-        if (!drift && cells_ran_in_blocks(baseline, cell) && shows_a_change(compared, c))
+        if (!drift && cells_ran_in_blocks(baseline, cell) && shows_a_change(pivot, c))
             tally_add(
                 &blocks,
                 g_strdup_printf(
@@ -82,12 +74,12 @@ static void check_fairness(const Compared *compared, Warnings *warnings) {
     tally_tell(&copies, WARN_IDENTICAL_LOGS, warnings);
 }
 
-static void check_metric(const Compared *compared, size_t metric, Warnings *warnings) {
-    const char *name = metric_name(compared, metric);
+static void check_metric(const Pivot *pivot, size_t metric, Warnings *warnings) {
+    const char *name = pivot_metric(pivot, metric)->name;
     g_autoptr(GPtrArray) lacking = g_ptr_array_new();
-    for (size_t c = 0; c < compared->results->cells->len; c++) {
-        const Change *change = change_at(compared, c, metric);
-        const Cell *baseline = compared->baselines[c], *cell = compared->results->cells->pdata[c];
+    for (size_t c = 0; c < pivot->results->cells->len; c++) {
+        const Change *change = pivot_change(pivot, c, metric);
+        const Cell *baseline = pivot->baselines[c], *cell = pivot->results->cells->pdata[c];
         if (!baseline || (!change->baseline && !change->other))
             continue;
         char *title = change->other ? baseline->title : cell->title;
@@ -96,7 +88,7 @@ static void check_metric(const Compared *compared, size_t metric, Warnings *warn
                 g_ptr_array_add(lacking, title);
             continue;
         }
-        if (!compared->results->query->exact || isnan(change->contrast.ratio))
+        if (!pivot->results->query->exact || isnan(change->contrast.ratio))
             continue;
         if (change->exact && aggregate_is_timed(change->other))
             warnings_add(warnings, WARN_NOT_EXACT,
@@ -128,14 +120,14 @@ static void check_odd_runs(const GPtrArray *cells, Warnings *warnings) {
                      odd, odd == 1 ? " stays" : "s stay", names, odd > MOST_RUNS_NAMED ? ", …" : "");
 }
 
-static void check_meanings(const Compared *compared, Warnings *warnings) {
-    const Results *results = compared->results;
+static void check_meanings(const Pivot *pivot, Warnings *warnings) {
+    const Results *results = pivot->results;
     const Factor *phase = results_find_factor(results, FACTOR_PHASE);
     bool cropped = false;
     FOR_EACH (Cell, cell, results->cells)
         cropped |= cell->cropped;
-    for (size_t m = 0; m < compared->featured; m++) {
-        const Measure *measure = compared->metrics->pdata[m];
+    for (size_t m = 0; m < pivot->featured; m++) {
+        const Measure *measure = pivot->metrics->pdata[m];
         if (cropped && g_str_equal(measure->name, "duration"))
             warnings_add(warnings, WARN_CROPPED, CROPPED_DURATION);
         if (phase && phase->varies && results->by_phase && measure->is_value)
@@ -145,18 +137,18 @@ static void check_meanings(const Compared *compared, Warnings *warnings) {
     }
 }
 
-void cautions_add(const Compared *compared, Warnings *warnings) {
-    const Results *results = compared->results;
+void cautions_add(const Pivot *pivot, Warnings *warnings) {
+    const Results *results = pivot->results;
     Tally modes = {0};
-    check_fairness(compared, warnings);
-    for (size_t m = 0; m < compared->metrics->len; m++)
-        if (m < compared->listed || query_gates(results->query, metric_name(compared, m)))
-            check_metric(compared, m, warnings);
+    check_fairness(pivot, warnings);
+    for (size_t m = 0; m < pivot->metrics->len; m++)
+        if (m < pivot->listed || query_gates(results->query, pivot_metric(pivot, m)->name))
+            check_metric(pivot, m, warnings);
     FOR_EACH (Cell, cell, results->cells) {
         warnings_gather(warnings, cell->warnings, *cell->title ? cell->title : NULL);
         tally_add(&modes, cell_modes_sentence(cell));
     }
     tally_tell(&modes, WARN_TWO_MODES, warnings);
-    check_meanings(compared, warnings);
+    check_meanings(pivot, warnings);
     check_odd_runs(results->cells, warnings);
 }

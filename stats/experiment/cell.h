@@ -63,3 +63,8 @@ char *cell_modes_sentence(const Cell *cell);
 const Aggregate *cell_aggregate(Cell *cell, const char *name);
 // Of no runs if none gives it.
 Estimate cell_estimate(Cell *cell, const char *name);
+
+// Whether the runs of a cell are repeats of each other.
+
+// Adds its doubts to the cell's warnings. The cell's odd runs must have been sought.
+void check_kinship(Cell *cell);

@@ -1,4 +1,4 @@
-#include "stats/experiment/comparability.h"
+#include "stats/experiment/row.h"
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"

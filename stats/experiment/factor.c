@@ -1,5 +1,6 @@
 #include "stats/experiment/factor.h"
 
+#include "ingest/base/text.h"
 #include "ingest/load/inputs.h"
 
 Factor *factor_new(const char *name) {
@@ -168,4 +169,13 @@ bool factors_are_twins(const Factor *one, const Factor *other, const GPtrArray *
         partners[rank] = partner + 1;
     }
     return true;
+}
+
+const char *cell_level_title(const Cell *cell, const Factor *factor, const Query *query) {
+    const char *level = levels_get(cell->levels, factor->name);
+    if (level && (!factor->numeric || g_str_equal(factor->name, FACTOR_GROUP)))
+        return query_label(query, level);
+    g_autofree char *title =
+        g_strconcat(query_label(query, factor->name), "=", level ? query_label(query, level) : "?", NULL);
+    return text_intern(title);
 }

@@ -34,6 +34,9 @@ const char *factor_level(const Factor *factor, const char *flag, const char *tex
 double factor_number(const Factor *factor, const char *level);
 // The place of the cell's level; the number of levels if it has none.
 size_t cell_rank(const Cell *cell, const Factor *factor);
+// The cell's level by the user's name for it, and after its factor's if it is a number: "threads=8". The text
+// lasts.
+const char *cell_level_title(const Cell *cell, const Factor *factor, const Query *query);
 // Equal for cells that have the same levels of these factors, leaving `except` aside.
 char *cell_key(const Cell *cell, const GPtrArray *factors, const Factor *except);
 // Whether each level of one goes with just one level of the other, as a build's number does with its commit.

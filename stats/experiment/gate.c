@@ -45,22 +45,24 @@ void gate_clear(void *data) {
     g_free(gate->unit);
 }
 
-static bool check_unit(const Gate *gate, const Aggregate *aggregate, GError **error) {
-    Unit own = unit_parse(gate->unit), wanted = unit_parse(aggregate->unit);
-    bool plain = g_str_equal(aggregate->unit, "1") || !wanted.known;
-    bool suits =
-        !*gate->unit ? plain
-        : own.known && wanted.known
-            ? own.kind == wanted.kind && dimension_equal(own.dimension, wanted.dimension)
-            : text_equal(gate->unit, aggregate->unit) ||
-                  (own.known && own.kind == KIND_AMOUNT && dimension_equal(own.dimension, (Dimension){0}));
-    return gate->relative || suits ||
-           FAIL(error,
-                "%s '%s' cannot be read: %s is %s%s; give the limit so, or as a change in %% against a "
-                "baseline",
-                flag_of(gate), gate->text, aggregate->name,
-                g_str_equal(aggregate->unit, "1") ? "a plain number" : "in ",
-                g_str_equal(aggregate->unit, "1") ? "" : aggregate->unit);
+static bool unit_suits(const char *given, const char *unit) {
+    Unit own = unit_parse(given), wanted = unit_parse(unit);
+    if (!*given)
+        return g_str_equal(unit, "1") || !wanted.known;
+    if (own.known && wanted.known)
+        return own.kind == wanted.kind && dimension_equal(own.dimension, wanted.dimension);
+    bool is_prefix = own.known && own.kind == KIND_AMOUNT && dimension_equal(own.dimension, (Dimension){0});
+    return is_prefix || text_equal(given, unit);
+}
+
+static bool check_unit(const Gate *gate, const char *unit, GError **error) {
+    if (gate->relative || unit_suits(gate->unit, unit))
+        return true;
+    bool plain = g_str_equal(unit, "1");
+    return FAIL(
+        error,
+        "%s '%s' cannot be read: %s is %s%s; give the limit so, or as a change in %% against a baseline",
+        flag_of(gate), gate->text, gate->metric, plain ? "a plain number" : "in ", plain ? "" : unit);
 }
 
 static GateResult decide(const GateCheck *check) {
@@ -80,8 +82,10 @@ static GateResult decide(const GateCheck *check) {
 static GateCheck new_check(const Gate *gate, const Cell *cell, Change change) {
     GateCheck check = {
         .gate = gate, .cell = cell, .change = change, .limit = gate->limit, .shortfall = cell->shortfall};
-    if (change.other)
+    if (change.other) {
         check.lacking = change.other->lacking;
+        check.unit = change.other->unit;
+    }
     // A program's own GFLOP/s are kept as it printed them.
     Unit own = unit_parse(change.other ? change.other->unit : "");
     if (!gate->relative && own.dimension.flops)
@@ -120,7 +124,7 @@ static bool check_length(const Gate *gate, const Cell *cell, const char *whose, 
 }
 
 static bool add_check(GArray *checks, GateCheck check, GError **error) {
-    if (check.change.other && !check_unit(check.gate, check.change.other, error))
+    if (check.unit && !check_unit(check.gate, check.unit, error))
         return false;
     check.result = decide(&check);
     g_array_append_val(checks, check);
@@ -196,6 +200,52 @@ GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error) 
                 return NULL;
         if (pivot->baseline)
             add_unmatched(checks, gate, pivot);
+    }
+    return g_steal_pointer(&checks);
+}
+
+static bool check_speed(GArray *checks, const Gate *gate, const Sweep *sweep, const SweepPoint *point,
+                        GError **error) {
+    bool per_worker = text_equal(gate->metric, "efficiency");
+    if (!sweep_has_speedup(sweep) || (per_worker && !sweep->counts_workers))
+        return FAIL(
+            error, "%s '%s' cannot be judged, since this sweep has no %s; run it without the gate to see why",
+            flag_of(gate), gate->text, gate->metric);
+    const SweepPoint *first = sweep_point(sweep, 0);
+    size_t metric = pivot_find_metric(sweep->pivot, sweep->speed ? sweep->speed->name : "duration");
+    GateCheck check = new_check(gate, point->cell, *pivot_change(sweep->pivot, point->index, metric));
+    check.change.contrast = point->speedup;
+    check.unit = per_worker ? "%" : "1";
+    check.limit = gate->limit;
+    take_ratio(&check, per_worker ? first->x / point->x : 1);
+    shortfall_join(&check.shortfall, &first->cell->shortfall);
+    return add_check(checks, check, error);
+}
+
+static bool check_sweep(GArray *checks, const Gate *gate, const Sweep *sweep, GError **error) {
+    size_t first = gate->relative || gate_is_of_speed(gate) ? 1 : 0;
+    if (gate_is_of_speed(gate) && !text_equal(gate->metric, "efficiency"))
+        first = sweep->points->len - 1;
+    for (const SweepPoint *point = sweep_point(sweep, first); point <= sweep_last(sweep); point++) {
+        bool judged = gate_is_of_speed(gate) ? check_speed(checks, gate, sweep, point, error)
+                                             : check_cell(checks, gate, sweep->pivot, point->index, error);
+        if (!judged)
+            return false;
+    }
+    return true;
+}
+
+GArray *gates_on_sweeps(const GArray *gates, const Sweeps *sweeps, GError **error) {
+    const GPtrArray *lost = sweeps->pivot->results->lost;
+    if (gates->len && lost->len && !refuse_lost(lost->pdata[0], UNJUDGED, error))
+        return NULL;
+    g_autoptr(GArray) checks = g_array_new(false, false, sizeof(GateCheck));
+    for (size_t g = 0; g < gates->len; g++) {
+        const Gate *gate = &g_array_index(gates, Gate, g);
+        FOR_EACH (Sweep, sweep, sweeps->lines)
+            if (!check_sweep(checks, gate, sweep, error))
+                return NULL;
+        add_unmatched(checks, gate, sweeps->pivot);
     }
     return g_steal_pointer(&checks);
 }

@@ -1,6 +1,8 @@
 // The gates of --fail-if and --pass-if.
 #pragma once
 
+#include "ingest/base/text.h"
+#include "stats/experiment/sweep.h"
 #include "stats/experiment/trend.h"
 
 // "duration>3%" or "duration>8s".
@@ -23,7 +25,8 @@ typedef enum { GATE_PASS, GATE_INCONCLUSIVE, GATE_FAIL } GateResult;
 typedef struct {
     const Gate *gate;
     const Cell *cell;
-    Change change; // for an absolute limit, only `other` is set
+    Change change;    // for an absolute limit, only `other` is set
+    const char *unit; // of its figures, unless they are ratios; NULL if the cell lacks the metric
     double value, low, high, limit;
     double distance, error, df; // from the limit, on the scale of the test
     GateResult result;
@@ -38,9 +41,15 @@ typedef struct {
 // Each gives a new array of GateCheck, gate by gate. They fail if a limit's unit does not suit its metric, or
 // if no run is left of a cell that the gates should judge.
 GArray *gates_on_cells(const GArray *gates, const Pivot *pivot, GError **error);
+// A change is against the first point. `speedup` is held at the last point, and `efficiency` at every later
+// one.
+GArray *gates_on_sweeps(const GArray *gates, const Sweeps *sweeps, GError **error);
 // Holds the newest build of each history against the level before it.
 GArray *gates_on_histories(const GArray *gates, const Trend *trend, GError **error);
 
+static inline bool gate_is_of_speed(const Gate *gate) {
+    return text_is_one_of(gate->metric, "speedup|speed-up|efficiency");
+}
 static inline bool gate_is_barred(const GateCheck *check) {
     return check->shortfall.example || check->lacking || check->identical;
 }

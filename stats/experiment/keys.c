@@ -42,18 +42,24 @@ bool results_check_apart(const Results *results, const GPtrArray *factors, const
     return true;
 }
 
+bool results_differ_only_in(const Results *results, const Factor *factor, const char *remedy,
+                            GError **error) {
+    g_autoptr(GPtrArray) factors = array_of(factor);
+    return results_check_apart(results, factors, remedy, error);
+}
+
 bool results_along(const Results *results, const char *flag, const char *name, Factor **factor,
                    GError **error) {
     Factor *group = results_find_factor(results, FACTOR_GROUP);
     bool by_group =
         group && results->selection->arguments[1] && results->selection->grouping == GROUPS_BY_ARGUMENT;
-    *factor = name       ? results_factor(results, flag, name, error)
-              : by_group ? group
-                         : results_next_varying(results, NULL);
+    if (name)
+        *factor = results_factor(results, flag, name, error);
+    else
+        *factor = by_group ? group : results_next_varying(results, NULL);
     if (name && !*factor)
         return false;
-    return results_check_apart(results, &(GPtrArray){(void **)factor, *factor != NULL},
-                               "use 'bwlens table' with --rows", error);
+    return results_differ_only_in(results, *factor, "use 'bwlens table' with --rows", error);
 }
 
 bool results_baseline(const Results *results, const char *text, Factor **factor, const char **level,

@@ -12,6 +12,8 @@ Factor *results_next_varying(const Results *results, const GPtrArray *taken);
 bool results_check_apart(const Results *results, const GPtrArray *factors, const char *remedy,
                          GError **error);
 
+// The same for one factor, which may be NULL.
+bool results_differ_only_in(const Results *results, const Factor *factor, const char *remedy, GError **error);
 // The factor of a view along one: the one named, or the arguments' groups, or the first that varies. It is
 // NULL if there is none. Fails if another varies too.
 bool results_along(const Results *results, const char *flag, const char *name, Factor **factor,

@@ -1,4 +1,4 @@
-#include "stats/experiment/kinship.h"
+#include "stats/experiment/cell.h"
 
 #include <gsl/gsl_cdf.h>
 

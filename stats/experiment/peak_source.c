@@ -1,4 +1,4 @@
-#include "stats/experiment/peak_source.h"
+#include "stats/experiment/plan.h"
 
 #include "ingest/load/loader.h"
 #include "ingest/metrics/metric.h"

@@ -1,7 +1,5 @@
 #include "stats/experiment/pivot.h"
 
-#include "stats/experiment/cautions.h"
-
 // Unless metrics are chosen: the primary metric, the program's own results, and how long it took.
 static bool is_featured(const Results *results, const Row *row, const Measure *measure) {
     size_t primary = strlen(results->primary);
@@ -41,8 +39,7 @@ size_t pivot_find_metric(const Pivot *pivot, const char *name) {
 }
 
 bool pivot_is_baseline(const Pivot *pivot, const Cell *cell) {
-    return pivot->baseline &&
-           g_strcmp0(levels_get(cell->levels, pivot->baseline->name), pivot->baseline_level) == 0;
+    return g_hash_table_contains(pivot->references, cell);
 }
 
 static void add_metric(Pivot *pivot, const char *name) {
@@ -187,19 +184,28 @@ static void add_means_of_panel(Pivot *pivot, const Factor *panel, size_t rank) {
 
 static bool choose_baseline(Pivot *pivot, const PivotPlan *plan, GError **error) {
     const Results *results = pivot->results;
-    if (plan->reference) {
+    if (plan->references) {
+        const Cell *first = plan->references->pdata[0];
         guint index = 0;
-        g_ptr_array_find(results->cells, plan->reference, &index);
+        g_ptr_array_find(results->cells, first, &index);
         pivot->reference = index;
-        pivot->baseline = plan->keys->len ? plan->keys->pdata[0] : NULL;
-        if (pivot->baseline)
-            pivot->baseline_level = levels_get(plan->reference->levels, pivot->baseline->name);
+        pivot->baseline = plan->along;
+        if (!plan->along)
+            return true;
+        pivot->baseline_level = levels_get(first->levels, plan->along->name);
+        FOR_EACH (Cell, cell, plan->references)
+            g_hash_table_add(pivot->references, cell);
         return true;
     }
     if (!plan->baseline)
         return !results->query->paired || FAIL(error, "--paired is for ratios; add --baseline FACTOR=LEVEL");
-    if (!results_baseline(results, plan->baseline, &pivot->baseline, &pivot->baseline_level, error))
+    Factor *factor = NULL;
+    if (!results_baseline(results, plan->baseline, &factor, &pivot->baseline_level, error))
         return false;
+    pivot->baseline = factor;
+    FOR_EACH (Cell, cell, results->cells)
+        if (g_strcmp0(levels_get(cell->levels, factor->name), pivot->baseline_level) == 0)
+            g_hash_table_add(pivot->references, cell);
     if (!pivot->baseline->varies)
         return FAIL(error,
                     "--baseline: %s has only the level %s, so there is nothing to compare with it; name "
@@ -228,6 +234,7 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
     g_autoptr(Pivot) pivot = g_new(Pivot, 1);
     *pivot = (Pivot){.results = results,
                      .metrics = g_ptr_array_new(),
+                     .references = g_hash_table_new(NULL, NULL),
                      .baselines = g_new0(Cell *, results->cells->len),
                      .means = g_array_new(false, false, sizeof(GeometricMean)),
                      .warnings = warnings_new()};
@@ -242,60 +249,14 @@ Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error) 
     bool has_means = pivot->baseline && pivot->baseline == plan->across;
     for (size_t rank = 0; has_means && rank < (plan->panel ? plan->panel->levels->len : 1); rank++)
         add_means_of_panel(pivot, plan->panel, rank);
-    Compared compared = {.results = results,
-                         .metrics = pivot->metrics,
-                         .featured = pivot->featured,
-                         .listed = pivot->listed,
-                         .baselines = pivot->baselines,
-                         .changes = pivot->changes};
-    cautions_add(&compared, pivot->warnings);
-    return g_steal_pointer(&pivot);
-}
-
-static bool has_traffic(const Cell *cell) {
-    FOR_EACH (Aggregate, aggregate, cell->aggregates)
-        if (g_str_has_prefix(aggregate->name, "bandwidth") || g_str_equal(aggregate->name, "utilisation"))
-            return true;
-    return false;
-}
-
-Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **error) {
-    Factor *along = NULL;
-    const char *level = NULL;
-    if (baseline && !results_baseline(results, baseline, &along, &level, error))
-        return NULL;
-    if (!results_along(results, "--baseline", along ? along->name : NULL, &along, error))
-        return NULL;
-    GPtrArray keys = {.pdata = (void **)&along, .len = along != NULL};
-    PivotPlan plan = {.keys = &keys, .reference = results->cells->pdata[0]};
-    FOR_EACH (Cell, cell, results->cells)
-        if (along && level && g_strcmp0(levels_get(cell->levels, along->name), level) == 0)
-            plan.reference = cell;
-    // Less traffic may be good or bad, and only the duration tells which.
-    plan.also = has_traffic(plan.reference) ? "duration" : NULL;
-    g_autoptr(Pivot) pivot = pivot_new(results, &plan, error);
-    for (size_t c = 0; pivot && c < results->cells->len; c++) {
-        const Cell *cell = pivot_cell(pivot, c);
-        // This preset shows the duration wherever there is one.
-        if (cell->cropped && pivot_find_metric(pivot, "duration") < pivot->listed)
-            warnings_add(pivot->warnings, WARN_CROPPED, CROPPED_DURATION);
-        if (pivot->metrics->len && pivot_change(pivot, c, 0)->unpaired)
-            return FAIL_NULL(
-                error, "--paired: %s has %u runs and %s %u; give both the same number, or leave --paired out",
-                plan.reference->title, plan.reference->rows->len, cell->title, cell->rows->len);
-    }
+    cautions_add(pivot, pivot->warnings);
     return g_steal_pointer(&pivot);
 }
 
 Pivot *pivot_of_cells(const Results *results, GError **error) {
-    return pivot_new(results, &(PivotPlan){.keys = &(GPtrArray){0}, .reference = results->cells->pdata[0]},
-                     error);
-}
-
-size_t pivot_group(const Pivot *pivot, size_t place) {
-    if (place == 0)
-        return pivot->reference;
-    return place <= pivot->reference ? place - 1 : place;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) references = array_of(results->cells->pdata[0]);
+    return pivot_new(results, &(PivotPlan){.keys = keys, .references = references}, error);
 }
 
 const Change *pivot_find_change(const Pivot *pivot, size_t cell, const char *metric) {
@@ -323,6 +284,7 @@ void pivot_free(Pivot *pivot) {
     g_ptr_array_unref(pivot->metrics);
     g_array_unref(pivot->means);
     g_ptr_array_unref(pivot->warnings);
+    g_hash_table_unref(pivot->references);
     g_free(pivot->changes);
     g_free(pivot->without_odd);
     g_free(pivot->baselines);

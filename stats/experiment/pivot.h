@@ -4,6 +4,7 @@
 
 #include "stats/experiment/change.h"
 #include "stats/experiment/keys.h"
+#include "stats/experiment/results.h"
 
 typedef struct {
     const GPtrArray *keys; // the factors that tell its cells apart
@@ -11,8 +12,10 @@ typedef struct {
     const Factor *panel;   // among them; each of its levels has geometric means of its own. May be NULL
     const char *baseline;  // as results_baseline() reads it, or NULL
     const char *also;      // a metric that is needed though it may not be shown, or NULL
-    // In the place of `baseline`, where there is just one key: the cell that all others are held against.
-    const Cell *reference;
+    // In the place of `baseline`: the Cells that others are held against, which differ from them only `along`
+    // this factor. Either may be NULL.
+    const GPtrArray *references;
+    const Factor *along;
 
 } PivotPlan;
 
@@ -28,20 +31,18 @@ typedef struct {
     // Counts from the first metric: those of --metric; those that people are shown; those of the logs, for
     // programs; and with them the plan's `also`. Any further ones are there for a gate or a chart.
     size_t named, featured, shown, listed;
-    Factor *baseline; // NULL for none
+    const Factor *baseline; // NULL for none
+    GHashTable *references; // the cells that others are held against
     const char *baseline_level;
     Cell **baselines;    // per cell: the one that it is held against, or NULL
     Change *changes;     // per cell and metric
     Change *without_odd; // the same, with the odd runs left out; NULL if none stay in
-    size_t reference;    // the index of the plan's
+    size_t reference;    // the index of the plan's first
     GArray *means;       // GeometricMean, by panel and level, and then by metric
     Warnings *warnings;
 } Pivot;
 
 Pivot *pivot_new(const Results *results, const PivotPlan *plan, GError **error);
-// The preset of `compare`: the cells along one factor, against the level that `baseline` names or else the
-// first.
-Pivot *pivot_of_groups(const Results *results, const char *baseline, GError **error);
 // The preset with no baseline.
 Pivot *pivot_of_cells(const Results *results, GError **error);
 void pivot_free(Pivot *pivot);
@@ -64,8 +65,6 @@ static inline size_t pivot_cell_count(const Pivot *pivot) {
     return pivot->results->cells->len;
 }
 
-// The index of the cell at this place, where the reference comes first.
-size_t pivot_group(const Pivot *pivot, size_t place);
 // NULL unless both the cell and its baseline give the metric.
 const Change *pivot_find_change(const Pivot *pivot, size_t cell, const char *metric);
 // One of the pivot's changes, with the odd runs left out. NULL if none stay in on either side.
@@ -78,3 +77,9 @@ bool pivot_is_baseline(const Pivot *pivot, const Cell *cell);
 const GeometricMean *pivot_mean(const Pivot *pivot, const char *level, const char *panel, size_t metric);
 // The fewest and the most runs behind a featured figure.
 void pivot_count_runs(const Pivot *pivot, size_t *fewest, size_t *most);
+
+// The warnings of a pivot, which are the same whichever command asks for it.
+
+#define CROPPED_DURATION "duration is the length of the part that is kept, not of the whole run"
+
+void cautions_add(const Pivot *pivot, Warnings *warnings);

@@ -2,7 +2,7 @@
 
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
-#include "stats/experiment/kinship.h"
+#include "stats/experiment/cell.h"
 
 Results *results_new(const Query *query, const Selection *selection, OddRuns odd_runs) {
     Results results = {query,
@@ -112,11 +112,8 @@ static void name_cell(const Results *results, Cell *cell, size_t varying) {
         bool bare = level && (is_group || !factor->numeric);
         g_autofree char *plain =
             g_strconcat(bare ? "" : factor->name, bare ? "" : "=", level ? level : "?", NULL);
-        g_autofree char *labelled =
-            g_strconcat(bare ? "" : query_label(results->query, factor->name), bare ? "" : "=",
-                        level ? query_label(results->query, level) : "?", NULL);
         text_list_add(name, ", ", varying == 1 && level ? level : plain);
-        text_list_add(title, ", ", labelled);
+        text_list_add(title, ", ", cell_level_title(cell, factor, results->query));
     }
     cell->name = g_string_free(name, false);
     cell->title = g_string_free(title, false);

@@ -2,8 +2,9 @@
 
 #include "ingest/base/text.h"
 #include "ingest/model/loss.h"
-#include "stats/run/conclusion.h"
-#include "stats/run/counter_checks.h"
+#include "stats/run/doubts.h"
+#include "stats/time/phases.h"
+#include "stats/verdict/conclusion.h"
 
 const Measure *row_measure(const Row *row, const char *name) {
     return g_hash_table_lookup(row->by_name, name);
@@ -30,12 +31,10 @@ static Measure *add_measure(Row *row, const Metric *metric) {
 }
 
 // A metric may be asked for in another spelling than its own.
-static void add_measures(Row *row, const GPtrArray *names) {
-    FOR_EACH (char, name, names) {
-        Measure *measure = add_measure(row, analysis_metric(row->analysis, name));
-        if (measure)
-            g_hash_table_insert(row->by_name, (char *)text_intern(name), measure);
-    }
+static void add_by_name(Row *row, const char *name) {
+    Measure *measure = add_measure(row, analysis_metric(row->analysis, name));
+    if (measure)
+        g_hash_table_insert(row->by_name, (char *)text_intern(name), measure);
 }
 
 static void measure(Row *row) {
@@ -48,14 +47,16 @@ static void measure(Row *row) {
         add_measure(row, metric)->used = true;
     for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
         add_measure(row, analysis_metric(analysis, always[i]));
-    add_measures(row, analysis->query->names);
+    FOR_EACH (char, name, analysis->query->names)
+        add_by_name(row, name);
     // A formula may use a value that is not shown, and its unit is checked too.
     FOR_EACH (Value, value, analysis->run->values)
         add_measure(row, analysis_metric(analysis, value->name));
     if (analysis->query->extra)
-        add_measures(row, analysis->query->extra);
+        FOR_EACH (char, name, analysis->query->extra)
+            add_by_name(row, name);
     if (analysis->query->along)
-        add_measures(row, &(GPtrArray){(void *[]){(char *)analysis->query->along}, 1});
+        add_by_name(row, analysis->query->along);
     row->primary = analysis->primary ? add_measure(row, analysis->primary)->name : NULL;
     row->shape = analysis->shape ? add_measure(row, analysis->shape)->name : NULL;
 }

@@ -1,7 +1,7 @@
 // A row of the results: one run, or one phase of a run, as a number per metric.
 #pragma once
 
-#include "stats/run/verdict.h"
+#include "stats/verdict/verdict.h"
 
 // Its texts are interned.
 typedef struct {
@@ -49,3 +49,7 @@ const Measure *row_measure(const Row *row, const char *name);
 const Measure *rows_measure(const GPtrArray *rows, const char *name);
 // One of no samples if the run lacks it.
 Curve row_curve(const Row *row, const char *name);
+
+// Whether runs that are pooled, compared or drawn together measure the same thing.
+
+void check_comparable(const GPtrArray *rows, const Query *query, Warnings *warnings);

@@ -1,4 +1,4 @@
-#include "stats/experiment/spelling.h"
+#include "stats/experiment/plan.h"
 
 #include "ingest/base/text.h"
 

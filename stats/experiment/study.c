@@ -1,11 +1,9 @@
 #include "stats/experiment/study.h"
 
 #include "ingest/read/match_number.h"
-#include "stats/experiment/comparability.h"
 #include "stats/experiment/consensus.h"
-#include "stats/experiment/peak_source.h"
-#include "stats/experiment/spelling.h"
-#include "stats/experiment/tasks.h"
+#include "stats/experiment/plan.h"
+#include "stats/experiment/row.h"
 
 #include <malloc.h>
 
@@ -253,9 +251,9 @@ Summary *study_typical_summary(Study *study, const Cell *cell) {
 }
 
 Cell *study_only_cell(const Study *study, GError **error) {
-    return results_check_apart(study->results, &(GPtrArray){0}, "use 'bwlens table' with --rows", error)
-               ? study->results->cells->pdata[0]
-               : NULL;
+    if (!results_differ_only_in(study->results, NULL, "use 'bwlens table' with --rows", error))
+        return NULL;
+    return study->results->cells->pdata[0];
 }
 
 Warnings *study_warnings(const Study *study, const Warnings *own) {

@@ -3,7 +3,7 @@
 
 #include "stats/experiment/keys.h"
 #include "stats/experiment/plan.h"
-#include "stats/run/summary.h"
+#include "stats/time/summary.h"
 
 // What a command does with the runs.
 typedef enum {

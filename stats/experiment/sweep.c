@@ -3,11 +3,10 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
-#include "stats/experiment/cautions.h"
+#include "stats/experiment/pivot.h"
 
 static int compare_points(const void *a, const void *b) {
-    return (((const SweepPoint *)a)->x > ((const SweepPoint *)b)->x) -
-           (((const SweepPoint *)a)->x < ((const SweepPoint *)b)->x);
+    return compare_numbers(((const SweepPoint *)a)->x, ((const SweepPoint *)b)->x);
 }
 
 static bool names_workers(const char *factor) {
@@ -16,46 +15,88 @@ static bool names_workers(const char *factor) {
                                 0);
 }
 
-static bool add_points(Sweep *sweep, const Factor *factor, GError **error) {
-    bool labels = !factor || text_is_one_of(factor->name, FACTOR_GROUP) || g_str_equal(factor->name, "N");
-    sweep->along = factor;
-    sweep->factor = labels ? "threads" : factor->name;
-    sweep->counts_workers = names_workers(sweep->factor);
-    for (size_t c = 0; c < sweep->results->cells->len; c++) {
-        Cell *cell = sweep->results->cells->pdata[c];
-        SweepPoint point = {
-            .cell = cell, .index = c, .level = factor ? levels_get(cell->levels, factor->name) : NULL};
-        // Zeros that pad a file's name are no part of a count.
-        while (point.level && point.level[0] == '0' && g_ascii_isdigit(point.level[1]))
-            point.level++;
-        if (factor && !point.level) {
-            warnings_add(sweep->warnings, WARN_MISSING_CELL,
+// The labels of arguments, and {N}, are counts of threads.
+static bool is_unnamed(const Factor *factor) {
+    return text_equal(factor->name, FACTOR_GROUP) || g_str_equal(factor->name, "N");
+}
+
+static void sweep_free(void *data) {
+    Sweep *sweep = data;
+    g_array_unref(sweep->points);
+    g_free(sweep->title);
+    g_free(sweep);
+}
+
+static Sweep *add_line(Sweeps *sweeps, const Results *results, const Cell *cell) {
+    GString *title = g_string_new("");
+    FOR_EACH (Factor, factor, sweeps->others)
+        text_list_add(title, ", ", cell_level_title(cell, factor, results->query));
+    Sweep sweep = {.results = results,
+                   .title = g_string_free(title, false),
+                   .factor = is_unnamed(sweeps->along) ? "threads" : sweeps->along->name,
+                   .points = g_array_new(false, false, sizeof(SweepPoint))};
+    sweep.counts_workers = names_workers(sweep.factor);
+    g_ptr_array_add(sweeps->lines, g_memdup2(&sweep, sizeof sweep));
+    return sweeps->lines->pdata[sweeps->lines->len - 1];
+}
+
+static bool place_point(SweepPoint *point, const Factor *along, GError **error) {
+    // Zeros that pad a file's name are no part of a count.
+    while (point->level[0] == '0' && g_ascii_isdigit(point->level[1]))
+        point->level++;
+    point->x = factor_number(along, point->level);
+    if (is_unnamed(along) && !(point->x > 0 && point->x <= 1e9))
+        return FAIL(error,
+                    "%s: a point of the sweep needs its thread count; write N=LOG, as in 4=t4.csv, or one "
+                    "pattern such as 't{N}-*.csv'",
+                    point->level);
+    return !isnan(point->x) || FAIL(error,
+                                    "%s has the level %s, which is no number; sweep another factor with --x, "
+                                    "or use 'bwlens table'",
+                                    along->name, point->level);
+}
+
+static bool add_points(Sweeps *sweeps, const Results *results, GError **error) {
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t c = 0; c < results->cells->len; c++) {
+        Cell *cell = results->cells->pdata[c];
+        SweepPoint point = {.cell = cell, .index = c, .level = levels_get(cell->levels, sweeps->along->name)};
+        if (!point.level) {
+            warnings_add(sweeps->warnings, WARN_MISSING_CELL,
                          "%u run%s no level of %s, and no place in the sweep", cell->rows->len,
-                         cell->rows->len == 1 ? " has" : "s have", factor->name);
+                         cell->rows->len == 1 ? " has" : "s have", sweeps->along->name);
             continue;
         }
-        if (point.level)
-            point.x = factor_number(factor, point.level);
-        if (point.level && (isnan(point.x) || (labels && (point.x <= 0 || point.x > 1e9))))
-            return labels ? FAIL(error,
-                                 "%s: a point of the sweep needs its thread count; write N=LOG, as in "
-                                 "4=t4.csv, or one pattern such as 't{N}-*.csv'",
-                                 point.level)
-                          : FAIL(error,
-                                 "%s has the level %s, which is no number; sweep another factor with --x, or "
-                                 "use 'bwlens table'",
-                                 factor->name, point.level);
+        if (!place_point(&point, sweeps->along, error))
+            return false;
+        char *key = cell_key(cell, sweeps->others, NULL);
+        Sweep *sweep = g_hash_table_lookup(lines, key);
+        if (!sweep)
+            sweep = add_line(sweeps, results, cell);
+        g_hash_table_insert(lines, key, sweep);
         sweep->counts_workers &= point.x > 0;
         sweep->cut_short |= cell->cut_short;
         g_array_append_val(sweep->points, point);
     }
-    g_array_sort(sweep->points, compare_points);
-    for (size_t i = 1; i < sweep->points->len; i++)
-        if (sweep_point(sweep, i)->x == sweep_point(sweep, i - 1)->x)
-            return FAIL(error, "%g appears twice in the sweep; give its repeats as one glob or folder",
-                        sweep_point(sweep, i)->x);
-    return sweep->points->len >= 2 ||
-           FAIL(error, "a sweep needs two points or more, as in: scaling 1=t1.csv 2=t2.csv");
+    return true;
+}
+
+// Also leaves out the lines of one point.
+static bool sort_points(Sweeps *sweeps, GError **error) {
+    for (guint line = sweeps->lines->len; line-- > 0;) {
+        Sweep *sweep = sweeps->lines->pdata[line];
+        g_array_sort(sweep->points, compare_points);
+        for (size_t i = 1; i < sweep->points->len; i++)
+            if (sweep_point(sweep, i)->x == sweep_point(sweep, i - 1)->x)
+                return FAIL(error, "%g appears twice in the sweep; give its repeats as one glob or folder",
+                            sweep_point(sweep, i)->x);
+        if (sweep->points->len > 1)
+            continue;
+        warnings_add(sweeps->warnings, WARN_MISSING_CELL,
+                     "%s has only one point, and is left out of the sweep", sweep->title);
+        g_ptr_array_remove_index(sweeps->lines, line);
+    }
+    return true;
 }
 
 static const Aggregate *any_aggregate(const Sweep *sweep, const char *metric) {
@@ -93,7 +134,7 @@ static Contrast speedup_of(const Sweep *sweep, const SweepPoint *point) {
     return !sweep->speed || aggregate_is_time(sweep->speed) ? contrast_inverted(contrast) : contrast;
 }
 
-static void measure_point(Sweep *sweep, SweepPoint *point) {
+static void measure_point(Sweep *sweep, SweepPoint *point, Warnings *warnings) {
     Cell *cell = point->cell;
     point->value = sweep->judged ? cell_estimate(cell, sweep->judged->name) : estimate_of(NULL, 0);
     point->bandwidth = cell_estimate(cell, sweep->reads_only ? "bandwidth.read" : "bandwidth");
@@ -106,59 +147,15 @@ static void measure_point(Sweep *sweep, SweepPoint *point) {
                                    .low = point->speedup.low / ideal,
                                    .high = point->speedup.high / ideal};
     if (cell->cut_short && !sweep->speed)
-        warnings_add(sweep->warnings, WARN_CROPPED,
+        warnings_add(warnings, WARN_CROPPED,
                      "--trim or --to sets the runs' end, so they have no duration and no speed-up; "
                      "--speedup takes one from a value");
     else if (cell->cropped && !sweep->speed)
-        warnings_add(sweep->warnings, WARN_CROPPED, CROPPED_DURATION);
-}
-
-double sweep_merit(const Sweep *sweep, const SweepPoint *point) {
-    return sweep->judged && aggregate_is_time(sweep->judged) ? 1 / point->value.mean : point->value.mean;
-}
-
-bool sweep_still_improves(const Sweep *sweep) {
-    return sweep_merit(sweep, sweep_last(sweep)) > sweep_merit(sweep, sweep_last(sweep) - 1);
-}
-
-// A small gain over a small step is no saturation, and a short way to the last point shows nothing.
-static void find_saturation(Sweep *sweep) {
-    double best_later = NAN;
-    for (size_t i = sweep->points->len; i-- > 0;) {
-        const SweepPoint *point = sweep_point(sweep, i);
-        double step = point->x > 0 ? sweep_last(sweep)->x / point->x - 1 : INFINITY,
-               gain = best_later / sweep_merit(sweep, point) - 1;
-        if (gain < fmin(threshold("scaling.gain"), threshold("scaling.share") * step) &&
-            (step >= threshold("scaling.step") - 1e-9 || point == sweep->top))
-            sweep->knee = point;
-        best_later = fmax(best_later, sweep_merit(sweep, point));
-    }
-}
-
-// A single run has no interval, and so counts as its own value.
-static bool lie_apart(const Estimate *one, const Estimate *other) {
-    return fmin(one->low, one->mean) > fmax(other->high, other->mean) ||
-           fmin(other->low, other->mean) > fmax(one->high, one->mean);
-}
-
-static void find_fall(Sweep *sweep) {
-    const SweepPoint *best = NULL;
-    double deepest = 1 - threshold("scaling.gain");
-    for (size_t i = 0; i < sweep->points->len; i++) {
-        const SweepPoint *point = sweep_point(sweep, i);
-        double share = best ? sweep_merit(sweep, point) / sweep_merit(sweep, best) : NAN;
-        if (best && share < deepest && lie_apart(&point->value, &best->value)) {
-            deepest = share;
-            sweep->top = best;
-            sweep->trough = point;
-        }
-        if (share > 1 || (!best && sweep_merit(sweep, point) > 0))
-            best = point;
-    }
+        warnings_add(warnings, WARN_CROPPED, CROPPED_DURATION);
 }
 
 // Equal lengths with unequal traffic mean that the runs were stopped by a timer, not by finishing.
-static void check_fixed_time(Sweep *sweep) {
+static void check_fixed_time(Sweep *sweep, Warnings *warnings) {
     double shortest = NAN, longest = NAN, least = NAN, most = NAN;
     for (size_t i = 0; i < sweep->points->len; i++) {
         const SweepPoint *point = sweep_point(sweep, i);
@@ -172,11 +169,11 @@ static void check_fixed_time(Sweep *sweep) {
     if (sweep->speed)
         return;
     if (isnan(longest) && !sweep->cut_short)
-        warnings_add(sweep->warnings, WARN_NO_TIME,
+        warnings_add(warnings, WARN_NO_TIME,
                      "the logs do not say how long the runs took, so there is no speed-up");
     if (longest < 1.1 * shortest)
         warnings_add(
-            sweep->warnings, WARN_FIXED_TIME,
+            warnings, WARN_FIXED_TIME,
             sweep->fixed_time
                 ? "every run lasts about %s while the traffic differs, so these are fixed-time runs and "
                   "speed-up means nothing; take it from the program's result, with --value and --speedup"
@@ -184,55 +181,93 @@ static void check_fixed_time(Sweep *sweep) {
             quantity(shortest, "s").text);
 }
 
-static void check_missing(Sweep *sweep) {
+static void check_missing(const Sweep *sweep, Warnings *warnings) {
     size_t lacking = 0;
     for (size_t i = 0; i < sweep->points->len; i++)
         lacking += isnan(sweep_point(sweep, i)->value.mean) != 0;
     if (lacking && sweep->judged)
-        warnings_add(sweep->warnings, WARN_MISSING_METRIC,
+        warnings_add(warnings, WARN_MISSING_METRIC,
                      "%zu of %u points lack %s, so saturation is judged on the rest", lacking,
                      sweep->points->len, sweep->follows_traffic ? "memory traffic" : sweep->judged->name);
     if (sweep->reads_only)
-        warnings_add(sweep->warnings, WARN_MISSING_METRIC,
+        warnings_add(warnings, WARN_MISSING_METRIC,
                      "the logs count no writes, so bandwidth here is reads alone");
 }
 
-// Of several factors that vary, a numeric one is the likeliest to be meant.
-static const char *likely_factor(const Results *results) {
-    FOR_EACH (Factor, factor, results->factors)
-        if (factor->varies && factor->numeric && !results->selection->arguments[1])
-            return factor->name;
-    return NULL;
+// Of several factors that vary, a numeric one is the likeliest to be meant; first of all, one of workers.
+static Factor *likely_factor(const Results *results) {
+    Factor *group = results_find_factor(results, FACTOR_GROUP), *likely = NULL;
+    if (group && results->selection->arguments[1] && (group->numeric || results->factors->len == 1))
+        return group;
+    FOR_EACH (Factor, factor, results->factors) {
+        bool better = !likely || (names_workers(factor->name) && !names_workers(likely->name));
+        if (factor->varies && factor->numeric && better)
+            likely = factor;
+    }
+    return likely ? likely : results_next_varying(results, NULL);
 }
 
-Sweep *sweep_new(const Results *results, const char *factor, const char *speed, GError **error) {
-    Factor *along = NULL;
-    g_autoptr(Sweep) sweep = g_new(Sweep, 1);
-    *sweep = (Sweep){.results = results,
-                     .points = g_array_new(false, false, sizeof(SweepPoint)),
-                     .warnings = warnings_new()};
-    if (!results_along(results, "--x", factor ? factor : likely_factor(results), &along, error) ||
-        !add_points(sweep, along, error))
-        return NULL;
-    choose_metrics(sweep, speed);
-    PivotPlan plan = {.keys = &(GPtrArray){.pdata = (void **)&along, .len = 1},
-                      .reference = sweep_point(sweep, 0)->cell,
-                      .also = sweep->judged ? sweep->judged->name : NULL};
-    if (!(sweep->pivot = pivot_new(results, &plan, error)))
-        return NULL;
-    warnings_copy(sweep->warnings, sweep->pivot->warnings);
-    for (size_t i = 0; i < sweep->points->len; i++)
-        measure_point(sweep, sweep_point(sweep, i));
-    check_missing(sweep);
-    find_fall(sweep);
-    find_saturation(sweep);
-    check_fixed_time(sweep);
-    return g_steal_pointer(&sweep);
+static bool find_lines(Sweeps *sweeps, const Results *results, const char *factor, GError **error) {
+    sweeps->along = factor ? results_factor(results, "--x", factor, error) : likely_factor(results);
+    if (factor && !sweeps->along)
+        return false;
+    FOR_EACH (Factor, other, results->factors)
+        if (sweeps->along && other->varies && !factors_are_twins(sweeps->along, other, results->cells) &&
+            other != sweeps->along)
+            g_ptr_array_add(sweeps->others, other);
+    if (sweeps->along && !(add_points(sweeps, results, error) && sort_points(sweeps, error)))
+        return false;
+    return sweeps->lines->len ||
+           FAIL(error, "a sweep needs two points or more, as in: scaling 1=t1.csv 2=t2.csv");
 }
 
-void sweep_free(Sweep *sweep) {
-    g_clear_pointer(&sweep->pivot, pivot_free);
-    g_array_unref(sweep->points);
-    g_ptr_array_unref(sweep->warnings);
-    g_free(sweep);
+Sweeps *sweeps_new(const Results *results, const char *factor, const char *speed, GError **error) {
+    g_autoptr(Sweeps) sweeps = g_new(Sweeps, 1);
+    *sweeps = (Sweeps){.others = g_ptr_array_new(),
+                       .lines = g_ptr_array_new_with_free_func(sweep_free),
+                       .warnings = warnings_new()};
+    if (!find_lines(sweeps, results, factor, error))
+        return NULL;
+    g_autoptr(GPtrArray) references = g_ptr_array_new();
+    PivotPlan plan = {.keys = sweeps->others, .along = sweeps->along, .references = references};
+    FOR_EACH (Sweep, sweep, sweeps->lines) {
+        choose_metrics(sweep, speed);
+        g_ptr_array_add(references, sweep_point(sweep, 0)->cell);
+        if (sweep->judged && !plan.also)
+            plan.also = sweep->judged->name;
+    }
+    if (!(sweeps->pivot = pivot_new(results, &plan, error)))
+        return NULL;
+    warnings_copy(sweeps->warnings, sweeps->pivot->warnings);
+    FOR_EACH (Sweep, sweep, sweeps->lines) {
+        sweep->pivot = sweeps->pivot;
+        for (size_t i = 0; i < sweep->points->len; i++)
+            measure_point(sweep, sweep_point(sweep, i), sweeps->warnings);
+        check_missing(sweep, sweeps->warnings);
+        check_fixed_time(sweep, sweeps->warnings);
+        sweep_judge(sweep);
+    }
+    return g_steal_pointer(&sweeps);
+}
+
+static int highest_first(const void *a, const void *b) {
+    return compare_numbers(sweep_end(*(Sweep *const *)b)->value.mean,
+                           sweep_end(*(Sweep *const *)a)->value.mean);
+}
+
+GPtrArray *sweeps_by_height(const Sweeps *sweeps) {
+    GPtrArray *lines = g_ptr_array_new();
+    FOR_EACH (Sweep, sweep, sweeps->lines)
+        if (!isnan(sweep_end(sweep)->value.mean))
+            g_ptr_array_add(lines, sweep);
+    g_ptr_array_sort(lines, highest_first);
+    return lines;
+}
+
+void sweeps_free(Sweeps *sweeps) {
+    g_clear_pointer(&sweeps->pivot, pivot_free);
+    g_ptr_array_unref(sweeps->lines);
+    g_ptr_array_unref(sweeps->others);
+    g_ptr_array_unref(sweeps->warnings);
+    g_free(sweeps);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/experiment/pivot.h"
+#include "stats/verdict/conclusion.h"
 
 typedef struct {
     double x;
@@ -15,11 +16,30 @@ typedef struct {
     Contrast efficiency; // only its ratio and interval
 } SweepPoint;
 
+typedef enum {
+    BUS_UNMEASURED, // the logs have no traffic
+    BUS_UNJUDGED,   // they have traffic, but no peak
+    BUS_READS_ONLY, // reads alone leave room, and writes are not counted
+    BUS_HAS_ROOM,
+    BUS_FULL,
+    BUS_FULL_AT_TIMES, // in a phase or on a socket, which the run's mean hides
+} BusState;
+
+// What the memory bus does from where a sweep saturates, or else at its last point.
+typedef struct {
+    BusState state;
+    const SweepPoint *fullest;
+    double share;          // there
+    bool of_peak;          // else that is the bus's own busy share
+    Conclusion conclusion; // of the last point, for BUS_FULL_AT_TIMES
+} SweepBus;
+
+// The cells that differ only in the factor that is swept.
 typedef struct {
     const Results *results;
-    Pivot *pivot; // against the least x
-    const Factor *along;
-    const char *factor;      // its name; "threads" for {N} and for labels
+    const Pivot *pivot;      // against each line's least x
+    char *title;             // its levels of the other factors that vary; may be empty
+    const char *factor;      // "threads" for {N} and for labels
     bool counts_workers;     // so that growth in proportion is the ideal
     GArray *points;          // by ascending x
     const Aggregate *judged; // stands for the metric chosen, or else the traffic; NULL if the logs have none
@@ -27,41 +47,51 @@ typedef struct {
     const Aggregate *speed;         // gives the speed-up; NULL if that is the duration
     bool reads_only;                // the logs count no writes, so reads stand for bandwidth
     const SweepPoint *knee;         // where it saturates, or NULL
+    double later_gain;              // the best ratio of a later point to that one
+    bool still_improves;            // its last point is better than the one before
     const SweepPoint *top, *trough; // of its largest fall, or NULL
+    double fall;                    // the ratio of those
+    SweepBus bus;
     bool fixed_time; // the runs last as long whatever they do, so their length gives no speed-up
     bool cut_short;  // --to or --trim ended some, so there are no durations
     Peak peak;       // borrowed
-    Warnings *warnings;
 } Sweep;
 
-// `factor` may be NULL, as for results_along(). So may `speed`, the metric that gives the speed-up.
-Sweep *sweep_new(const Results *results, const char *factor, const char *speed, GError **error);
-void sweep_free(Sweep *sweep);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
+typedef struct {
+    const Factor *along;
+    GPtrArray *others; // the Factors that tell its lines apart
+    GPtrArray *lines;  // Sweep; at least one
+    Pivot *pivot;
+    Warnings *warnings;
+} Sweeps;
+
+// `factor` may be NULL, for the likeliest. So may `speed`, the metric that gives the speed-up.
+Sweeps *sweeps_new(const Results *results, const char *factor, const char *speed, GError **error);
+void sweeps_free(Sweeps *sweeps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweeps, sweeps_free)
+// The lines that have a figure, in a new array: the most traffic or time first.
+GPtrArray *sweeps_by_height(const Sweeps *sweeps);
+// Fills in what follows from a line's measured points: its fall, its knee and its bus.
+void sweep_judge(Sweep *sweep);
 
 static inline SweepPoint *sweep_point(const Sweep *sweep, size_t index) {
     return &g_array_index(sweep->points, SweepPoint, index);
 }
-
 static inline SweepPoint *sweep_last(const Sweep *sweep) {
     return sweep_point(sweep, sweep->points->len - 1);
 }
-
+// Where it saturates, or else ends.
+static inline const SweepPoint *sweep_end(const Sweep *sweep) {
+    return sweep->knee ? sweep->knee : sweep_last(sweep);
+}
 static inline bool sweep_has_speedup(const Sweep *sweep) {
     return (sweep->speed || !sweep->fixed_time) && !isnan(sweep_point(sweep, 0)->speedup.ratio);
 }
-
 // Whether the fall rests on a point of one run, which may be noise.
 static inline bool sweep_fall_is_untested(const Sweep *sweep) {
     return sweep->top && isnan(sweep->top->value.low + sweep->trough->value.low);
 }
-
 // A time is better when it is lower, and anything else when it is higher.
 static inline bool sweep_only_worsens(const Sweep *sweep) {
     return sweep->top && sweep->top == sweep->knee && sweep->top == sweep_point(sweep, 0);
 }
-
-// The judged metric, turned so that more is better.
-double sweep_merit(const Sweep *sweep, const SweepPoint *point);
-// Whether the last point is better than the one before it.
-bool sweep_still_improves(const Sweep *sweep);

@@ -1,10 +1,10 @@
-#include "stats/experiment/tasks.h"
+#include "stats/experiment/plan.h"
 
 #include "ingest/base/parallel.h"
 #include "ingest/model/loss.h"
 #include "ingest/model/splice.h"
 #include "ingest/read/match_number.h"
-#include "stats/run/checks.h"
+#include "stats/verdict/physics.h"
 
 static void task_free(void *data) {
     Task *task = data;

@@ -1,6 +1,7 @@
 #include "stats/experiment/trend.h"
 
 #include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
 
 static void history_free(void *data) {
     History *history = data;
@@ -43,6 +44,39 @@ size_t history_unsettled(const History *history) {
     return first;
 }
 
+static double size_of(const Step *step) {
+    return isnan(step->change.ratio) ? INFINITY : fabs(log(step->change.ratio));
+}
+
+static void add_steps(Trend *trend, const History *history) {
+    for (size_t i = 1; i < history->plateaus->len; i++) {
+        const Plateau *plateau = &g_array_index(history->plateaus, Plateau, i);
+        Step step = {.history = history,
+                     .build = plateau->from,
+                     .lasted = plateau->to - plateau->from,
+                     .before = plateau[-1].level,
+                     .after = plateau->level,
+                     .change = plateau->change,
+                     .earliest = plateau->earliest,
+                     .latest = plateau->latest};
+        g_array_append_val(trend->changes, step);
+        const Step *largest = &g_array_index(trend->changes, Step, trend->largest);
+        if (largest->history->metric == history->metric && size_of(&step) > size_of(largest))
+            trend->largest = trend->changes->len - 1;
+    }
+    size_t unsettled = history_unsettled(history);
+    if (unsettled == history->cells->len)
+        return;
+    Step recent = {.history = history,
+                   .build = unsettled,
+                   .lasted = history->cells->len - unsettled,
+                   .before = g_array_index(history->plateaus, Plateau, history->plateaus->len - 1).level,
+                   .after = history->values[unsettled]};
+    recent.change = contrast_of_logs(NAN, NAN, NAN);
+    recent.change.ratio = recent.after / recent.before;
+    g_array_append_val(trend->recent, recent);
+}
+
 static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
     History history = {.metric = metric,
                        .cells = g_ptr_array_ref(cells),
@@ -60,6 +94,7 @@ static void add_history(Trend *trend, GPtrArray *cells, size_t metric) {
             pivot_metric(trend->pivot, metric)->name, usable, plural(usable), trend->along->name,
             2 * HISTORY_LASTING);
     g_ptr_array_add(trend->histories, g_memdup2(&history, sizeof history));
+    add_steps(trend, trend->histories->pdata[trend->histories->len - 1]);
 }
 
 static void add_histories(Trend *trend, const Results *results) {
@@ -121,6 +156,8 @@ Trend *trend_new(Results *results, const char *factor, GError **error) {
     g_autoptr(Trend) trend = g_new(Trend, 1);
     *trend = (Trend){.along = along,
                      .twins = g_ptr_array_new(),
+                     .changes = g_array_new(false, false, sizeof(Step)),
+                     .recent = g_array_new(false, false, sizeof(Step)),
                      .series = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                      .histories = g_ptr_array_new_with_free_func(history_free)};
     FOR_EACH (Factor, other, results->factors)
@@ -141,6 +178,14 @@ Trend *trend_new(Results *results, const char *factor, GError **error) {
             along->name);
     add_histories(trend, results);
     return g_steal_pointer(&trend);
+}
+
+const Factor *likely_history(const Results *results) {
+    FOR_EACH (Factor, factor, results->factors)
+        if (factor->levels->len >= 2 * HISTORY_LASTING &&
+            text_is_one_of(factor->name, "build|commit|revision|rev|sha|date|day|nightly|version|release"))
+            return factor;
+    return NULL;
 }
 
 // A level that no run has can be placed only by its number.
@@ -166,6 +211,8 @@ const Loss *trend_lost_newest(const Trend *trend) {
 }
 
 void trend_free(Trend *trend) {
+    g_array_unref(trend->changes);
+    g_array_unref(trend->recent);
     g_ptr_array_unref(trend->histories);
     g_ptr_array_unref(trend->series);
     g_ptr_array_unref(trend->twins);

@@ -1,6 +1,6 @@
 #include "stats/math/history.h"
 
-#include "stats/math/pelt.h"
+#include "stats/math/segments.h"
 #include "stats/math/spread.h"
 
 #include <gsl/gsl_cdf.h>

@@ -16,6 +16,10 @@ static inline double estimate_floor(const Estimate *estimate) {
     return estimate->low < 0 && estimate->least >= 0 ? 0 : estimate->low;
 }
 
+static inline double estimate_centre(const Estimate *estimate, bool median) {
+    return median ? estimate->median : estimate->mean;
+}
+
 // NAN values are left out, here and below.
 Estimate estimate_of(const double *values, size_t count);
 

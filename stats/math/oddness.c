@@ -1,7 +1,7 @@
 #include "stats/math/oddness.h"
 
+#include "stats/math/align.h"
 #include "stats/math/spread.h"
-#include "stats/math/stretch.h"
 
 #define LEAST_SAMPLES 10
 // A run whose length is farther than this from the median cannot be lined up with the rest.

@@ -1,8 +1,8 @@
 // All three tests of a set of runs, on plain numbers and curves.
 #pragma once
 
+#include "stats/math/align.h"
 #include "stats/math/outliers.h"
-#include "stats/math/shape.h"
 
 typedef struct {
     // Given. NAN, or a curve of no samples, where the run lacks it.

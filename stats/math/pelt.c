@@ -1,4 +1,4 @@
-#include "stats/math/pelt.h"
+#include "stats/math/segments.h"
 
 // What is known of the series up to one place.
 typedef struct {

@@ -1,6 +1,5 @@
 #include "stats/math/segments.h"
 
-#include "stats/math/pelt.h"
 #include "stats/math/spread.h"
 
 #include <gsl/gsl_filter.h>

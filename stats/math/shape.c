@@ -1,4 +1,4 @@
-#include "stats/math/shape.h"
+#include "stats/math/align.h"
 
 #include "stats/math/spread.h"
 

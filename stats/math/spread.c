@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "ingest/base/parallel.h"
-#include "ingest/model/percentiles.h"
+#include "ingest/model/stream.h"
 
 static Spread spread_in_stream(Stream stream, Nanos from, Nanos to) {
     static const double percents[] = {0, 5, 25, 50, 75, 95, 100};

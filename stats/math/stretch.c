@@ -1,6 +1,5 @@
-#include "stats/math/stretch.h"
-
 #include "stats/math/align.h"
+
 #include "stats/math/spread.h"
 
 #define MOST_BINS (3 * ALIGN_BINS)

@@ -1,4 +1,4 @@
-#include "stats/run/offset.h"
+#include "stats/run/doubts.h"
 
 #include "ingest/base/quantity.h"
 

@@ -8,7 +8,8 @@ from support import ROOT
 # From the ground up. A file belongs to the longest of these that its path begins with.
 FLOORS = (
     "ingest/base/ ingest/model/ ingest/metrics/ ingest/read/ ingest/formats/ ingest/load/ "
-    "stats/math/ stats/run/ stats/experiment/ plot/canvas/ plot/layout/ plot/mapping/ plot/charts/ "
+    "stats/math/ stats/run/ stats/verdict/ stats/time/ stats/experiment/ "
+    "plot/canvas/ plot/layout/ plot/mapping/ plot/charts/ "
     "collect/ cli/present/ cli/commands/ cli/"
 ).split()
 

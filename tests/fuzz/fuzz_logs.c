@@ -1,7 +1,7 @@
 // libFuzzer target: any bytes as a log, through every importer and on through the analysis.
-#include "ingest/formats/file.h"
-#include "ingest/formats/native/write.h"
-#include "stats/run/summary.h"
+#include "ingest/formats/native/native.h"
+#include "ingest/formats/registry.h"
+#include "stats/time/summary.h"
 
 #include <gsl/gsl_errno.h>
 #include <sys/mman.h>

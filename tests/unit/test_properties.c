@@ -1,7 +1,7 @@
 // What must hold for any run, tried on seeded random ones.
 #include "ingest/metrics/metric.h"
 #include "ingest/model/merge.h"
-#include "plot/layout/decimate.h"
+#include "plot/layout/marks.h"
 #include "stats/math/spread.h"
 #include "tests/unit/sample_runs.h"
 

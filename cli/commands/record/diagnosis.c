@@ -1,8 +1,8 @@
-#include "cli/commands/record/diagnosis.h"
+#include "cli/commands/record/record.h"
 
-#include "cli/commands/present.h"
+#include "cli/commands/commands.h"
+#include "cli/present/findings.h"
 #include "cli/present/progress.h"
-#include "cli/present/speeds.h"
 #include "collect/callgrind.h"
 #include "collect/folder.h"
 #include "collect/interrupts.h"

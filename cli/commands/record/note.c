@@ -1,4 +1,4 @@
-#include "cli/commands/record/note.h"
+#include "cli/commands/record/record.h"
 
 #include "cli/present/json.h"
 #include "collect/shell.h"

@@ -1,4 +1,4 @@
-#include "cli/commands/record/outcome.h"
+#include "cli/commands/record/record.h"
 
 #include "cli/commands/commands.h"
 #include "cli/commands/tabulation.h"
@@ -64,17 +64,18 @@ static bool print_verdicts(Options *options, GError **error) {
     // The table has given the warnings.
     g_autoptr(Warnings) none = warnings_new();
     putchar('\n');
-    return present_document(options, document, none, error);
+    return present_document(options, document, none, error) == EXIT_DONE;
 }
 
 int outcome_print(const Options *recorded, GError **error) {
-    static const char *const asides[] = {"user_time", "system_time", "max_rss"};
-    GPtrArray list = {.pdata = (void **)asides, .len = G_N_ELEMENTS(asides)};
+    g_autoptr(GPtrArray) asides = array_of("user_time");
+    g_ptr_array_add(asides, "system_time");
+    g_ptr_array_add(asides, "max_rss");
     g_auto(Showing) showing = {0};
     Options *options = &showing.options;
     if (!show_recording(&showing, recorded, error))
         return EXIT_FAULT;
-    options->plan.query.asides = options->plan.query.names->len ? NULL : &list;
+    options->plan.query.asides = options->plan.query.names->len ? NULL : asides;
     int status = table_command.run(options, error);
     bool in_words =
         (options->format == FORMAT_TEXT || options->format == FORMAT_MARKDOWN) && !options->flags.table;

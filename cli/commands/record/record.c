@@ -1,11 +1,9 @@
+#include "cli/commands/record/record.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/gates.h"
-#include "cli/commands/record/diagnosis.h"
-#include "cli/commands/record/note.h"
-#include "cli/commands/record/outcome.h"
-#include "collect/events.h"
 #include "collect/folder.h"
 #include "collect/interrupts.h"
+#include "collect/recording.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/load/pattern.h"
@@ -188,21 +186,17 @@ static int run_record(Options *options, GError **error) {
                    ? record(options, &rounds, &recording, missing, error)
                    : EXIT_FAULT;
     if (options->format == FORMAT_JSON)
-        present_json(json_incref(description), missing);
-    else
-        fputs(note, stdout);
+        return present_json(options, json_incref(description), missing, error);
+    fputs(note, stdout);
     return EXIT_DONE;
 }
 
 const Command record_command = {
-    "record",
-    "-o DIR [LABEL=]COMMAND...",
+    "record", "-o DIR [LABEL=]COMMAND...",
     "Run commands under perf stat, in turns, with the best events that this machine has\n"
     "Each COMMAND is one string for the shell, in which {NAME} takes each level of --set.",
     "  bwlens record --diagnose -o runs './app input'\n"
     "  bwlens record -o out --set threads=1,2,4 'old=./old -t {threads}' 'new=./new -t {threads}'\n"
     "  bwlens record -o out --pass-if 'cpu_time<5%' 'main=./old input' 'branch=./new input'\n"
     "  bwlens record -o out --until 1% -n 50 --value 'score=score (\\d+)' --metric score ./app\n",
-    TAKES_RECORDING | TAKES_FORMAT | TAKES_BASELINE | TAKES_PAIRS | TAKES_GATES,
-    run_record,
-    "metric|define|value|peak|steady|trim|label|binary"};
+    run_record};

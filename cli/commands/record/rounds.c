@@ -1,7 +1,6 @@
-#include "cli/commands/record/rounds.h"
+#include "cli/commands/record/record.h"
 
-#include "cli/commands/present.h"
-#include "cli/commands/record/outcome.h"
+#include "cli/commands/commands.h"
 #include "cli/present/progress.h"
 #include "collect/interrupts.h"
 #include "ingest/base/text.h"

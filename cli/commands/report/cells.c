@@ -1,14 +1,8 @@
-#include "cli/commands/report/cells.h"
+#include "cli/commands/report/page.h"
 
-#include "cli/commands/report/answer.h"
-#include "cli/commands/report/figures.h"
 #include "cli/commands/tabulation.h"
-#include "cli/present/anomalies.h"
-#include "cli/present/comparison.h"
+#include "cli/present/findings.h"
 #include "cli/present/gates.h"
-#include "cli/present/pivot_table.h"
-#include "cli/present/sweep.h"
-#include "cli/present/trend.h"
 #include "ingest/base/text.h"
 
 // With more, a sentence for each would bury the page.
@@ -25,17 +19,20 @@ static bool makes_a_line(const Factor *factor) {
     return factor->numeric && factor->levels->len > 2;
 }
 
-// Numbers lie best along x, and then the factor with most levels; the one with fewest makes the series.
+static bool lies_better_along_x(const Factor *factor, const Factor *other) {
+    if (makes_a_line(factor) != makes_a_line(other))
+        return makes_a_line(factor);
+    return factor->levels->len > other->levels->len;
+}
+
+// The factor with the fewest levels makes the series.
 static const Factor *best_free(const Results *results, const Mapping *mapping, bool for_x) {
     const Factor *best = NULL;
     FOR_EACH (Factor, factor, results->factors) {
         if (!factor->varies || is_taken(mapping, factor))
             continue;
-        bool better = !best || (for_x ? makes_a_line(factor) == makes_a_line(best)
-                                            ? factor->levels->len > best->levels->len
-                                            : makes_a_line(factor)
-                                      : factor->levels->len < best->levels->len);
-        best = better ? factor : best;
+        if (!best || (for_x ? lies_better_along_x(factor, best) : factor->levels->len < best->levels->len))
+            best = factor;
     }
     return best;
 }
@@ -52,7 +49,8 @@ static Mapping choose_mapping(const Page *page, const char *baseline) {
     if (!mapping.series && wanted && !is_taken(&mapping, wanted) && wanted->levels->len <= MOST_SERIES)
         mapping.series = wanted->name;
     const Factor *next = mapping.x ? NULL : best_free(results, &mapping, true);
-    mapping.x = next ? next->name : mapping.x ? mapping.x : mapping.series;
+    if (!mapping.x)
+        mapping.x = next ? next->name : mapping.series;
     next = mapping.series ? NULL : best_free(results, &mapping, false);
     const Factor *x = results_find_factor(results, mapping.x ? mapping.x : "");
     if (next && next->levels->len <= (x && makes_a_line(x) ? MOST_SERIES : MOST_BAR_SERIES))
@@ -97,15 +95,8 @@ static Pivot *make_pivot(Page *page, const Mapping *mapping, GPtrArray *keys, Fa
                : NULL;
 }
 
-static bool has_relative_gate(const Page *page) {
-    for (size_t i = 0; i < page->gating->gates->len; i++)
-        if (g_array_index(page->gating->gates, Gate, i).relative)
-            return true;
-    return false;
-}
-
 bool page_check_baseline(Page *page, const char *baseline) {
-    return baseline || !has_relative_gate(page) ||
+    return baseline || !gating_has_changes(page->gating) ||
            FAIL(&page->error, "a gate in percent needs a baseline; give --baseline FACTOR=LEVEL");
 }
 
@@ -113,7 +104,7 @@ bool page_check_baseline(Page *page, const char *baseline) {
 static char *choose_baseline(const Page *page) {
     const char *given = page->options->mapping.baseline;
     const Factor *group = results_find_factor(page->study->results, FACTOR_GROUP);
-    return given || !group || !has_relative_gate(page)
+    return given || !group || !gating_has_changes(page->gating)
                ? g_strdup(given)
                : g_strconcat(FACTOR_GROUP "=", group->levels->pdata[0], NULL);
 }
@@ -143,10 +134,31 @@ static void add_roofline(Page *page, Mapping mapping) {
                         (Mapping){.series = mapping.series, .panel = mapping.series ? NULL : mapping.panel});
 }
 
+// The folder that holds all the logs, or the one log. NULL if that says nothing.
+static char *name_of_experiment(const Study *study) {
+    g_autofree char *common = NULL;
+    FOR_EACH (Analysis, analysis, study->analyses) {
+        g_autofree char *whole = g_canonicalize_filename(run_first_track(analysis->run)->path, NULL);
+        if (!common)
+            common = g_strdup(whole);
+        while (*common && !(g_str_has_prefix(whole, common) && strchr("/", whole[strlen(common)])))
+            *strrchr(common, '/') = '\0';
+    }
+    return common && *common ? g_path_get_basename(common) : NULL;
+}
+
+static void add_experiment(Page *page, const Pivot *pivot, Mapping mapping) {
+    const Factor *x = results_find_factor(pivot->results, mapping.x ? mapping.x : "");
+    g_autoptr(Sweeps) sweeps = x && makes_a_line(x) ? sweeps_new(pivot->results, x->name, NULL, NULL) : NULL;
+    lay_out_experiment_answer(page->document, pivot, sweeps);
+    add_figures(page, pivot, mapping);
+    add_topdown(page, mapping);
+}
+
 static void report_experiment(Page *page) {
     Study *study = page->study;
     g_autofree char *baseline = choose_baseline(page);
-    const Factor *builds = baseline ? NULL : find_history(study->results);
+    const Factor *builds = baseline ? NULL : likely_history(study->results);
     // It puts the cells in the order of the builds, so it comes before all that counts them.
     g_autoptr(Trend) trend = builds ? trend_new(study->results, builds->name, NULL) : NULL;
     if (trend && !gating_take_as_changes(page->gating, &page->error))
@@ -163,23 +175,15 @@ static void report_experiment(Page *page) {
     FOR_EACH (Factor, factor, keys)
         g_ptr_array_add(names, (char *)query_label(&study->plan.query, factor->name));
     g_autofree char *list = text_join_briefly(names);
-    g_autoptr(GPtrArray) logs = g_ptr_array_new();
-    FOR_EACH (Analysis, analysis, study->analyses)
-        g_ptr_array_add(logs, run_first_track(analysis->run)->path);
-    g_autofree char *name = name_of_experiment(logs);
+    g_autofree char *name = name_of_experiment(study);
     page->title = g_strdup_printf("%s by %s", name ? name : "Results", list);
     if (trend)
         add_history(page, trend);
     else
-        lay_out_experiment_answer(page->document, pivot,
-                                  results_find_factor(study->results, mapping.x ? mapping.x : ""));
-    if (!trend) {
-        add_figures(page, pivot, mapping);
-        add_topdown(page, mapping);
-    }
+        add_experiment(page, pivot, mapping);
     add_roofline(page, mapping);
     page_add_heading(page, "Results");
-    lay_out_pivot(page->document, pivot, &(GPtrArray){keys->pdata, keys->len - (across != NULL)}, across);
+    lay_out_pivot(page->document, pivot, keys, across);
     page->warnings = study_warnings(study, trend ? trend->pivot->warnings : pivot->warnings);
 }
 
@@ -203,19 +207,18 @@ static void report_groups(Page *page) {
 }
 
 static bool report_sweep(Page *page) {
-    g_autoptr(Sweep) sweep = sweep_new(page->study->results, NULL, NULL, NULL);
-    if (!sweep)
+    g_autoptr(Sweeps) sweeps = sweeps_new(page->study->results, NULL, NULL, NULL);
+    if (!sweeps)
         return false;
-    page->title = g_strdup_printf("A sweep of %s", sweep->factor);
-    // A limit holds for the first point too.
-    g_autoptr(Pivot) every_point = pivot_of_cells(page->study->results, NULL);
-    page_add_gates(page, every_point, NULL);
-    lay_out_sweep_answer(page->document, sweep);
+    page->title = g_strdup_printf("A sweep of %s", ((Sweep *)sweeps->lines->pdata[0])->factor);
+    if (gating_check_sweeps(page->gating, page->options, sweeps, &page->error))
+        page_show_gates(page);
+    lay_out_sweep_answer(page->document, sweeps);
     page_add_figure(page, &scaling_chart, (Mapping){0});
     add_topdown(page, (Mapping){0});
     page_add_heading(page, "Points");
-    lay_out_sweep(page->document, sweep);
-    page->warnings = study_warnings(page->study, sweep->warnings);
+    lay_out_sweeps(page->document, sweeps);
+    page->warnings = study_warnings(page->study, sweeps->warnings);
     return true;
 }
 
@@ -229,8 +232,10 @@ static GPtrArray *findings_of(const Cell *cell) {
             SAY(findings, "%s%s%s", a ? "" : cell_row(cell, i)->name, a ? "" : " is odd. ", sentence);
         }
     }
-    if (cell->rows->len > 3)
-        g_ptr_array_extend_and_steal(findings, remarks_on(cell));
+    if (cell->rows->len > 3) {
+        Repeats repeats = repeats_of(cell);
+        g_ptr_array_extend_and_steal(findings, remarks_on(cell, &repeats));
+    }
     FOR_EACH (Warning, warning, cell->warnings)
         g_ptr_array_add(findings, warning_message(warning));
     return findings;
@@ -241,7 +246,7 @@ static void add_each_cell(Page *page) {
     size_t clean = 0, few = 0;
     page_add_heading(page, "Each cell's runs");
     document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "<div id=\"chosen\"></div>");
-    page_add_timeline(page, NULL);
+    page_add_timeline(page, false);
     for (size_t c = 0; c < cells->len; c++) {
         const Cell *cell = cells->pdata[c];
         g_autoptr(GPtrArray) findings = findings_of(cell);
@@ -277,7 +282,7 @@ void report_cells(Page *page) {
         !laid_out && results_along(results, "", NULL, &along, NULL) &&
         (!along || g_str_equal(along->name, FACTOR_GROUP) || strstr(page->options->arguments[0], "{N}"));
     bool is_sweep =
-        simple && !page->options->mapping.baseline && !has_relative_gate(page) && report_sweep(page);
+        simple && !page->options->mapping.baseline && !gating_has_changes(page->gating) && report_sweep(page);
     if (!is_sweep && simple)
         report_groups(page);
     else if (!is_sweep)

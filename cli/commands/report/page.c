@@ -1,6 +1,6 @@
 #include "cli/commands/report/page.h"
 
-#include "cli/present/page_data.h"
+#include "cli/present/explorer.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
 
@@ -10,19 +10,22 @@ void page_add_heading(Page *page, const char *text) {
     document_add(page->document, ELEMENT_HEADING, TONE_PLAIN, "%s", text);
 }
 
+void page_show_gates(Page *page) {
+    if (!has_gates(&page->gating->results))
+        return;
+    Document *gates = document_new();
+    lay_out_gates(gates, &page->gating->results, true);
+    document_insert(page->document, 0, gates);
+}
+
 bool page_add_gates(Page *page, const Pivot *pivot, const Trend *trend) {
     if (!pivot || page->error)
         return false;
     bool judged = trend ? gating_check_histories(page->gating, page->options, trend, &page->error)
                         : gating_check_cells(page->gating, page->options, pivot, &page->error);
-    if (!judged)
-        return false;
-    if (!has_gates(&page->gating->results))
-        return true;
-    Document *gates = document_new();
-    lay_out_gates(gates, &page->gating->results, true);
-    document_insert(page->document, 0, gates);
-    return true;
+    if (judged)
+        page_show_gates(page);
+    return judged;
 }
 
 // Past the headline and the sentences that follow it.

@@ -3,10 +3,8 @@
 
 #include "cli/commands/gates.h"
 #include "cli/commands/output.h"
-#include "cli/commands/report/cells.h"
-#include "cli/commands/report/figures.h"
-#include "cli/present/runs.h"
-#include "cli/present/summary.h"
+#include "cli/commands/report/page.h"
+#include "cli/present/findings.h"
 #include "cli/present/verdict.h"
 #include "ingest/base/text.h"
 #include "stats/experiment/consensus.h"
@@ -20,7 +18,7 @@ static void report_run(Page *page) {
     lay_out_verdict(page->document, summary, 1);
     lay_out_run_facts(page->document, summary);
     if (summary->spacing.samples > 1) {
-        page_add_timeline(page, &timeline_chart);
+        page_add_timeline(page, true);
         page->style.ylim = page->style.ylabel = page->style.xlabel = NULL;
         page_add_heat_map(page);
         page_add_figure(page, &histogram_chart, (Mapping){0});
@@ -38,11 +36,11 @@ static void report_repeats(Page *page) {
                                   command ? command : "");
     lay_out_verdict(page->document, study_typical_summary(page->study, cell), consensus_of(cell).agreeing);
     page_add_heading(page, "The runs");
-    lay_out_runs_answer(page->document, cell);
-    if (!page_add_timeline(page, &runs_chart))
-        page_add_figure(page, &compare_chart, (Mapping){0});
+    lay_out_runs_answer(page->document, cell, page->study->plan.query.median);
+    bool sampled = page_add_timeline(page, false);
+    page_add_figure(page, sampled ? &runs_chart : &compare_chart, (Mapping){0});
     page_add_heading(page, "Metrics");
-    lay_out_runs(page->document, cell);
+    lay_out_runs(page->document, cell, page->study->plan.query.median);
     page->warnings = study_warnings(page->study, cell->warnings);
 }
 
@@ -82,13 +80,13 @@ static int run_report(Options *options, GError **error) {
         return EXIT_FAULT;
     }
     options->plan.query.verdicts = VERDICTS_IN_FULL;
-    View view = options_lay_out_factors(options)   ? VIEW_EXPERIMENT
-                : names_groups(options->arguments) ? VIEW_GROUPS
-                                                   : VIEW_REPEATS;
+    View view = names_groups(options->arguments) ? VIEW_GROUPS : VIEW_REPEATS;
+    if (options_lay_out_factors(options))
+        view = VIEW_EXPERIMENT;
     g_auto(Gating) gating = {0};
     bool has_baseline = options->mapping.baseline || (view == VIEW_GROUPS && options->arguments[1]);
     // A gate that can only be a change may be meant for a history, which shows once the logs are read.
-    if (!gating_read(&gating, options, has_baseline, NULL) && !gating_read(&gating, options, true, error))
+    if (!gating_read(&gating, options, has_baseline ? PERCENT_IS_CHANGE : PERCENT_AS_FITS, error))
         return EXIT_FAULT;
     g_autoptr(GPtrArray) nodes = chart_uses(&topdown_chart);
     options->plan.query.drawn = nodes;
@@ -116,21 +114,18 @@ static int run_report(Options *options, GError **error) {
     gating_warn(&gating, page.warnings);
     add_grave_warnings(page.document, page.warnings);
     page_add_provenance(&page);
-    if (!output_write(options, study, page_write, &page, error))
+    if (!output_write(options, flags->output, page_write, &page, error))
         return EXIT_FAULT;
     warnings_print(page.warnings);
     return gating_status(&gating, error);
 }
 
 const Command report_command = {
-    "report",
-    "ARG... -o FILE",
+    "report", "ARG... -o FILE",
     "All of it as one HTML page to explore, which needs no network\n"
     "One log is a run, and several are repeats. Folders, globs or label=LOG are groups; numbers as\nlabels "
     "make a sweep, and factors an experiment.",
     "  bwlens report run.csv --peak stream.log -o run.html\n"
     "  bwlens report before=old/ after=new/ --pass-if 'duration<5%' -o change.html\n"
     "  bwlens report '{system}/t{threads}-*.csv' -o experiment.html\n",
-    TAKES_EVENTS | TAKES_ODD | TAKES_FIGURE | TAKES_OUTPUT | TAKES_GATES | TAKES_PAIRS | TAKES_ROWS |
-        TAKES_BASELINE | TAKES_X | TAKES_SERIES,
     run_report};

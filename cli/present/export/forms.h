@@ -1,7 +1,7 @@
 // The forms that export metrics, where a native log exports the raw series.
 #pragma once
 
-#include "stats/run/summary.h"
+#include "stats/time/summary.h"
 
 #include <stdio.h>
 

@@ -32,6 +32,17 @@ void document_add(Document *document, ElementKind kind, Tone tone, const char *f
     g_ptr_array_add(document, g_memdup2(&element, sizeof element));
 }
 
+void document_answer(Document *document, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    bool first = true;
+    FOR_EACH (Element, element, document)
+        first &= element->tone != TONE_ANSWER;
+    document_add(document, first ? ELEMENT_NOTE : ELEMENT_ITEM, first ? TONE_ANSWER : TONE_PLAIN, "%s", text);
+}
+
 void document_insert(Document *document, size_t place, Document *part) {
     while (part->len)
         g_ptr_array_insert(document, (int)place, g_ptr_array_steal_index(part, part->len - 1));

@@ -63,6 +63,8 @@ Document *document_new(void);
 // ELEMENT_MARKUP is finished HTML, which only a page shows; all other text is plain.
 void document_add(Document *document, ElementKind kind, Tone tone, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+// The first is the headline, and later ones are items under it.
+void document_answer(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Moves the elements of `part`, which it takes, to this place.
 void document_insert(Document *document, size_t place, Document *part);
 // Says which cell the last element is about.

@@ -1,4 +1,4 @@
-#include "ingest/formats/likwid/doubts.h"
+#include "ingest/formats/likwid/likwid.h"
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"

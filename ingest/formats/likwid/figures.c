@@ -1,7 +1,6 @@
-#include "ingest/formats/likwid/figures.h"
+#include "ingest/formats/likwid/likwid.h"
 
 #include "ingest/base/text.h"
-#include "ingest/formats/likwid/label.h"
 
 static void add_to(Series *series, size_t sample, double value) {
     double so_far = series_at(series, sample);

@@ -1,4 +1,4 @@
-#include "ingest/formats/likwid/label.h"
+#include "ingest/formats/likwid/likwid.h"
 
 #include "ingest/base/text.h"
 #include "ingest/base/units.h"

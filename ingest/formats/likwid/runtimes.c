@@ -1,4 +1,4 @@
-#include "ingest/formats/likwid/runtimes.h"
+#include "ingest/formats/likwid/likwid.h"
 
 // Threads whose times agree this well are taken to have run throughout.
 #define EVEN 0.99

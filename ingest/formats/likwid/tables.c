@@ -2,9 +2,7 @@
 // its own.
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/likwid/doubts.h"
-#include "ingest/formats/likwid/figures.h"
-#include "ingest/formats/likwid/runtimes.h"
+#include "ingest/formats/likwid/likwid.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/fields.h"
 

@@ -2,7 +2,7 @@
 // metric.
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/likwid/figures.h"
+#include "ingest/formats/likwid/likwid.h"
 #include "ingest/formats/registry.h"
 
 // GID, MetricsCount, CpuCount and the total runtime come before the values.

@@ -1,4 +1,4 @@
-#include "ingest/formats/native/label.h"
+#include "ingest/formats/native/native.h"
 
 #include "ingest/base/text.h"
 #include "ingest/base/units.h"

@@ -1,8 +1,7 @@
-#include "ingest/formats/native/properties.h"
+#include "ingest/formats/native/native.h"
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/native/label.h"
 #include "ingest/formats/peak.h"
 
 // "# event: STEP RUNNING FLAGS NAME" follows the heading, and tells what a column's label cannot.

@@ -1,9 +1,7 @@
-#include "ingest/formats/native/write.h"
+#include "ingest/formats/native/native.h"
 
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/native/label.h"
-#include "ingest/formats/native/properties.h"
 #include "ingest/formats/native/times.h"
 #include "ingest/formats/registry.h"
 #include "ingest/read/rowclock.h"

@@ -1,6 +1,6 @@
 #include "ingest/formats/native/times.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 
 #define ROWS_AT_ONCE 4096
 

@@ -1,9 +1,8 @@
-#include "ingest/formats/native/write.h"
+#include "ingest/formats/native/native.h"
 
 #include "ingest/base/number.h"
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
-#include "ingest/formats/native/label.h"
 #include "ingest/model/splice.h"
 #include "ingest/model/wall_clock.h"
 #include "ingest/read/fields.h"

@@ -3,7 +3,7 @@
 #include "ingest/base/text.h"
 #include "ingest/formats/perf/hybrid.h"
 #include "ingest/formats/perf/shares.h"
-#include "ingest/formats/perf/timing.h"
+#include "ingest/formats/perf/slot.h"
 #include "ingest/metrics/groups.h"
 #include "ingest/read/recorded.h"
 

@@ -1,6 +1,6 @@
 #include "ingest/formats/perf/fast.h"
 
-#include "ingest/base/allocation.h"
+#include "ingest/base/base.h"
 #include "ingest/base/number.h"
 
 #define LONGEST_STAMP 40

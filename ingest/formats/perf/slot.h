@@ -62,3 +62,9 @@ static inline Interval *block_interval(const Block *block, size_t index) {
 static inline Nanos block_stamp(const Block *block) {
     return block_has_intervals(block) ? block_interval(block, block->intervals->len - 1)->end : 0;
 }
+
+// What perf's stamps and clocks say about a finished block.
+
+void perf_set_times(Block *block);
+// CSV and JSON do not say whether -a was given, and a system-wide clock must not be read as CPUs busy.
+void perf_infer_coverage(Block *block);

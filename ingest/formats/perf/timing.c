@@ -1,4 +1,4 @@
-#include "ingest/formats/perf/timing.h"
+#include "ingest/formats/perf/slot.h"
 
 #include <gsl/gsl_statistics_double.h>
 

@@ -1,6 +1,0 @@
-// What `bwlens COMMAND --help` prints.
-#pragma once
-
-#include "cli/commands/options.h"
-
-void help_print(const Command *command);
