@@ -16,7 +16,7 @@
 #define FIGURES "plot|report"
 #define RATIO_CHARTS "plot line|plot bar|plot scatter|plot heatmap of cells"
 #define CELL_CHARTS RATIO_CHARTS "|plot box|plot roofline|plot topdown"
-#define PANEL_CHARTS CELL_CHARTS "|plot trend|plot runs|plot timeline|plot utilisation|plot heatmap"
+#define PANEL_CHARTS CELL_CHARTS "|plot cdf|plot trend|plot runs|plot timeline|plot utilisation|plot heatmap"
 
 // The usual flags come first, in the help too.
 const Flag flag_table[] = {
@@ -59,7 +59,7 @@ const Flag flag_table[] = {
      "scaling|trend|report|" RATIO_CHARTS "|plot box|plot topdown|plot trend|plot scaling",
      "Factor along the x axis; in a scatter plot, a metric"},
     {"series", "F", AT(mapping.series), PARSE_TEXT,
-     "report|plot line|plot bar|plot box|plot scatter|plot roofline|plot timeline|plot utilisation",
+     "report|plot line|plot cdf|plot bar|plot box|plot scatter|plot roofline|plot timeline|plot utilisation",
      "A line, marker or bar for each level; F may be metric, or several, as in arch,isa"},
     {"panel", "F", AT(mapping.panel), PARSE_TEXT, "report|" PANEL_CHARTS, "A panel for each level"},
     {"stack", "F", AT(mapping.stack), PARSE_TEXT, "plot bar", "Stack a bar's parts, one for each level"},
@@ -81,7 +81,7 @@ const Flag flag_table[] = {
     {"exact", NULL, AT(plan.query.exact), PARSE_SWITCH, GATED,
      "Take the counts as free of noise, so that one run a side decides"},
     {"drop-odd", NULL, AT(flags.drop_odd), PARSE_SWITCH,
-     AGGREGATORS "|" CELL_CHARTS "|plot trend|plot scaling|plot compare|plot runs",
+     AGGREGATORS "|" CELL_CHARTS "|plot trend|plot cdf|plot scaling|plot compare|plot runs",
      "Leave odd runs out of the aggregate"},
     {"paired", NULL, AT(plan.query.paired), PARSE_SWITCH,
      PAIRED "|" RATIO_CHARTS "|plot compare|plot scaling", "The groups' k-th runs were taken together"},
@@ -95,7 +95,21 @@ const Flag flag_table[] = {
     {"sort", NULL, AT(mapping.sort), PARSE_SWITCH, "plot line|plot bar|plot box|plot heatmap of cells",
      "Categories by value, the largest first"},
     {"share", NULL, AT(mapping.share), PARSE_SWITCH, "plot bar", "Each stacked bar is 100%"},
+    {"right", "METRIC", AT(mapping.right), PARSE_TEXT, "plot line|plot bar|plot timeline",
+     "Draw this metric too, on an axis at the right"},
+    {"hide", "LEVEL", AT(style.hidden), PARSE_TEXTS,
+     CELL_CHARTS "|plot cdf|plot compare|plot scaling|plot trend|plot timeline|plot utilisation|plot heatmap",
+     "Leave a level, metric, run or 'phases' out of the picture, but not out of ratios or means"},
     {.help = "Size and text, for a paper"},
+    {"colour", "LEVEL=COLOUR", AT(style.colours), PARSE_TEXTS, FIGURES,
+     "A level's or metric's colour, as in 'ours=#d62728' or 'ours=crimson'; repeatable"},
+    {"color", "LEVEL=COLOUR", AT(style.colours), PARSE_TEXTS, FIGURES, NULL},
+    {"legend", "top|right|inside|none", AT(style.legend), PARSE_CHOICE, FIGURES,
+     "Where the legend stands; inside finds a free corner"},
+    {"note", "TEXT=X,Y", AT(style.notes), PARSE_TEXTS,
+     "plot line|plot cdf|plot bar|plot box|plot scatter|plot roofline|plot trend|plot scaling|plot runs|plot "
+     "timeline|plot utilisation|plot histogram",
+     "A text with an arrow to that point; X may be a name or a time of day; repeatable"},
     {"style", "ieee|acm|usenix|nature|slide", AT(flags.style), PARSE_TEXT, FORMATTERS "|report",
      "The venue whose column a figure or a LaTeX table fits (default: ieee)"},
     {"wide", NULL, AT(flags.wide), PARSE_SWITCH, FORMATTERS "|report", "Two columns wide"},
@@ -111,24 +125,25 @@ const Flag flag_table[] = {
     {.help = "Axes and panels"},
     {"ylim", "LOW:HIGH", AT(style.ylim), PARSE_TEXT, FIGURES, "Range of the first value axis"},
     {"xlim", "LOW:HIGH", AT(style.xlim), PARSE_TEXT,
-     "plot line|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot timeline|plot "
-     "utilisation|plot heatmap",
+     "plot line|plot cdf|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot "
+     "timeline|plot utilisation|plot heatmap",
      "Range of the x axis"},
-    {"logx", NULL, AT(style.log_x), PARSE_SWITCH, "plot line|plot scatter|plot scaling|plot compare",
+    {"logx", NULL, AT(style.log_x), PARSE_SWITCH, "plot line|plot cdf|plot scatter|plot scaling|plot compare",
      "Logarithmic x axis"},
     {"logy", NULL, AT(style.log_y), PARSE_SWITCH,
-     "plot line|plot box|plot scatter|plot scaling|plot timeline|plot utilisation", "Logarithmic y axis"},
+     "plot line|plot bar|plot box|plot scatter|plot scaling|plot timeline|plot utilisation",
+     "Logarithmic y axis"},
     {"hline", "[LABEL=]VALUE", AT(style.hlines), PARSE_TEXTS,
-     "plot line|plot bar|plot box|plot scatter|plot roofline|plot topdown|plot trend|plot scaling|plot "
-     "runs|plot timeline|plot utilisation",
+     "plot line|plot cdf|plot bar|plot box|plot scatter|plot roofline|plot topdown|plot trend|plot "
+     "scaling|plot runs|plot timeline|plot utilisation",
      "A labelled line, as in 'MLC=250GB/s'; repeatable"},
     {"vline", "[LABEL=]VALUE", AT(style.vlines), PARSE_TEXTS,
-     "plot line|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot timeline|plot "
-     "utilisation",
+     "plot line|plot cdf|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot "
+     "timeline|plot utilisation",
      "A labelled vertical line, as in 'L3=32M'; repeatable"},
     {"grid", "N", AT(style.columns), PARSE_COUNT, PANEL_CHARTS, "Panels across", .least = 1, .most = 100},
     {"free-x", NULL, AT(style.free_x), PARSE_SWITCH,
-     "plot line|plot scatter|plot roofline|plot runs|plot timeline|plot utilisation|plot heatmap",
+     "plot line|plot cdf|plot scatter|plot roofline|plot runs|plot timeline|plot utilisation|plot heatmap",
      "Each panel has its own x axis"},
     {"free-y", NULL, AT(style.free_y), PARSE_SWITCH,
      "plot line|plot bar|plot box|plot scatter|plot roofline|plot trend|plot runs|plot timeline|plot "

@@ -114,6 +114,13 @@ static bool names_phase(const Options *options) {
     return lays_out(options, FACTOR_PHASE) || (baseline && g_str_has_prefix(baseline, FACTOR_PHASE "="));
 }
 
+static bool names_group(const Options *options) {
+    for (char **condition = options->plan.where; condition && *condition; condition++)
+        if (g_str_has_prefix(*condition, FACTOR_GROUP "="))
+            return true;
+    return lays_out(options, FACTOR_GROUP);
+}
+
 Study *options_open_study(Options *options, char **logs, View view, GError **error) {
     static const Grouping groupings[] = {GROUPS_POOLED, GROUPS_POOLED, GROUPS_BY_ARGUMENT, GROUPS_AS_NEEDED,
                                          GROUPS_AS_NEEDED};
@@ -129,7 +136,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
                                plan->where || selection->pooled || plan->load.join || mapping->x ||
                                mapping->baseline || mapping->panel || mapping->series;
     // Labelled logs are drawn together, unless their groups are asked for.
-    if (g_strcmp0(mapping->panel, FACTOR_GROUP) == 0 || g_strcmp0(mapping->series, FACTOR_GROUP) == 0)
+    if (view == VIEW_EACH ? names_group(options) : lays_out(options, FACTOR_GROUP) && !mapping->x)
         selection->grouping = GROUPS_AS_NEEDED;
     selection->pairs_by_name = options->extractors->len > 0;
     plan->load.regions_apart = lays_out(options, FACTOR_REGION);
@@ -139,6 +146,8 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     plan->odd_runs = flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
     if (view == VIEW_EACH)
         plan->odd_runs = ODD_UNSOUGHT;
+    if (mapping->right)
+        g_ptr_array_add(plan->query.extra, g_strdup(mapping->right));
     if (mapping->speedup)
         g_ptr_array_add(plan->query.extra, g_strdup(mapping->speedup));
     g_ptr_array_set_size(plan->load.read.projection.names, 0);

@@ -23,11 +23,30 @@ static GBytes *render(Figure *figure, FileType type, GError **error) {
     return g_bytes_new_take(svg, strlen(svg));
 }
 
+static void lay_out_numbers(Document *document, const GArray *numbers) {
+    static const Column columns[] = {
+        {"panel"},       {"series"},      {"quantity"},  {"unit"},       {"name"}, {"x", true},
+        {"x_end", true}, {"value", true}, {"low", true}, {"high", true}, {0}};
+    Table *table = document_table(document, "drawn", columns);
+    table->audience = FOR_PROGRAMS;
+    for (size_t i = 0; i < numbers->len; i++) {
+        const Drawn *drawn = &g_array_index(numbers, Drawn, i);
+        const char *texts[] = {drawn->panel, drawn->series, drawn->quantity, base_unit(drawn->unit),
+                               drawn->name};
+        double figures[] = {drawn->x, drawn->x_end, drawn->y, drawn->low, drawn->high};
+        for (size_t column = 0; column < G_N_ELEMENTS(texts); column++)
+            table_text(table, texts[column]);
+        for (size_t column = 0; column < G_N_ELEMENTS(figures); column++)
+            table_number(table, figures[column], phrase("%g", figures[column]));
+    }
+}
+
 static bool deliver(const Options *options, const Study *study, const Drawing *drawing, FileType type,
                     GError **error) {
     Figure *figure = drawing->figure;
-    g_autoptr(GBytes) bytes = render(figure, type, error);
-    if (!bytes || !output_write(options, options->flags.output, write_bytes, bytes, error))
+    const char *path = options->flags.output;
+    g_autoptr(GBytes) bytes = path ? render(figure, type, error) : NULL;
+    if (path && (!bytes || !output_write(options, path, write_bytes, bytes, error)))
         return false;
     g_autoptr(Warnings) warnings = study_warnings(study, drawing->warnings);
     g_autofree char *caption = text_printable(figure->caption->str);
@@ -46,6 +65,8 @@ static bool deliver(const Options *options, const Study *study, const Drawing *d
     }
     g_autoptr(Document) document = document_new();
     document_add(document, ELEMENT_NOTE, TONE_PLAIN, "Suggested caption: %s", caption);
+    if (options->style.lists_samples)
+        lay_out_numbers(document, figure->drawn);
     return present_document(options, document, warnings, error) == EXIT_DONE;
 }
 
@@ -65,12 +86,19 @@ static const Chart *choose_chart(const Options *options, GError **error) {
     return of_cells ? &cell_heatmap_chart : chart;
 }
 
+static int file_type_of(const char *path, GError **error) {
+    g_autofree char *unpacked = g_strndup(path, strlen(path) - pack_suffix_length(path));
+    return options_pick("the file type", strrchr(strchr(unpacked, '.') ? unpacked : path, '.'),
+                        ".pdf|.svg|.png", error);
+}
+
 static int run_plot(Options *options, GError **error) {
     const Flags *flags = &options->flags;
     const Chart *chart = choose_chart(options, error);
     if (!chart)
         return EXIT_FAULT;
-    if (!flags->output || !strchr(flags->output, '.')) {
+    options->style.lists_samples = options->format == FORMAT_CSV || flags->table;
+    if (flags->output ? !strchr(flags->output, '.') : !options->style.lists_samples) {
         (void)FAIL(error, "plot needs a file to write; add -o FILE.pdf, .svg or .png");
         return EXIT_FAULT;
     }
@@ -79,11 +107,7 @@ static int run_plot(Options *options, GError **error) {
         (void)FAIL(error, "--grid, --free-x and --free-y are for a grid of panels; add --panel FACTOR");
         return EXIT_FAULT;
     }
-    g_autofree char *unpacked =
-        g_strndup(flags->output, strlen(flags->output) - pack_suffix_length(flags->output));
-    int type = options_pick("the file type",
-                            strchr(unpacked, '.') ? strrchr(unpacked, '.') : strrchr(flags->output, '.'),
-                            ".pdf|.svg|.png", error);
+    int type = flags->output ? file_type_of(flags->output, error) : FILE_PDF;
     if (type < 0)
         return EXIT_FAULT;
     options->plan.query.verdicts = chart->shows_verdicts ? VERDICTS_IN_FULL : VERDICTS_NONE;
@@ -107,7 +131,7 @@ const Command plot_command = {
     "plot", "KIND ARG... -o FILE",
     "A figure for a paper, as .pdf, .svg or .png\n"
     "KIND is one of these charts.\n"
-    "  Of an experiment: line, bar, box, scatter, roofline, topdown, trend\n"
+    "  Of an experiment: line, bar, box, cdf, scatter, roofline, topdown, trend\n"
     "  Of groups:        compare, scaling\n"
     "  Of samples:       timeline, utilisation, histogram, heatmap, runs\n"
     "With --x and --y, a heatmap is of an experiment too.",

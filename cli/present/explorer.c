@@ -2,10 +2,11 @@
 
 #include "cli/present/json.h"
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
 #include "plot/layout/marks.h"
 #include "plot/mapping/samples.h"
 #include "stats/math/spread.h"
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 #define MOST_PANELS_SHOWN 6
 // Values in all lines of a chart together; it keeps the page to a megabyte or two.
@@ -13,35 +14,18 @@
 #define HEAT_VALUES 50000
 #define LEAST_VALUES 40
 
-// What names the run's log on a command line; null for a joined run, which takes its flags.
-static json_t *json_of_log(const Run *run) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_autoptr(GString) log = g_string_new("");
-    FOR_EACH (Track, track, run->tracks) {
-        if (g_ptr_array_find_with_equal_func(paths, track->path, g_str_equal, NULL))
-            continue;
-        g_ptr_array_add(paths, track->path);
-        text_list_add(log, "+", track->path);
-    }
-    if (run->number)
-        g_string_append_printf(log, "#%zu", run->number);
-    return run->joined_paths->len ? json_null() : json_of_text(log->str);
-}
-
-static json_t *json_of_run(const Study *study, const Cell *cell, size_t index, size_t group) {
+static json_t *json_of_run(const Cell *cell, size_t index, size_t group, bool clock) {
     const Run *run = cell_analysis(cell, index)->run;
     const Oddness *oddness = &cell->oddness[index];
     json_t *entry =
         json_pack("{so sI sb so}", "name", json_of_text(cell->rows->len > 1 ? run->name : run_title(run)),
-                  "group", (json_int_t)group, "odd", is_odd(oddness), "log", json_of_log(run));
-    if (study->results->by_phase)
-        json_object_set_new(entry, "phase", json_of_text(levels_get(run->levels, FACTOR_PHASE)));
+                  "group", (json_int_t)group, "odd", is_odd(oddness), "id", json_of_text(run->name));
     if (oddness->shape.found)
         json_object_set_new(entry, "window",
                             json_pack("[ff]", to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
                                       to_seconds(warp_to_run(&oddness->warp, oddness->shape.to))));
     // In seconds since 1970 on the run's own wall clock, apart so that no digit is lost.
-    if (run->zone && run->resumptions->len == 0)
+    if (run_shows_clock(run, clock) && run->resumptions->len == 0)
         json_object_set_new(entry, "clock",
                             json_pack("[If]",
                                       (json_int_t)run->start / SECOND + zone_offset_at(run->zone, run->start),
@@ -53,12 +37,11 @@ static json_t *json_of_frame(const Study *study, bool clock) {
     json_t *groups = json_array(), *runs = json_array();
     FOR_EACH (Cell, cell, study->results->cells) {
         for (size_t i = 0; i < cell->rows->len; i++)
-            json_array_append_new(runs, json_of_run(study, cell, i, json_array_size(groups)));
+            json_array_append_new(runs, json_of_run(cell, i, json_array_size(groups), clock));
         json_array_append_new(groups, json_pack("{so so}", "name", json_of_text(cell->title), "levels",
                                                 json_of_levels(cell->levels)));
     }
-    return json_pack("{sb so so s[] s[]}", "clock", clock, "groups", groups, "runs", runs, "phases",
-                     "highlights");
+    return json_pack("{so so s[] s[]}", "groups", groups, "runs", runs, "phases", "highlights");
 }
 
 static void add_line(json_t *lines, const Metric *metric, const char *label, size_t run, double divisor,
@@ -162,8 +145,9 @@ json_t *explorer_timeline(Study *study, bool clock) {
     FOR_EACH (Metric, metric, metrics)
         json_array_append_new(panels,
                               json_of_panel(study, metric, MAX(TIMELINE_VALUES / lines, LEAST_VALUES)));
-    json_object_update_new(
-        data, json_pack("{so sb}", "panels", panels, "chosen", study->plan.query.names->len > 0));
+    json_object_set_new(data, "panels", panels);
+    if (study->plan.query.names->len)
+        json_object_set_new(data, "named", json_of_sentences(study->plan.query.names));
     if (study->analyses->len == 1)
         add_phases(data, study_summaries(study)->pdata[0], primary);
     return data;

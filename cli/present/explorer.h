@@ -3,6 +3,7 @@
 
 #include "cli/present/json.h"
 #include "ingest/model/regrid.h"
+#include "plot/canvas/style.h"
 #include "stats/experiment/results.h"
 #include "stats/experiment/study.h"
 
@@ -15,7 +16,7 @@ json_t *explorer_heat_map(Study *study, const GPtrArray *parts, bool clock);
 
 // What the page's scripts know beside its figures: the colours of plot/, and each cell's runs.
 
-json_t *json_of_page(const Results *results);
+json_t *json_of_page(const Results *results, const Style *style);
 
 // A curve as compact JSON, for the report's script.
 

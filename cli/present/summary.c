@@ -6,7 +6,7 @@
 #include "ingest/base/stamp.h"
 #include "ingest/base/text.h"
 #include "ingest/model/wall_clock.h"
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 #define MOST_EPISODES 4
 #define MOST_COLUMNS 15

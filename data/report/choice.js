@@ -41,14 +41,16 @@ class Choice {
     return Object.entries(page.cells[cell].levels).some(([name, level]) => this.hidden.has(`${name}=${level}`));
   }
 
-  /** @param {string} factor @param {string} level */
-  toggle(factor, level) {
-    if (!this.hidden.delete(`${factor}=${level}`)) this.hidden.add(`${factor}=${level}`);
+  /** @param {string} level as "factor=level" */
+  toggle(level) {
+    if (!this.hidden.delete(level)) this.hidden.add(level);
     this.update();
   }
 
   /** @param {number} cell */
   show(cell) {
+    // Back then returns to where the reader was.
+    history.pushState(null, "", location.hash || "#");
     this.explorer?.showGroup(cell, this.explorer.view.over);
     this.list(cell);
     this.panel?.scrollIntoView();
@@ -99,9 +101,9 @@ class Choice {
 
   addFilters() {
     for (const [factor, levels] of Object.entries(page.factors)) {
-      const boxes = levels.map((level) => {
-        const onchange = () => this.toggle(factor, level);
-        return create("label", {}, create("input", { type: "checkbox", value: `${factor}=${level}`, onchange }), level);
+      const boxes = levels.map(([level, label]) => {
+        const onchange = () => this.toggle(`${factor}=${level}`);
+        return create("label", {}, create("input", { type: "checkbox", value: `${factor}=${level}`, onchange }), label);
       });
       this.filters.append(create("fieldset", {}, create("legend", {}, factor), ...boxes));
     }

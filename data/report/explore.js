@@ -1,6 +1,6 @@
 // One interactive figure: its key, its buttons, and what the pointer and the keys do.
 
-const HELP = "Point or tap for values, and drag to zoom. Keys: ← → sample, ↑ ↓ line or row, + − zoom, 0 all.";
+const HELP = "Point or tap for values, and drag to zoom. Keys: ← → sample, ↑ ↓ line or row, + − zoom, 0 whole time.";
 const KEY_HELP = " A name in the key hides its line; a double click, or Shift with it, singles it out.";
 
 class Explorer {
@@ -25,7 +25,7 @@ class Explorer {
     this.code = create("code", { className: "command" });
     /** @type {(view: View) => void} Hears of each change, for the page's address. */
     this.onchange = () => {};
-    this.reset = button("Show all", () => this.showGroup(this.view.group, this.view.over));
+    this.reset = button("Whole time", () => this.zoom(this.view.begin, this.view.end));
     const choose = () => this.showGroup(Number(this.chooser.value), this.overlay.value ? Number(this.overlay.value) : null);
     /** @type {HTMLSelectElement} */
     this.chooser = create("select", { onchange: choose });
@@ -52,7 +52,12 @@ class Explorer {
     });
     const named = () => (heat || this.view.keys.length < 2 ? [] : this.view.keys.filter((key) => !key.hidden));
     const buttons = [button("Zoom in", () => this.zoomBy(0.5)), button("Zoom out", () => this.zoomBy(2)), this.reset];
+    const unhide = () => {
+      for (const key of this.view.keys) key.hidden = false;
+      this.draw();
+    };
     if (heat && lines.length > HEAT_ROWS) buttons.push(rows);
+    if (!heat) buttons.push(button("All lines", unhide));
     return create("div", { className: "tools" }, ...buttons, saveButton(() => withKey(this.drawing.svg, named()), `${heat ? "heatmap" : "timeline"}-${this.view.chart.panels[0].metric}`));
   }
 
@@ -92,7 +97,7 @@ class Explorer {
     Object.assign(this.stage.dataset, { from: view.from, to: view.to });
     [...this.keys.children].forEach((own, i) => own.setAttribute("aria-pressed", String(!view.keys[i].hidden)));
     const words = plotOfView(view);
-    this.code.replaceChildren(...(words ? commandLine(words) : ["No one command draws just these runs; show all of a cell's."]));
+    this.code.replaceChildren(...(words ? commandLine(words) : ["Nothing is shown."]));
     this.showCursor();
     this.onchange(view);
   }

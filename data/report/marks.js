@@ -12,8 +12,9 @@ class CellFigure {
     this.current = null;
     this.readout = create("p", { className: "value" });
     this.readout.setAttribute("aria-live", "polite");
+    this.rings = create("p", { className: "key" }, "A ring marks a cell that the answer above names.");
     this.code = create("code", { className: "command" });
-    const words = chart.plot ?? [];
+    const words = chart.plot;
     const name = words.includes("--metric") ? `${words[1]}-${words[words.lastIndexOf("--metric") + 1]}` : words[1];
     figure.append(create("div", { className: "tools" }, saveButton(() => this.picture(), name)), commandBox(this.code));
     for (const box of figure.querySelectorAll(".only")) hintAtScrolling(/** @type {HTMLElement} */ (box), "figure");
@@ -28,7 +29,8 @@ class CellFigure {
 
   picture() {
     const copy = /** @type {Element} */ (this.all("svg")[0].cloneNode(true));
-    for (const part of copy.querySelectorAll(".mark, .entry, .gone")) part.remove();
+    for (const part of copy.querySelectorAll(".mark, .entry:not([aria-pressed=false]), .gone")) part.remove();
+    for (const cover of copy.querySelectorAll(".entry")) cover.setAttribute("fill", "#fff");
     return copy;
   }
 
@@ -59,11 +61,6 @@ class CellFigure {
     return nearest;
   }
 
-  /** @param {SVGElement} entry @returns {string} */
-  levelOf(entry) {
-    return page.factors[this.chart.series ?? ""]?.[Number(entry.dataset.series)];
-  }
-
   /** @param {KeyboardEvent} event */
   press(event) {
     const marks = this.shownMarks();
@@ -78,7 +75,7 @@ class CellFigure {
 
   listen() {
     const still = /** @type {HTMLElement} */ (this.figure.querySelector(".still"));
-    still.querySelector("figcaption")?.before(this.readout);
+    still.querySelector("figcaption")?.before(this.readout, this.rings);
     still.tabIndex = 0;
     still.setAttribute("role", "application");
     still.setAttribute("aria-label", MARK_HELP);
@@ -91,15 +88,20 @@ class CellFigure {
       this.read(mark);
     };
     for (const svg of this.all("svg[role]")) svg.setAttribute("role", "group");
-    for (const entry of this.all(".entry").filter((own) => this.levelOf(own) !== undefined)) {
+    for (const entry of this.all(".entry")) {
       const toggle = (/** @type {Event} */ event) => {
         event.stopPropagation();
-        this.choice.toggle(this.chart.series ?? "", this.levelOf(entry));
+        this.choice.toggle(entry.dataset.level ?? "");
       };
       entry.tabIndex = 0;
       entry.setAttribute("role", "button");
       entry.onclick = toggle;
-      entry.onkeydown = (event) => event.key === "Enter" && toggle(event);
+      // A handler that returns false cancels its key, Tab too.
+      entry.onkeydown = (event) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        toggle(event);
+      };
     }
     this.read(null);
   }
@@ -109,13 +111,13 @@ class CellFigure {
     for (const part of this.all("[data-cell]")) part.classList.toggle("gone", choice.hides(Number(part.dataset.cell)));
     const alive = new Set(this.all(".mark:not(.gone)").map((mark) => mark.dataset.trace));
     for (const line of this.all("g[data-trace]:not([data-cell])")) line.classList.toggle("gone", !alive.has(line.dataset.trace));
-    for (const mark of this.all(".mark")) mark.classList.toggle("named", choice.named.has(Number(mark.dataset.cell)));
+    // The answer is about the first figure's metric.
+    const named = this.figure === document.querySelector("figure") ? choice.named : new Set();
+    for (const mark of this.all(".mark")) mark.classList.toggle("named", named.has(Number(mark.dataset.cell)));
     for (const entry of this.all(".entry")) {
-      entry.setAttribute("aria-pressed", String(!choice.hidden.has(`${chart.series}=${this.levelOf(entry)}`)));
+      entry.setAttribute("aria-pressed", String(!choice.hidden.has(entry.dataset.level ?? "")));
     }
-    // Ratios need their baseline, whether it is shown or not.
-    const hidden = [...choice.hidden].filter((level) => level !== chart.baseline && !level.endsWith(`=${chart.baseline}`));
-    const conditions = hidden.flatMap((level) => ["--where", level.replace("=", "!=")]);
-    this.code.replaceChildren(...commandLine([...chart.plot ?? [], ...conditions]));
+    this.code.replaceChildren(...commandLine([...chart.plot, ...flagged("--hide", [...choice.hidden])]));
+    if (this.readout.isConnected) this.rings.hidden = !this.all(".mark.named:not(.gone)").length;
   }
 }

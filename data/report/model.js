@@ -6,13 +6,11 @@
  *            spikes?: Object<number, [number, number, number]>, edges: number[]}} Line
  * @typedef {{title: string, unit: string, metric: string, lines: Line[], heat?: boolean,
  *            guide?: {value: number, label: string}}} Panel
- * @typedef {{name: string, group: number, odd: boolean, log: string|null, window?: [number, number],
- *            clock?: [number, number], phase?: string}} Run
+ * @typedef {{name: string, group: number, odd: boolean, id: string, window?: [number, number],
+ *            clock?: [number, number]}} Run
  * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number}} Stretch
  * @typedef {{panels: Panel[], runs: Run[], groups: {name: string, levels: Object<string, string>}[],
- *            phases: Stretch[], highlights: Stretch[], clock: boolean, chosen?: boolean, by?: string,
- *            logs: string[], flags: string[], flagsOfRun: string[], plot?: string[], series?: string|null,
- *            baseline?: string|null}} Chart
+ *            phases: Stretch[], highlights: Stretch[], named?: string[], plot: string[]}} Chart
  * @typedef {{colour: string, dash: string, width: number}} Pen
  * @typedef {{name: string, pen: Pen, lines: Line[], hidden: boolean}} Key
  * @typedef {{chart: Chart, group: number, over: number|null, keys: Key[], from: number, to: number, begin: number, end: number,
@@ -22,10 +20,10 @@
 /**
  * @typedef {[name: string, value: number|null, text: string, odd: boolean]} Dot
  * @typedef {{title: string, levels: Object<string, string>, metric: string, runs: Dot[]}} Cell
- * @typedef {{series: string[], odd: string[], usual: string[], shades: string[], read: string, write: string}} Colours
+ * @typedef {{odd: string[], usual: string[], shades: string[], read: string, write: string}} Colours
  */
 
-/** @type {{colours: Colours, cells: Cell[], factors: Object<string, string[]>}} */
+/** @type {{colours: Colours, cells: Cell[], factors: Object<string, [level: string, label: string, colour: string][]>}} */
 const page = JSON.parse(document.getElementById("page")?.textContent ?? "{}");
 
 const ALL_GROUPS = -1;
@@ -62,12 +60,18 @@ function newKey(name, lines, colour, dash, width) {
   return { name, lines, pen: { colour, dash: DASHES[dash % DASHES.length], width }, hidden: false };
 }
 
+/** @param {Chart} chart @param {number[]} groups @returns {string[]} The factors that tell them apart. */
+function factorsOf(chart, groups) {
+  const [first, ...others] = groups.map((group) => chart.groups[group].levels);
+  return Object.keys(first).filter((name) => others.some((own) => own[name] !== first[name]));
+}
+
 /**
  * A key for each line of a lone run, each run of a group, or each group.
  * @param {Chart} chart @param {number} group @param {number|null} over another group, to lay that one over
  */
 function keysOf(chart, group, over) {
-  const { series, odd: oddColours, usual: usualColours } = page.colours;
+  const { odd: oddColours, usual: usualColours } = page.colours;
   const lines = chart.panels.flatMap((panel) => panel.lines);
   if (chart.runs.length === 1) {
     const colours = { Read: page.colours.read, Write: page.colours.write };
@@ -78,8 +82,11 @@ function keysOf(chart, group, over) {
   }
   if (group === ALL_GROUPS || over !== null) {
     const groups = over === null ? [...chart.groups.keys()] : [group, over];
+    const [factor] = factorsOf(chart, groups);
     return groups.map((own, index) => {
-      return newKey(chart.groups[own].name, lines.filter((line) => chart.runs[line.run].group === own), series[index], index, 1.2);
+      const { name, levels } = chart.groups[own];
+      const colour = page.factors[factor]?.find(([level]) => level === levels[factor])?.[2] ?? usualColours[0];
+      return newKey(name, lines.filter((line) => chart.runs[line.run].group === own), colour, index, 1.2);
     });
   }
   let [odd, usual] = [0, 0];
@@ -120,12 +127,12 @@ function shownRuns(view) {
 }
 
 /**
- * The wall clock of the one run in view, if --clock asks for it.
+ * The wall clock of the one run in view, if it is long or --clock asks for it.
  * @param {View} view
  */
 function clockOf(view) {
   const runs = shownRuns(view);
-  return view.chart.clock && runs.length === 1 ? runs[0].clock : undefined;
+  return runs.length === 1 ? runs[0].clock : undefined;
 }
 
 /**

@@ -27,7 +27,7 @@ function spanText(view, run, from, to) {
   const [unit, name] = timeUnit(view);
   const decimals = decimalsFor((to - from) / unit / 10);
   const span = `${(from / unit).toFixed(decimals)} to ${(to / unit).toFixed(decimals)} ${name}`;
-  return view.chart.clock && run.clock ? `${timeOfDay(run.clock, from, decimalsFor(to - from))} (${span})` : span;
+  return run.clock ? `${timeOfDay(run.clock, from, decimalsFor(to - from))} (${span})` : span;
 }
 
 /** @param {View} view @param {Panel} panel @param {Line} line @param {number} time @returns {string} */

@@ -6,7 +6,7 @@ const charts = JSON.parse(document.getElementById("charts")?.textContent ?? "[]"
 const choice = new Choice();
 document.querySelectorAll("figure").forEach((figure, index) => {
   const chart = charts[index];
-  if (chart.plot) {
+  if (!chart.panels) {
     choice.figures.push(new CellFigure(figure, chart, choice));
     return;
   }

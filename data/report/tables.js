@@ -29,7 +29,14 @@ function sortBy(table, heading) {
 function tableAsCsv(table) {
   const quoted = (/** @type {string} */ text) => `"${(/^\s*[=+@-]/.test(text) ? "'" : "") + text.replace(/"/g, '""')}"`;
   const rows = [...table.rows].filter((row) => !row.hidden);
-  const lines = rows.map((row) => [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(quoted(cell.textContent ?? ""))));
+  /** @type {HTMLTableCellElement[][]} */
+  const grid = rows.map((row) => [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(cell)));
+  const isGone = (/** @type {HTMLElement} */ cell) => cell.classList.contains("gone");
+  const isShown = (/** @type {number} */ column) => {
+    const figures = grid.map((cells) => cells[column]).filter((cell) => cell?.hasAttribute("data-cell"));
+    return !figures.length || !figures.every(isGone);
+  };
+  const lines = grid.map((cells) => cells.filter((_, column) => isShown(column)).map((cell) => quoted(isGone(cell) ? "" : cell.textContent ?? "")));
   return `${lines.join("\n")}\n`;
 }
 
@@ -53,7 +60,10 @@ function enliven(box) {
   const link = box.parentElement?.querySelector(`a[download="${name}.csv"]`);
   link?.setAttribute("download", fileName(`${name}-tidy.csv`));
   link?.before(button("Save as shown", () => save(tableAsCsv(table), "text/csv", `${name}.csv`)));
-  for (const heading of table.rows.length > 4 ? table.querySelectorAll("thead tr:last-child th") : []) {
+  // The rows of a tree mean something only in their order.
+  const isTree = name === "topdown";
+  table.classList.toggle("tree", isTree);
+  for (const heading of table.rows.length > 4 && !isTree ? table.querySelectorAll("thead tr:last-child th") : []) {
     const sorter = button(heading.textContent ?? "", () => sortBy(table, /** @type {HTMLTableCellElement} */ (heading)));
     heading.replaceChildren(sorter);
   }

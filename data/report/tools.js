@@ -1,6 +1,6 @@
 // Taking a figure away: as SVG, or as the command that draws it for print.
 
-const MOST_LINES_PLOTTED = 12;
+
 const MOST_ROWS_PLOTTED = 512;
 
 /** @param {string[]} words @returns {(Node|string)[]} */
@@ -16,52 +16,55 @@ function conditionsFor(sets) {
   return Object.keys(sets[0]).flatMap((name) => ["--where", `${name}=${[...new Set(sets.map((levels) => levels[name]))]}`]);
 }
 
-/**
- * The runs in view, as a plot's kind and arguments; null if no command has just those.
- * @param {View} view @returns {string[]|null}
- */
-function plotOfRuns(view) {
-  const { chart } = view;
-  const runs = shownRuns(view);
-  const groups = [...new Set(runs.map((run) => run.group))];
-  if (!runs.length) return null;
-  const whole = chart.runs.filter((run) => groups.includes(run.group)).length === runs.length;
-  const repeats = groups.length === 1 && ((runs.length > 2 && whole) || runs.length > MOST_LINES_PLOTTED);
-  const kind = chart.panels[0].heat ? "heatmap" : repeats ? "runs" : "timeline";
-  const sets = groups.map((group) => chart.groups[group].levels);
-  const varying = Object.keys(sets[0]).filter((name) => sets.some((own) => own[name] !== sets[0][name]));
-  const where = runs.length === chart.runs.length ? [] : conditionsFor(sets);
-  const byLevels = [kind, ...chart.logs, ...chart.flags, ...where, ...varying.flatMap((name) => ["--series", name])];
-  if (whole && varying.length <= 1 && (!where.length || varying.length)) return byLevels;
-  const [{ phase }] = runs;
-  if (runs.every((run) => run.log && run.phase === phase)) {
-    return [kind, ...runs.map((run) => run.log ?? ""), ...chart.flagsOfRun, ...(phase ? ["--where", `phase=${phase}`] : [])];
-  }
-  return whole && !varying.length ? byLevels : null;
+/** @param {string} flag @param {string[]} values @returns {string[]} */
+function flagged(flag, values) {
+  return values.flatMap((value) => [flag, value]);
 }
 
-/** @param {View} view @returns {string[]|null} */
+/** @param {View} view @returns {string[]} The flags that choose the runs in view, and tell them apart. */
+function flagsOfRuns(view) {
+  const { chart } = view;
+  const shown = shownRuns(view);
+  const groups = view.group === ALL_GROUPS ? [...chart.groups.keys()] : [view.group, ...view.over === null ? [] : [view.over]];
+  const sets = groups.map((group) => chart.groups[group].levels);
+  const isKept = (/** @type {Run} */ run) => {
+    return Object.entries(chart.groups[run.group].levels).every(([name, level]) => sets.some((own) => own[name] === level));
+  };
+  const factors = factorsOf(chart, groups);
+  // The phases of a run have its name, so a whole group is hidden by its level where one tells it apart.
+  const nameOf = (/** @type {Run} */ run) => (factors.length === 1 ? `${factors[0]}=${chart.groups[run.group].levels[factors[0]]}` : run.id);
+  const hidden = chart.runs.filter((run) => isKept(run) && !shown.includes(run)).map(nameOf);
+  const odd = view.keys.filter((key) => !factors.length && !key.hidden && chart.runs[key.lines[0]?.run]?.odd);
+  return [
+    ...groups.length < chart.groups.length ? conditionsFor(sets) : [],
+    ...flagged("--series", factors.length ? [factors.join()] : []),
+    ...flagged("--hide", [...new Set(hidden)]),
+    ...flagged("--colour", odd.map((key) => `${chart.runs[key.lines[0].run].id}=${key.pen.colour}`)),
+  ];
+}
+
+/** @param {View} view @returns {string[]} Those that choose the metrics in view. */
+function flagsOfMetrics(view) {
+  const { chart, keys } = view;
+  if (chart.runs.length > 1) return [];
+  const metrics = (/** @type {boolean} */ hidden) => keys.filter((key) => key.hidden === hidden).map((key) => key.lines[0].metric ?? "");
+  if (!chart.named) return keys.some((key) => key.hidden) ? flagged("--metric", metrics(false)) : [];
+  const isNamed = (/** @type {string} */ name) => chart.named?.includes(name);
+  return [...flagged("--metric", metrics(false).filter((name) => !isNamed(name))), ...flagged("--hide", metrics(true).filter(isNamed))];
+}
+
+/**
+ * The figure's own command, with what the reader has changed.
+ * @param {View} view @returns {string[]|null} null if nothing is shown
+ */
 function plotOfView(view) {
   const { chart } = view;
-  const ofRuns = plotOfRuns(view);
-  if (!ofRuns) return null;
-  const words = ["plot", ...ofRuns];
+  if (!shownRuns(view).length) return null;
+  const words = chart.plot.filter((word) => word !== "--clock" || clockOf(view));
+  if (chart.panels[0].heat) words[words.lastIndexOf("--top") + 1] = String(Math.min(shownLines(view, chart.panels[0]).length, MOST_ROWS_PLOTTED));
+  else words.push(...flagsOfRuns(view), ...flagsOfMetrics(view));
   const [from, to] = [view.from, view.to].map((time) => time.toFixed(decimalsFor((view.to - view.from) / 500)));
-  const zoomed = view.from > view.begin || view.to < view.end;
-  if (words[1] === "heatmap") {
-    words.push("--metric", chart.panels[0].metric, ...(chart.by ? ["--by", chart.by] : []));
-    const rows = Math.min(shownLines(view, chart.panels[0]).length, MOST_ROWS_PLOTTED);
-    if (chart.panels[0].lines.length > HEAT_ROWS) words.push("--top", String(rows));
-  } else {
-    const lines = view.keys.flatMap((key) => (key.hidden ? [] : key.lines));
-    const panels = chart.panels.filter((panel) => shownLines(view, panel).length);
-    const metrics = chart.runs.length === 1 ? lines.map((line) => line.metric ?? "") : panels.map((own) => own.metric);
-    if (chart.chosen || (chart.runs.length === 1 && view.keys.some((key) => key.hidden))) {
-      words.push(...metrics.slice(0, words[1] === "runs" ? 1 : undefined).flatMap((metric) => ["--metric", metric]));
-    }
-  }
-  if (zoomed) words.push("--xlim", `${from}:${to}s`);
-  return clockOf(view) ? [...words, "--clock"] : words;
+  return view.from > view.begin || view.to < view.end ? [...words, "--xlim", `${from}:${to}s`] : words;
 }
 
 /**

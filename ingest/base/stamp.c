@@ -158,3 +158,16 @@ Phrase stamp_iso(Nanos utc, GTimeZone *zone) {
 Phrase stamp_time_of_day(Nanos utc, GTimeZone *zone, int decimals) {
     return format_stamp(utc, zone, "%H:%M:%S", decimals, "");
 }
+
+bool stamp_parse_near(const char *text, Nanos near, GTimeZone *zone, Nanos *utc) {
+    Stamp stamp;
+    if (!stamp_parse(text, DATE_ORDER_UNKNOWN, &stamp)) {
+        const char *end = stamp_scan_time(text, &stamp);
+        if (!end || *end)
+            return false;
+        near += (stamp.zoned ? stamp.utc_offset : zone_offset_at(zone, near)) * SECOND;
+        stamp.civil += (near - stamp.civil + DAY / 2) / DAY * DAY;
+    }
+    *utc = stamp_to_utc(stamp, zone, NULL);
+    return true;
+}

@@ -26,6 +26,8 @@ bool stamp_parse_ctime(const char *text, Stamp *stamp);
 // Unix time, using `zone` for a stamp without one. `doubtful`, if given, tells that a change of the clocks
 // skipped or repeated this time.
 Nanos stamp_to_utc(Stamp stamp, GTimeZone *zone, bool *doubtful);
+// All of `text` is a date and a time; or a time of day alone, which is the one nearest to `near`.
+bool stamp_parse_near(const char *text, Nanos near, GTimeZone *zone, Nanos *utc);
 int zone_offset_at(GTimeZone *zone, Nanos utc);
 Phrase stamp_iso(Nanos utc, GTimeZone *zone);
 // "15:14:33", with that many decimals.

@@ -181,11 +181,20 @@ static const char *unknown_level(const Condition *condition, const GPtrArray *le
     return NULL;
 }
 
+void filter_list_levels(const Filter *filter, const char *factor, GPtrArray *levels) {
+    FOR_EACH (Condition, condition, filter->conditions) {
+        if (!g_str_equal(condition->factor, factor))
+            continue;
+        g_autofree void **seen = g_hash_table_get_keys_as_array(condition->seen, NULL);
+        for (void **level = seen; *level; level++)
+            g_ptr_array_add(levels, *level);
+        return;
+    }
+}
+
 static bool check_condition(const Filter *filter, const Condition *condition, GError **error) {
     g_autoptr(GPtrArray) levels = g_ptr_array_new();
-    g_autofree void **seen = g_hash_table_get_keys_as_array(condition->seen, NULL);
-    for (void **level = seen; *level; level++)
-        g_ptr_array_add(levels, *level);
+    filter_list_levels(filter, condition->factor, levels);
     g_ptr_array_sort(levels, compare_levels);
     if (levels->len == 0)
         return refuse_factor("--where", condition->factor, filter->factors, error);

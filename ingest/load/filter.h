@@ -21,6 +21,8 @@ void filter_waive(Filter *filter, const char *factor);
 bool filter_check(const Filter *filter, GError **error);
 // Whether any run that was offered had this level.
 bool filter_has_seen(const Filter *filter, const char *level);
+// Adds the factor's levels that were offered, if a condition names it. They are borrowed.
+void filter_list_levels(const Filter *filter, const char *factor, GPtrArray *levels);
 bool filter_names(const Filter *filter, const char *factor);
 // The level's place in a condition's list, or -1.
 int filter_rank(const Filter *filter, const char *factor, const char *level);

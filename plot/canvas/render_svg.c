@@ -64,9 +64,10 @@ static void append_spot(GString *svg, const Spot *spot) {
     g_autofree char *text = g_markup_escape_text(spot->text, -1);
     g_string_append_printf(
         svg, "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" aria-label=\"%s\"",
-        spot->key ? "entry" : "mark", spot->box.x, spot->box.y, spot->box.width, spot->box.height, text);
-    if (spot->key)
-        g_string_append_printf(svg, " data-series=\"%zu\"", spot->key - 1);
+        spot->level ? "entry" : "mark", spot->box.x, spot->box.y, spot->box.width, spot->box.height, text);
+    g_autofree char *level = spot->level ? g_markup_escape_text(spot->level, -1) : NULL;
+    if (level)
+        g_string_append_printf(svg, " data-level=\"%s\"", level);
     append_owner(svg, spot->owner);
     g_string_append(svg, "/>\n");
 }

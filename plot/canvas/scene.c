@@ -208,9 +208,10 @@ void scene_text_tilted(Scene *scene, const char *text, Point end, double angle) 
     add_text(scene, text, item_point(&(Item){.origin = end, .angle = angle}, 0, -scene->line / 2), angle, 1);
 }
 
-void scene_spot(Scene *scene, Box box, size_t key, const char *text) {
-    g_array_append_val(scene->spots,
-                       ((Spot){.box = box, .owner = scene->owner, .key = key, .text = text_printable(text)}));
+void scene_spot(Scene *scene, Box box, const char *level, const char *text) {
+    g_array_append_val(
+        scene->spots,
+        ((Spot){.box = box, .owner = scene->owner, .level = level, .text = text_printable(text)}));
 }
 
 GArray *points_new(void) {
@@ -260,14 +261,15 @@ static void add_hatching(GArray *points, Box box, double across, double down, do
     }
 }
 
-static void hatch(Scene *scene, Box box, size_t kind) {
+static void hatch(Scene *scene, Box box, size_t kind, guint32 ground) {
     static const char *const kinds[] = {"/", "\\", "/\\", "-", "-|", "|"};
     const char *strokes = kinds[(kind - 1) % G_N_ELEMENTS(kinds)];
     double spacing = scene->pen * (kind > G_N_ELEMENTS(kinds) ? 1.5 : strokes[1] ? 3.2 : 2.6);
     GArray *points = points_new();
     for (; *strokes; strokes++)
         add_hatching(points, box, *strokes == '-' ? 0 : *strokes == '\\' ? -1 : 1, *strokes != '|', spacing);
-    scene_path(scene, points, ink_line(0x303030, 0.35, DASH_SOLID), false, NULL);
+    scene_path(scene, points,
+               ink_line(colour_as_grey(ground) < 0x787878 ? WHITE : 0x303030, 0.35, DASH_SOLID), false, NULL);
 }
 
 void scene_box(Scene *scene, Box box, Ink ink) {
@@ -278,7 +280,7 @@ void scene_box(Scene *scene, Box box, Ink ink) {
     points_add(points, box.x, box.y + box.height);
     scene_path(scene, points, ink, true, NULL);
     if (ink.hatch)
-        hatch(scene, box, ink.hatch);
+        hatch(scene, box, ink.hatch, ink.fill.rgb);
 }
 
 void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink) {
@@ -296,4 +298,32 @@ void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink i
         points_add(points, centre.x + reach * sin(angle), centre.y - reach * cos(angle));
     }
     scene_path(scene, points, ink, true, NULL);
+}
+
+static bool covers(const Item *text, Point point, double line) {
+    double turn = text->angle * G_PI / 180, x = point.x - text->origin.x, y = point.y - text->origin.y;
+    double along = x * cos(turn) - y * sin(turn), down = x * sin(turn) + y * cos(turn);
+    return along > -1.5 && along < text->length + 1.5 && down > 0.05 * line && down < 0.95 * line;
+}
+
+void scene_line_around_text(Scene *scene, Point from, Point to, Ink ink) {
+    int steps = (int)fmin(2 * hypot(to.x - from.x, to.y - from.y), 4000) + 1;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    for (size_t i = 0; i < scene->items->len; i++)
+        if (g_array_index(scene->items, Item, i).text)
+            g_ptr_array_add(texts, &g_array_index(scene->items, Item, i));
+    GArray *points = points_new();
+    bool drawing = false;
+    for (int step = 0; step <= steps; step++) {
+        Point point = {from.x + (to.x - from.x) * step / steps, from.y + (to.y - from.y) * step / steps};
+        bool clear = true;
+        FOR_EACH (Item, text, texts)
+            clear = clear && !covers(text, point, scene->line);
+        if (clear != drawing || (clear && step == steps))
+            points_add(points, point.x, point.y);
+        if (drawing && !clear)
+            points_add(points, NAN, NAN);
+        drawing = clear;
+    }
+    scene_path(scene, points, ink, false, NULL);
 }

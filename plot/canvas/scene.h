@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     Box box;
     Owner owner;
-    size_t key; // the series of a legend's entry, counted from 1; else 0
-    char *text; // what it stands for
+    const char *level; // of a legend's entry, as "factor=level"; else NULL. Borrowed
+    char *text;        // what it stands for
 } Spot;
 
 typedef struct {
@@ -77,10 +77,12 @@ static inline double scene_baseline(const Scene *scene) {
 // Takes `points`. `clip` may be NULL.
 void scene_path(Scene *scene, GArray *points, Ink ink, bool closed, const Box *clip);
 void scene_line(Scene *scene, Point from, Point to, Ink ink);
+// The same, but broken where text stands in its way.
+void scene_line_around_text(Scene *scene, Point from, Point to, Ink ink);
 void scene_box(Scene *scene, Box box, Ink ink);
 // Shape 0 is a circle; then come a square, a triangle, a diamond, an upturned triangle and a star.
 void scene_marker(Scene *scene, Point centre, size_t shape, double radius, Ink ink);
-void scene_spot(Scene *scene, Box box, size_t key, const char *text);
+void scene_spot(Scene *scene, Box box, const char *level, const char *text);
 GArray *points_new(void);
 static inline void points_add(GArray *points, double x, double y) {
     g_array_append_val(points, ((Point){x, y}));

@@ -48,25 +48,28 @@ bool style_set_size(Style *style, const char *preset, bool wide, const char *siz
     return FAIL(error, "--style %s is unknown; choose from %s", preset, names->str);
 }
 
-Ink ink_for_series(const Style *style, size_t index) {
-    static const guint32 colours[] = {BLUE, VERMILION, GREEN, BLACK, PURPLE, ORANGE, SKY};
-    // Several of those become one grey.
-    static const guint32 greys[] = {BLACK, 0x606060, 0x989898};
-    Ink ink =
-        ink_line(style->grey ? greys[index % G_N_ELEMENTS(greys)] : colours[index % G_N_ELEMENTS(colours)], 1,
-                 (Dash)(index % DASH_KINDS));
-    ink.marker = index;
+guint32 colour_for_series(size_t index) {
+    // Past the first seven, they are from Paul Tol's muted palette.
+    static const guint32 colours[MOST_SERIES] = {BLUE,     VERMILION, GREEN,    PURPLE,   ORANGE,   SKY,
+                                                 MID_GREY, 0x882255,  0x999933, 0x332288, 0x44AA99, 0x661100};
+    return colours[index % MOST_SERIES];
+}
+
+guint32 grey_for_series(size_t index, bool filled) {
+    static const guint32 lines[] = {BLACK, 0x606060, 0x989898}, fills[] = {0xA0A0A0, WHITE, 0xD8D8D8};
+    return (filled ? fills : lines)[index % G_N_ELEMENTS(lines)];
+}
+
+Ink ink_for_series(guint32 rgb, size_t pattern) {
+    Ink ink = ink_line(rgb, 1, (Dash)(pattern % DASH_KINDS));
+    ink.marker = pattern;
     return ink;
 }
 
-Ink ink_for_bars(const Style *style, size_t index) {
-    // Light enough for black hatching and error bars to show.
-    static const guint32 colours[] = {SKY, ORANGE, 0x4FBF9F, 0xF0E442, PURPLE, 0xC8C8C8};
-    static const guint32 greys[] = {0xA0A0A0, WHITE, 0xD8D8D8};
+Ink ink_for_bars(guint32 rgb, size_t pattern) {
     Ink ink = ink_line(BLACK, 0.4, DASH_SOLID);
-    ink.fill = (Colour){
-        style->grey ? greys[index % G_N_ELEMENTS(greys)] : colours[index % G_N_ELEMENTS(colours)], 1};
-    ink.hatch = index;
+    ink.fill = (Colour){rgb, 1};
+    ink.hatch = pattern;
     return ink;
 }
 

@@ -6,6 +6,8 @@
 #define MAX_FIGURE_POINTS (100.0 * 72)
 #define MAX_FIGURE_PIXELS 100e6
 
+typedef enum { LEGEND_TOP, LEGEND_RIGHT, LEGEND_INSIDE, LEGEND_NONE } LegendPlace;
+
 typedef struct {
     double width, height; // points; a height of 0 follows from the content
     double highest;       // the venue's limit
@@ -16,8 +18,11 @@ typedef struct {
     const char *title, *xlabel, *ylabel; // may be NULL
     const char *xlim, *ylim;             // "LOW:HIGH" in the axis's unit, or NULL
     char **hlines, **vlines;             // each "[LABEL=]VALUE"; may be NULL
+    char **colours, **hidden, **notes;   // as in --colour, --hide and --note; may be NULL
+    LegendPlace legend;
     bool log_x, log_y;
     bool annotate;       // values or names stand at the marks
+    bool lists_samples;  // the figure keeps the numbers of its curves too
     bool free_x, free_y; // each panel has its own range
     size_t columns;      // of panels; 0 for as many as fit
 } Style;
@@ -71,10 +76,12 @@ static inline Ink ink_for_marker(Ink line) {
 
 #define MOST_SERIES 12
 
-// Any two differ in dash or marker as well as colour.
-Ink ink_for_series(const Style *style, size_t index);
-// Any two differ in hatching as well as colour.
-Ink ink_for_bars(const Style *style, size_t index);
+guint32 colour_for_series(size_t index);
+// Any two patterns differ in dash or marker; and of bars, in hatching.
+Ink ink_for_series(guint32 rgb, size_t pattern);
+Ink ink_for_bars(guint32 rgb, size_t pattern);
+// Most colours of the palette become one grey, so a figure in greys has its own.
+guint32 grey_for_series(size_t index, bool filled);
 #define ODD_COLOURS 4
 guint32 colour_for_odd_run(size_t index);
 // From 0 to 1, along viridis, whose lightness rises evenly.

@@ -7,6 +7,10 @@ static bool draw_stacks(Study *study, const Mapping *mapping, Drawing *drawing, 
         return FAIL(error, "--stack cannot be used with --%s; %s", mapping->series ? "series" : "baseline",
                     mapping->series ? "give that factor to --panel, or add it to --x after a comma"
                                     : "ratios do not add up");
+    if (drawing->figure->style.log_y)
+        return FAIL(
+            error,
+            "--stack cannot be used with --logy, on which equal parts would differ in size; use --series");
     Mapping by_part = *mapping;
     by_part.series = mapping->stack;
     g_auto(Cells) cells = cells_new(&stacked_marks, study, drawing);

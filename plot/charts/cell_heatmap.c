@@ -8,15 +8,17 @@ static void add_panels(Cells *cells) {
     Figure *figure = table->drawing->figure;
     const Query *query = &table->study->plan.query;
     g_ptr_array_extend(cells->categories, table->x.titles, NULL, NULL);
-    figure_wrap(figure, facet_count(table->drawing->panel), 1,
+    figure_wrap(figure, facet_count(table->drawing), 1,
                 cells->categories->len * 2.5 * figure->style.font_size);
-    for (size_t facet = 0; facet < facet_count(table->drawing->panel); facet++) {
+    for (size_t facet = 0; facet < facet_count(table->drawing); facet++) {
         Panel *panel = facet_add_panel(table->drawing, query, facet, 0, 0.9);
         panel->x.quantity = axis_name(figure, query, channel_name(&table->x, figure, query));
         panel->x.categories = cells->categories;
         panel->rows = g_ptr_array_new();
         g_ptr_array_extend(panel->rows, table->series.titles, NULL, NULL);
         panel->row_lines = 1.25;
+        const Key *key = &g_array_index(table->series.keys, Key, 0);
+        panel->y.quantity = key->heading ? key->heading : "";
     }
 }
 
@@ -31,6 +33,17 @@ static bool draw_entry(const LongTable *table, const Entry *entry, const Axis *s
     Ink ink = ink_line(WHITE, 0.4, DASH_SOLID);
     ink.fill = (Colour){colour_for_level(level), 1};
     scene_box(figure->scene, box, ink);
+    Drawn drawn = {panel->title,
+                   panel->rows->pdata[entry_series(table, entry)],
+                   scale->quantity,
+                   scale->unit,
+                   table->x.titles->pdata[entry_x(table, entry)],
+                   NAN,
+                   NAN,
+                   entry->datum.y,
+                   entry->datum.low,
+                   entry->datum.high};
+    g_array_append_val(figure->drawn, drawn);
     Phrase text = axis_value_text(scale, entry->datum.y);
     if (!figure->style.annotate || scene_text_width(figure->scene, text.text) + 1 > width)
         return !figure->style.annotate;
@@ -53,11 +66,12 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     const Scale *tier = &g_array_index(table->scales, Scale, 0);
     if (table->scales->len > 1)
         return FAIL(error, "a heat map has one scale of colours; choose one --metric");
-    g_auto(ColourBar)
-        colours = {.scale = tier->ratios ? axis_empty(figure_text(figure, "%s ratio", tier->label), "1")
-                                         : axis_from_zero(tier->label, tier->unit, false)};
+    g_auto(ColourBar) colours = {.scale = axis_empty(tier->label, tier->unit)};
+    if (tier->ratios)
+        colours.scale = axis_empty(figure_text(figure, "%s ratio", tier->label), "1");
     for (size_t i = 0; i < table->entries->len; i++)
-        axis_include(&colours.scale, long_table_entry(table, i)->datum.y);
+        if (entry_has_place(table, long_table_entry(table, i)))
+            axis_include(&colours.scale, long_table_entry(table, i)->datum.y);
     add_panels(&cells);
     if (!colour_bar_plan(figure, &colours, drawing->panel != NULL, error) || !figure_lay_out(figure, error))
         return false;

@@ -52,7 +52,8 @@ static GPtrArray *name_rows(const LongTable *table) {
         if (keyed)
             legend_add(figure->legend, SWATCH_NONE, (Ink){.width = 0},
                        figure_text(figure, "%s: %s", key.text, title));
-        g_ptr_array_add(rows, g_strdup(keyed ? key.text : title));
+        bool hidden = !entry_has_place(table, entry_at(table, 0, rows->len));
+        g_ptr_array_add(rows, g_strdup(hidden ? " " : keyed ? key.text : title));
     }
     return rows;
 }
@@ -104,18 +105,34 @@ static void label_row(const LongTable *table, const Panel *panel, const Entry *e
                y + 0.33 * scene->line, 0.5);
 }
 
+static guint32 colour_of(const LongTable *table, const Cell *cell) {
+    Figure *figure = table->drawing->figure;
+    const Factor *factor = table->pivot->baseline;
+    if (figure->style.grey)
+        return BLACK;
+    if (!factor || !levels_get(cell->levels, factor->name))
+        return BLUE;
+    g_autoptr(GPtrArray) factors = array_of(factor);
+    Key key = key_of_levels(figure, table->pivot->results->query, factors, cell->levels);
+    return key_colour(&key, &figure->style, table->pivot->results->query);
+}
+
 static void draw_row(const LongTable *table, size_t tier, size_t row) {
     Figure *figure = table->drawing->figure;
     const Panel *panel = figure->panels->pdata[tier];
     const Entry *entry = entry_at(table, tier, row);
     const Aggregate *aggregate = entry_change(table, entry)->other;
-    if (!aggregate)
+    if (!aggregate || !entry_has_place(table, entry))
         return;
     double height = panel_row_height(panel), y = panel->area.y + ((double)row + panel->row_anchor) * height;
     Box box = {panel->area.x, panel->area.y + (double)row * height, panel->area.width, height};
     figure->scene->owner.cell = entry->datum.cell;
-    scene_spot(figure->scene, box, 0, long_table_reading(table, &entry->datum, &panel->x));
-    guint32 colour = figure->style.grey ? BLACK : row == 0 ? BLUE : VERMILION;
+    const Cell *cell = pivot_cell(table->pivot, entry->cell);
+    Drawn drawn = {NULL, NULL, panel->x.quantity, panel->x.unit,    cell->title,
+                   NAN,  NAN,  entry->datum.y,    entry->datum.low, entry->datum.high};
+    g_array_append_val(figure->drawn, drawn);
+    scene_spot(figure->scene, box, NULL, long_table_reading(table, &entry->datum, &panel->x));
+    guint32 colour = colour_of(table, cell);
     for (size_t i = 0; i < aggregate->count; i++) {
         // Runs fan out above the mean in their order, so that equal values stay countable.
         double lift = height * (is_roomy(table) ? 0.15 + 0.2 * (double)i / (double)aggregate->count : 0.3);

@@ -3,7 +3,7 @@
 #include "plot/layout/colour_bar.h"
 #include "plot/layout/marks.h"
 #include "plot/mapping/samples.h"
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 #define MOST_ROWS 512
 
@@ -91,6 +91,8 @@ static bool add_rows(Plot *plot, Analysis *analysis, size_t most_rows, Axis *sca
     scale->unit = first->unit;
     for (size_t row = 0; row < rows->len; row++) {
         Trace *trace = samples_add(plot, analysis, rows->pdata[row], 0);
+        if (!trace)
+            break;
         trace->marks = &shades;
         trace->series = row;
         trace->name = trace->metric->scope;
@@ -101,10 +103,10 @@ static bool add_rows(Plot *plot, Analysis *analysis, size_t most_rows, Axis *sca
 }
 
 static bool add_maps(Plot *plot, size_t most_rows, Axis *scale, GError **error) {
-    for (size_t facet = 0; facet < facet_count(plot->drawing->panel); facet++) {
+    for (size_t facet = 0; facet < facet_count(plot->drawing); facet++) {
         g_autoptr(GPtrArray) runs = g_ptr_array_new();
         FOR_EACH (Analysis, analysis, plot->study->analyses)
-            if (facet_of(plot->drawing->panel, analysis->run->levels, plot->figure) == (long)facet)
+            if (facet_of(plot->drawing, analysis->run->levels) == (long)facet)
                 g_ptr_array_add(runs, analysis);
         if (runs->len > 1)
             return FAIL(error,
@@ -149,7 +151,7 @@ static void write_caption(const Plot *plot, const Axis *scale, size_t most_rows)
 
 static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError **error) {
     g_auto(Plot) plot = plot_new(study, drawing);
-    g_auto(ColourBar) colours = {.scale = axis_from_zero(NULL, "1", false)};
+    g_auto(ColourBar) colours = {.scale = axis_empty(NULL, "1")};
     check_one_metric(plot.figure, &study->plan.query);
     plot_add_tier(&plot, axis_empty("", "1"), 0.9);
     if (!add_maps(&plot, mapping->most_rows, &colours.scale, error) || !samples_add_panels(&plot, error))

@@ -70,7 +70,7 @@ static bool draw(Study *study, G_GNUC_UNUSED const Mapping *mapping, Drawing *dr
     g_auto(Plot) plot = plot_new(study, drawing);
     plot_add_tier(&plot, axis_from_zero("Share of time", "%", false), 1);
     plot_add_trace(&plot, (Trace){.marks = &bars,
-                                  .ink = ink_fill(BLUE, 1),
+                                  .ink = ink_fill(plot_colour(&plot, primary->name, BLUE), 1),
                                   .data = fill_bins(metrics, &x, width, &seconds),
                                   .width = 0.92 * width});
     plot_add_panels(&plot, x, 0);

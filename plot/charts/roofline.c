@@ -55,10 +55,16 @@ static bool find_roofs(const LongTable *table, Roofs *roofs, GError **error) {
     // These lines end at the slope, so the figure must not draw them as its own.
     for (char **text = g_steal_pointer(&figure->style.hlines); text && *text; text++) {
         Roof roof = {.facet = NO_PLACE};
-        if (!figure_read_line(figure, y, *text, &roof.value, &roof.label))
-            return FAIL(error, "--hline '%s' is no ceiling of a roofline; write it like 'AVX-512=5.5TFLOP/s'",
+        Axis traffic = axis_empty("", "B/s");
+        if (figure_read_line(figure, y, *text, &roof.value, &roof.label))
+            add_roof(roofs->ceilings, figure, roof);
+        else if (figure_read_line(figure, &traffic, *text, &roof.value, &roof.label))
+            add_roof(roofs->slopes, figure, roof);
+        else
+            return FAIL(error,
+                        "--hline '%s' is no roof; write a ceiling like 'AVX-512=5.5TFLOP/s', or a slope like "
+                        "'L2=900GB/s'",
                         *text);
-        add_roof(roofs->ceilings, figure, roof);
     }
     for (size_t i = 0; i < table->entries->len; i++) {
         const Entry *entry = long_table_entry(table, i);
@@ -126,27 +132,56 @@ static void make_room_for_names(Figure *figure, const Trace *trace) {
     }
 }
 
-static void draw_roof(Figure *figure, const Panel *panel, Point from, Point to, const char *label,
-                      Notes *notes) {
-    Scene *scene = figure->scene;
-    if (!(from.x < to.x))
-        return;
-    Point left = {panel_x(panel, from.x), panel_y(panel, from.y)},
-          right = {panel_x(panel, to.x), panel_y(panel, to.y)};
-    scene_line(scene, left, right, ink_line(BLACK, 0.9, DASH_SOLID));
-    notes_avoid_line(notes, left, right);
+// All roofs claim their room, then their labels look for some, and last the lines part for those that found
+// none.
+typedef enum { PASS_ROOM, PASS_LABEL, PASS_LINE, PASSES } Pass;
+
+// The point above the line from `left`, so far along it.
+static Point above(const Scene *scene, Point left, double angle, double along) {
+    double lift = 0.6 * scene->line;
+    return (Point){left.x + along * cos(angle) - lift * sin(angle),
+                   left.y - along * sin(angle) - lift * cos(angle)};
+}
+
+static void label_roof(Scene *scene, const Panel *panel, Point left, Point right, const char *label,
+                       Notes *notes) {
     double angle = atan2(left.y - right.y, right.x - left.x), length = scene_text_width(scene, label);
-    double span = hypot(right.x - left.x, right.y - left.y), lift = 0.6 * scene->line;
-    // A ceiling's label ends at the right, and a slope's stands in its middle.
-    double end = from.y == to.y ? span : (span + length) / 2;
-    scene_text_tilted(
-        scene, label,
-        (Point){left.x + end * cos(angle) - lift * sin(angle), left.y - end * sin(angle) - lift * cos(angle)},
-        angle * 180 / G_PI);
+    double span = hypot(right.x - left.x, right.y - left.y), radius = 0.3 * scene->line;
+    // A ceiling's label would end at the right, and a slope's stand in its middle.
+    double wanted = left.y == right.y ? span : (span + length) / 2, end = wanted, nearest = INFINITY;
+    for (int step = 0; length + 2 * step <= span; step++) {
+        double own = span - 2 * step;
+        bool clear = fabs(own - wanted) < nearest;
+        for (int part = 0; clear && 2 * radius * (part + 1) <= length + radius; part++) {
+            Point at = above(scene, left, angle, own - radius * (2 * part + 1));
+            clear = notes_are_clear_of(notes, panel,
+                                       (Box){at.x - radius, at.y - radius, 2 * radius - 0.01, 2 * radius});
+        }
+        if (!clear)
+            continue;
+        end = own;
+        nearest = fabs(own - wanted);
+    }
+    scene_text_tilted(scene, label, above(scene, left, angle, end), angle * 180 / G_PI);
     notes_avoid_text(notes, scene);
 }
 
-static void draw_roofs(Figure *figure, const Panel *panel, const Roofs *roofs, size_t facet, Notes *notes) {
+static void draw_roof(Figure *figure, const Panel *panel, Point from, Point to, const char *label, Pass pass,
+                      Notes *notes) {
+    if (!(from.x < to.x))
+        return;
+    Point left = {panel_x(panel, from.x), panel_y(panel, from.y)};
+    Point right = {panel_x(panel, to.x), panel_y(panel, to.y)};
+    if (pass == PASS_ROOM)
+        notes_avoid_line(notes, left, right);
+    else if (pass == PASS_LABEL)
+        label_roof(figure->scene, panel, left, right, label, notes);
+    else
+        scene_line_around_text(figure->scene, left, right, ink_line(BLACK, 0.9, DASH_SOLID));
+}
+
+static void draw_roofs(Figure *figure, const Panel *panel, const Roofs *roofs, size_t facet, Pass pass,
+                       Notes *notes) {
     double top = fmin(highest(roofs->ceilings, facet), panel->y.high),
            steepest = highest(roofs->slopes, facet);
     for (size_t i = 0; i < roofs->slopes->len; i++) {
@@ -155,13 +190,13 @@ static void draw_roofs(Figure *figure, const Panel *panel, const Roofs *roofs, s
                to = fmin(panel->x.high, top / roof->value);
         if (is_over(roof, facet))
             draw_roof(figure, panel, (Point){from, from * roof->value}, (Point){to, to * roof->value},
-                      roof->label, notes);
+                      roof->label, pass, notes);
     }
     for (size_t i = 0; i < roofs->ceilings->len; i++) {
         const Roof *roof = &g_array_index(roofs->ceilings, Roof, i);
         if (is_over(roof, facet) && roof->value >= panel->y.low && roof->value <= panel->y.high)
             draw_roof(figure, panel, (Point){fmax(panel->x.low, roof->value / steepest), roof->value},
-                      (Point){panel->x.high, roof->value}, roof->label, notes);
+                      (Point){panel->x.high, roof->value}, roof->label, pass, notes);
     }
 }
 
@@ -202,8 +237,12 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     if (!figure_lay_out(figure, error))
         return false;
     Notes notes = notes_new();
+    for (size_t i = 0; i < cells.plot.traces->len; i++)
+        notes_avoid_points(&notes, figure, plot_trace(&cells.plot, i)->panel,
+                           plot_trace(&cells.plot, i)->data, cells.marks == &sweeps);
     for (size_t facet = 0; facet < figure->panels->len; facet++)
-        draw_roofs(figure, figure->panels->pdata[facet], &roofs, facet, &notes);
+        for (Pass pass = 0; pass < PASSES; pass++)
+            draw_roofs(figure, figure->panels->pdata[facet], &roofs, facet, pass, &notes);
     plot_draw_traces(&cells.plot);
     plot_finish(&cells.plot, &notes);
     cells_write_caption(&cells);

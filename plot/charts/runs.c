@@ -169,9 +169,9 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
                                 error))
         return false;
     drawing->warnings = warnings_new();
-    for (size_t facet = 0; facet < facet_count(drawing->panel); facet++) {
+    for (size_t facet = 0; facet < facet_count(drawing); facet++) {
         FOR_EACH (Cell, cell, study->results->cells) {
-            if (facet_of(drawing->panel, cell->levels, drawing->figure) != (long)facet || cells->len > facet)
+            if (facet_of(drawing, cell->levels) != (long)facet || cells->len > facet)
                 continue;
             g_ptr_array_add(cells, cell);
             warnings_copy(drawing->warnings, cell->warnings);

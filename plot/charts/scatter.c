@@ -3,8 +3,8 @@
 #include "plot/mapping/cells.h"
 
 // Points often coincide, and a pale filling lets each outline show.
-static Ink ink_for_points(const Style *style, size_t index) {
-    Ink ink = ink_for_series(style, index);
+static Ink ink_for_points(guint32 rgb, size_t index) {
+    Ink ink = ink_for_series(rgb, index);
     ink.fill = (Colour){ink.stroke.rgb, index % 2 ? 0.05 : 0.35};
     return ink;
 }

@@ -5,18 +5,31 @@
 #include "ingest/base/text.h"
 #include "ingest/model/names.h"
 #include "plot/mapping/samples.h"
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 #define MOST_PHASES 40
 
 typedef struct {
     Plot plot;
     const GPtrArray *summaries;
-    const Factor *series;
+    const Mapping *mapping;
+    Channel series;
     bool overlaid; // some panel has several runs
     bool stacked;  // writes lie on reads
     bool titles_means;
 } Timeline;
+
+// Plain numbers have no unit to say that they are alike, and a small one would lie flat under a large one.
+static bool may_share_axis(const Plot *plot, const Metric *one, const Metric *other) {
+    if (!g_str_equal(one->unit, other->unit))
+        return false;
+    size_t stem = strcspn(one->name, "@.");
+    bool akin = strncmp(one->name, other->name, stem) == 0 && strchr("@.", other->name[stem]);
+    double ratio = fabs(one->mean / other->mean);
+    bool alike = plot->figure->style.log_y || !(ratio > UNLIKE_SIZES || ratio < 1.0 / UNLIKE_SIZES);
+    bool chosen = strchr(other->name, '@') == NULL;
+    return g_str_equal(one->unit, "1") ? akin && (alike || !chosen) : akin || alike;
+}
 
 // Runs are told apart by their lines, so where they overlay, each metric needs a tier of its own.
 static size_t tier_for(Timeline *timeline, const Metric *metric) {
@@ -24,8 +37,8 @@ static size_t tier_for(Timeline *timeline, const Metric *metric) {
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
         bool shares = timeline->overlaid ? g_str_equal(trace->metric->name, metric->name)
-                                         : g_str_equal(trace->metric->unit, metric->unit);
-        if (!shares)
+                                         : may_share_axis(plot, trace->metric, metric);
+        if (!shares || trace->on_right)
             continue;
         if (!g_str_has_prefix(metric->name, trace->metric->name))
             plot_axis(plot, trace->tier)->quantity = shared_quantity(metric->unit);
@@ -52,18 +65,30 @@ static GPtrArray *utilisation_metrics(const Timeline *timeline, const Summary *s
     return metrics;
 }
 
-static bool add_run(Timeline *timeline, Analysis *analysis, const GPtrArray *metrics, bool without_parts,
-                    GError **error) {
+static bool add_run(Timeline *timeline, Analysis *analysis, const GPtrArray *metrics, GError **error) {
     const Query *query = analysis->query;
     if (!samples_require(analysis, metrics->len ? metrics->pdata[0] : NULL, error))
         return false;
+    Plot *plot = &timeline->plot;
+    const Metric *right =
+        timeline->mapping->right ? analysis_metric(analysis, timeline->mapping->right) : NULL;
     // Small panels have room only for what is asked for.
     bool only_first = timeline->plot.drawing->panel && !query->names->len && query->by == SCOPE_SYSTEM;
     for (size_t i = 0; i < (only_first ? 1 : metrics->len); i++) {
         const Metric *metric = metrics->pdata[i];
-        if (i == 0 || !without_parts || !strchr(metric->name, '@'))
-            samples_add(&timeline->plot, analysis, metric, tier_for(timeline, metric));
+        bool left_to_heat_map = i > 0 && timeline->mapping->without_parts && strchr(metric->name, '@');
+        bool hidden = is_hidden(&plot->figure->style, query, NULL, metric->name);
+        if (!left_to_heat_map && !hidden && metric != right)
+            samples_add(plot, analysis, metric, tier_for(timeline, metric));
     }
+    if (!timeline->mapping->right || plot->tiers->len == 0)
+        return true;
+    if (!samples_require(analysis, right, error))
+        return false;
+    g_array_index(plot->tiers, Tier, 0).right = axis_from_zero(right->label, right->unit, false);
+    Trace *trace = samples_add(plot, analysis, right, 0);
+    if (trace)
+        trace->on_right = true;
     return true;
 }
 
@@ -79,27 +104,39 @@ static const char *metric_title(const Plot *plot, const Metric *metric) {
 }
 
 // What tells a run from the others in its panel: its series, its other levels, or its name.
-static const char *run_label(const Timeline *timeline, const Trace *trace, const GPtrArray *names) {
+static Key key_of_run(const Timeline *timeline, const Trace *trace, const GPtrArray *names) {
     const Plot *plot = &timeline->plot;
     const Results *results = plot->study->results;
-    g_autoptr(GString) levels = g_string_new("");
-    FOR_EACH (Factor, factor, results->factors) {
-        const char *level = levels_get(trace->analysis->run->levels, factor->name);
-        bool tells =
-            timeline->series ? factor == timeline->series : factor->varies && factor != plot->drawing->panel;
-        if (level && tells)
-            text_list_add(levels, ", ", level_title(plot->figure, results->query, factor, level));
-    }
-    if (levels->len)
-        return figure_text(plot->figure, "%s", levels->str);
+    const Run *run = trace->analysis->run;
+    g_autoptr(GPtrArray) factors = g_ptr_array_new();
+    bool chosen = timeline->series.factors->len > 0;
+    FOR_EACH (Factor, factor, chosen ? timeline->series.factors : results->factors)
+        if (levels_get(run->levels, factor->name) &&
+            (chosen || (factor->varies && factor != plot->drawing->panel)))
+            g_ptr_array_add(factors, factor);
+    if (factors->len)
+        return key_of_levels(plot->figure, results->query, factors, run->levels);
     size_t index = 0, earlier = 0;
     FOR_EACH (Analysis, analysis, plot->study->analyses) {
         if (analysis == trace->analysis)
             break;
         index++;
-        earlier += facet_of(plot->drawing->panel, analysis->run->levels, plot->figure) == (long)trace->facet;
+        earlier += facet_of(plot->drawing, analysis->run->levels) == (long)trace->facet;
     }
-    return plot->drawing->panel ? figure_text(plot->figure, "Run %zu", earlier + 1) : names->pdata[index];
+    Key key = key_named(plot->drawing->panel ? figure_text(plot->figure, "Run %zu", earlier + 1)
+                                             : names->pdata[index],
+                        run->name);
+    key.hue = earlier;
+    return key;
+}
+
+// Too many runs to tell apart are all grey, but for those that --colour names.
+static void key_one_of_many(Plot *plot, Trace *trace, const Key *key) {
+    guint32 rgb = MID_GREY;
+    if (colour_is_chosen(&plot->figure->style, trace->analysis->query, NULL, key->name, &rgb))
+        plot_key_with(plot, trace, key->title, ink_line(rgb, 1.1, DASH_SOLID));
+    else
+        plot_key_with(plot, trace, "Single run", ink_line(rgb, 0.35, DASH_SOLID));
 }
 
 static bool add_keys(Timeline *timeline, GError **error) {
@@ -110,16 +147,28 @@ static bool add_keys(Timeline *timeline, GError **error) {
     g_autoptr(GPtrArray) names = names_in_brief(runs);
     for (size_t i = 0; i < plot->traces->len; i++) {
         Trace *trace = plot_trace(plot, i);
-        if (timeline->overlaid)
-            plot_key(plot, trace, run_label(timeline, trace, names), NO_PLACE);
-        else if (!is_alone(plot, trace))
-            plot_key(plot, trace, metric_title(plot, trace->metric), NO_PLACE);
-        if (trace->series >= MOST_SERIES &&
-            (timeline->overlaid || plot_count_traces(plot, trace->tier, trace->facet) > MOST_SERIES))
-            return FAIL(error,
-                        "more than %d lines in one panel cannot be told apart; use 'plot runs' for repeats, "
-                        "'plot heatmap' for scopes, --panel for a factor, or LOG#N for one run",
-                        MOST_SERIES);
+        const Metric *metric = trace->metric;
+        Key key = timeline->overlaid ? key_of_run(timeline, trace, names)
+                                     : key_named(metric_title(plot, metric), metric->name);
+        size_t lines = plot_count_traces(plot, trace->tier, trace->facet);
+        if (timeline->overlaid && !key.factor && lines > MOST_SERIES)
+            key_one_of_many(plot, trace, &key);
+        else if (timeline->overlaid || (lines > 1 && !trace->on_right))
+            plot_key(plot, trace, key);
+        if (trace->on_right) {
+            trace->ink.dash = DASH_DOTTED;
+            if (!timeline->overlaid)
+                trace->ink.stroke.rgb = plot_colour(plot, metric->name, BLACK);
+            legend_add(plot->figure->legend, SWATCH_LINE,
+                       timeline->overlaid ? ink_line(BLACK, 1, DASH_DOTTED) : trace->ink,
+                       figure_text(plot->figure, "%s (right)", metric->label));
+        }
+        if (isnan(key.shade) && plot->keys->len > MOST_SERIES && lines > MOST_SERIES)
+            return FAIL(
+                error,
+                "more than %d lines in one panel cannot be told apart; use 'plot heatmap' for scopes, "
+                "--panel for a factor, or keep fewer with --where",
+                MOST_SERIES);
     }
     return true;
 }
@@ -166,15 +215,16 @@ static void fill_first_tier(Timeline *timeline) {
     bool stacked = true, dense = false;
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
-        if (trace->tier > 0)
+        if (trace->tier > 0 || trace->on_right)
             continue;
         if (!is_alone(plot, trace))
             return;
-        stacked &= reads_of(trace) != NULL;
+        stacked &= reads_of(trace) && plot_colour(plot, trace->metric->name, WHITE) == WHITE;
         dense |= is_dense(plot->figure, &trace->curve);
     }
     // A threshold's black line must show on the fill.
     guint32 colour = g_str_equal(plot_axis(plot, 0)->unit, "%") ? SKY : BLUE;
+    colour = plot_colour(plot, plot_trace(plot, 0)->metric->name, colour);
     if ((timeline->stacked = stacked)) {
         colour = ORANGE;
         legend_add(plot->figure->legend, SWATCH_AREA, ink_fill(BLUE, 1), "Read");
@@ -184,7 +234,7 @@ static void fill_first_tier(Timeline *timeline) {
         legend_add(plot->figure->legend, SWATCH_AREA, ink_fill(colour, EXTREMES_ALPHA), "Range of samples");
     for (size_t i = 0; i < plot->traces->len; i++) {
         Trace *trace = plot_trace(plot, i);
-        if (trace->tier > 0)
+        if (trace->tier > 0 || trace->on_right)
             continue;
         trace->marks = &filled;
         trace->context = stacked ? reads_of(trace) : NULL;
@@ -198,9 +248,9 @@ static void plan_share(Plot *plot, double saturation) {
     figure_add_guide(plot->figure, plot_panel(plot, 0, 0), saturation,
                      phrase("Saturated from %.0f%%", 100 * saturation).text, DASH_DOTTED);
     bool within = true;
-    for (size_t i = 0; i < facet_count(plot->drawing->panel); i++)
+    for (size_t i = 0; i < facet_count(plot->drawing); i++)
         within &= !(plot_panel(plot, 0, i)->y.high > 1);
-    for (size_t i = 0; i < facet_count(plot->drawing->panel); i++) {
+    for (size_t i = 0; i < facet_count(plot->drawing); i++) {
         plot_panel(plot, 0, i)->y.exact = within;
         axis_include(&plot_panel(plot, 0, i)->y, 1);
     }
@@ -217,7 +267,7 @@ static void plan_first_tier(Timeline *timeline) {
     for (size_t i = 0; (is_traffic || of_peak) && i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
         const Peak *peak = &trace->analysis->peak;
-        if (trace->tier == 0)
+        if (trace->tier == 0 && !trace->on_right)
             plot_add_peak(plot, trace->panel, peak, trace->analysis->run->levels, of_peak ? 1 : peak->rate);
     }
     if (of_peak || of_bus)
@@ -226,6 +276,9 @@ static void plan_first_tier(Timeline *timeline) {
 
 static bool shows_phases(const Timeline *timeline) {
     const GArray *phases = ((Summary *)timeline->summaries->pdata[0])->phases;
+    if (is_hidden(&timeline->plot.figure->style, &timeline->plot.study->plan.query, NULL, "phases") &&
+        plot_trace(&timeline->plot, 0)->analysis->run->marks->len == 0)
+        return false;
     return timeline->summaries->len == 1 && !timeline->plot.drawing->panel && phases->len <= MOST_PHASES &&
            (phases->len > 1 || g_array_index(phases, Phase, 0).name);
 }
@@ -297,12 +350,12 @@ static void draw_marks(const Timeline *timeline) {
         g_string_append(plot->figure->caption, " Marked phases are not shown.");
 }
 
-static bool draw_runs(Timeline *timeline, const Mapping *mapping, bool utilisation, GError **error) {
+static bool draw_runs(Timeline *timeline, bool utilisation, GError **error) {
     Plot *plot = &timeline->plot;
     FOR_EACH (Summary, summary, timeline->summaries) {
         g_autoptr(GPtrArray) metrics =
             utilisation ? utilisation_metrics(timeline, summary, error) : timeline_metrics(summary->analysis);
-        if (!metrics || !add_run(timeline, summary->analysis, metrics, mapping->without_parts, error))
+        if (!metrics || !add_run(timeline, summary->analysis, metrics, error))
             return false;
     }
     if (!samples_add_panels(plot, error) || !add_keys(timeline, error))
@@ -330,15 +383,16 @@ static bool draw_runs(Timeline *timeline, const Mapping *mapping, bool utilisati
 
 static bool draw_over_time(Study *study, const Mapping *mapping, bool utilisation, Drawing *drawing,
                            GError **error) {
-    const Factor *series = NULL;
-    if (mapping->series && !(series = results_factor(study->results, "--series", mapping->series, error)))
-        return false;
     check_comparable(study->results->rows, &study->plan.query, study->warnings);
     Timeline timeline = {.plot = plot_new(study, drawing),
                          .summaries = study_summaries(study),
-                         .series = series,
-                         .overlaid = study->analyses->len > facet_count(drawing->panel) || series};
-    bool drawn = draw_runs(&timeline, mapping, utilisation, error);
+                         .mapping = mapping,
+                         .series = channel_new()};
+    size_t panels = drawing->panel ? drawing->panel->levels->len : 1;
+    timeline.overlaid = study->analyses->len > panels || mapping->series;
+    bool drawn = channel_read(&timeline.series, study->results, "--series", mapping->series, error) &&
+                 draw_runs(&timeline, utilisation, error);
+    channel_clear(&timeline.series);
     plot_clear(&timeline.plot);
     return drawn;
 }

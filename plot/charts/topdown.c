@@ -42,6 +42,7 @@ static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrA
     by_node.series = METRIC_AS_FACTOR;
     g_auto(Cells) cells = cells_new(&stacked_marks, study, drawing);
     LongTable *table = &cells.table;
+    table->stacks = true;
     if (!long_table_map(table, &by_node, "--stack", PLACE_ALONG_NAMES, error))
         return false;
     FOR_EACH (char, name, names)
@@ -87,9 +88,11 @@ static bool draw_areas(Study *study, const GPtrArray *metrics, Drawing *drawing,
     plot_add_tier(&plot, axis_from_zero(SHARE_LABEL, "%", false), 1);
     FOR_EACH (Metric, metric, metrics) {
         Trace *trace = samples_add(&plot, analysis, metric, 0);
+        if (!trace)
+            break;
         trace->marks = &layers;
         trace->context = metrics;
-        plot_key(&plot, trace, metric->label, NO_PLACE);
+        plot_key(&plot, trace, key_named(metric->label, metric->name));
     }
     if (!samples_add_panels(&plot, error))
         return false;

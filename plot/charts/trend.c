@@ -85,8 +85,8 @@ static void write_caption(Figure *figure, const Trend *trend, const GPtrArray *s
                            raised ? " The value axis does not begin at 0." : "");
 }
 
-static Ink ink_of_builds(const Style *style, G_GNUC_UNUSED size_t index) {
-    return ink_line(style->grey ? MID_GREY : BLUE, 0.6, DASH_SOLID);
+static Ink ink_of_builds(guint32 rgb, G_GNUC_UNUSED size_t pattern) {
+    return ink_line(rgb == BLACK ? MID_GREY : rgb, 0.6, DASH_SOLID);
 }
 
 static void mark_builds(LongTable *table, const GPtrArray *histories) {
@@ -137,10 +137,9 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     size_t tiers = study->results->query->names->len ? trend->pivot->featured : 1;
     FOR_EACH (History, history, trend->histories)
-        if (history->metric < tiers &&
-            facet_of(drawing->panel, ((Cell *)history->cells->pdata[0])->levels, figure) >= 0)
+        if (history->metric < tiers && facet_of(drawing, ((Cell *)history->cells->pdata[0])->levels) >= 0)
             g_ptr_array_add(shown, history);
-    if (shown->len != tiers * facet_count(drawing->panel) || shown->len == 0)
+    if (shown->len != tiers * facet_count(drawing) || shown->len == 0)
         return FAIL(error,
                     "not every panel has a history to draw; choose a --metric, or keep fewer with --where");
     g_ptr_array_sort_with_data(shown, compare_places, (Factor *)drawing->panel);

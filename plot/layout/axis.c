@@ -1,6 +1,8 @@
 #include "plot/layout/axis.h"
 
 #include "ingest/base/number.h"
+#include "ingest/base/stamp.h"
+#include "ingest/base/text.h"
 #include "ingest/base/units.h"
 #include "ingest/model/levels.h"
 
@@ -62,7 +64,7 @@ char *axis_title(const Axis *axis) {
                                  : g_strdup(axis->quantity);
 }
 
-bool axis_read_value(const Axis *axis, const char *number, const char *unit, double *value) {
+bool axis_read_number(const Axis *axis, const char *number, const char *unit, double *value) {
     g_autofree char *both = g_strconcat(number, unit, NULL);
     if (axis->whole_numbers || axis->sizes)
         return level_number(both, value);
@@ -78,4 +80,31 @@ bool axis_read_value(const Axis *axis, const char *number, const char *unit, dou
         *value *= given.scale / (given.dimension.flops ? own.scale : 1); // a value keeps its own GFLOP/s
     return bare || g_str_equal(unit, axis->unit) ||
            (given.known && given.kind == own.kind && dimension_equal(given.dimension, own.dimension));
+}
+
+char *split_number(const char *text, const char **unit) {
+    double ignored = 0;
+    const char *end = number_scan(text = text_skip_blanks(text), &ignored);
+    *unit = text_skip_blanks(end ? end : text);
+    return g_strndup(text, end ? (size_t)(end - text) : 0);
+}
+
+bool axis_read_value(const Axis *axis, const char *text, double *value) {
+    text = text_skip_blanks(text);
+    for (size_t i = 0; axis->categories && i < axis->categories->len; i++) {
+        *value = (double)i;
+        if (text_equal(axis->categories->pdata[i], text))
+            return true;
+    }
+    if (axis->categories)
+        return false;
+    Nanos utc = 0, middle = axis->origin + to_nanos((axis->low + axis->high) / 2);
+    if (axis->is_time && axis->clock && strchr(text, ':') &&
+        stamp_parse_near(text, middle, axis->clock, &utc)) {
+        *value = to_seconds(utc - axis->origin);
+        return true;
+    }
+    const char *unit = NULL;
+    g_autofree char *number = split_number(text, &unit);
+    return axis_read_number(axis, number, unit, value);
 }

@@ -18,13 +18,15 @@ typedef struct {
     bool exact;         // keep the range, rather than widen it to whole ticks
     bool log;
     bool whole_numbers;
-    bool binary;     // ticks at powers of two
-    bool sizes;      // and labelled as in 4K
-    bool is_time;    // seconds along a run, ticked in a clock's steps
-    GTimeZone *zone; // with `is_time`: show the wall clock, on which 0 is `origin`
+    bool binary;      // ticks at powers of two
+    bool sizes;       // and labelled as in 4K
+    bool is_time;     // seconds along a run, ticked in a clock's steps
+    GTimeZone *zone;  // with `is_time`: show the wall clock, on which 0 is `origin`
+    GTimeZone *clock; // the same, even if it is not shown; NULL if the run has none
     Nanos origin;
     const GArray *wanted;        // Tick: to use if their labels fit; may be NULL
     const GPtrArray *categories; // names for the places 0, 1 and so on; NULL for numbers
+    const GPtrArray *groups;     // for each of those, a name under it that its neighbours may share; or NULL
     bool may_thin;               // they have an order, so not every one need be named
 
     // Set by the layout.
@@ -55,4 +57,9 @@ Phrase axis_value_text(const Axis *axis, double value);
 char *axis_title(const Axis *axis);
 // A number as the user wrote it, in the axis's own prefix or with a unit: "250" or "250GB/s". False if the
 // unit does not suit the axis.
-bool axis_read_value(const Axis *axis, const char *number, const char *unit, double *value);
+bool axis_read_number(const Axis *axis, const char *number, const char *unit, double *value);
+
+// The same from one text, which may also be one of its names, or a time of day.
+bool axis_read_value(const Axis *axis, const char *text, double *value);
+// Splits "250GB/s" into a new number and its unit.
+char *split_number(const char *text, const char **unit);

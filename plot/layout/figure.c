@@ -7,6 +7,9 @@ static void panel_free(void *data) {
     Panel *panel = data;
     axis_clear(&panel->x);
     axis_clear(&panel->y);
+    if (panel->twin)
+        axis_clear(&panel->twin->y);
+    g_free(panel->twin);
     if (panel->rows)
         g_ptr_array_unref(panel->rows);
     g_free(panel);
@@ -20,6 +23,8 @@ Figure *figure_new(const Style *style) {
                        .columns = 1,
                        .legend = legend_new(),
                        .guides = g_array_new(false, false, sizeof(Guide)),
+                       .callouts = g_array_new(false, false, sizeof(Callout)),
+                       .drawn = g_array_new(false, false, sizeof(Drawn)),
                        .caption = g_string_new(""),
                        .texts = g_string_chunk_new(256)};
     return figure;
@@ -32,6 +37,8 @@ void figure_free(Figure *figure) {
     g_ptr_array_unref(figure->panels);
     g_array_unref(figure->legend);
     g_array_unref(figure->guides);
+    g_array_unref(figure->callouts);
+    g_array_unref(figure->drawn);
     g_string_free(figure->caption, true);
     g_string_chunk_free(figure->texts);
     g_free(figure);
@@ -73,6 +80,11 @@ Panel *figure_add_panel(Figure *figure, size_t index, double weight) {
     return figure->panels->pdata[figure->panels->len - 1];
 }
 
+void panel_add_twin(Panel *panel, Axis y) {
+    panel->twin = g_new(Panel, 1);
+    *panel->twin = (Panel){.x = panel->x, .y = y};
+}
+
 Panel *figure_panel_at(const Figure *figure, size_t row, size_t column) {
     FOR_EACH (Panel, panel, figure->panels)
         if (panel->row == row && panel->column == column)
@@ -87,24 +99,29 @@ void figure_add_guide(Figure *figure, const Panel *panel, double value, const ch
                                                 .ink = ink_line(BLACK, 0.75, dash)}));
 }
 
-// Splits "250GB/s" into a new number and its unit.
-static char *split_number(const char *text, const char **unit) {
-    double ignored = 0;
-    const char *end = number_scan(text = text_skip_blanks(text), &ignored);
-    *unit = text_skip_blanks(end ? end : text);
-    return g_strndup(text, end ? (size_t)(end - text) : 0);
+// Times of day have colons of their own.
+static char **split_limits(const char *text) {
+    if (strstr(text, ".."))
+        return g_strsplit(text, "..", 2);
+    return g_strsplit(text, strchr(text, ',') ? "," : ":", 2);
 }
 
-// "0:15", "0,15" or "15", in the unit that the axis would have shown; or with a unit, "0:15GB/s".
+// "0:15", "0,15" or "15", in the unit that the axis would have shown; with a unit, "0:15GB/s"; or
+// "14:05..14:10".
 static bool read_limits(const Axis *axis, const char *text, double *low, double *high) {
-    g_auto(GStrv) ends = g_strsplit_set(text, ":,", 2);
-    const char *unit = "", *low_unit = "";
-    g_autofree char *top = *ends ? split_number(ends[ends[1] != NULL], &unit) : g_strdup("");
-    g_autofree char *bottom = *ends && ends[1] ? split_number(ends[0], &low_unit) : NULL;
+    g_auto(GStrv) ends = split_limits(text);
     *low = axis->log ? axis->low : 0;
-    return axis_read_value(axis, top, unit, high) &&
-           (!bottom || axis_read_value(axis, bottom, *low_unit || axis->sizes ? low_unit : unit, low)) &&
-           *high > *low;
+    if (!*ends || !axis_read_value(axis, ends[ends[1] != NULL], high))
+        return false;
+    if (!ends[1])
+        return *high > *low;
+    const char *unit = "", *low_unit = "";
+    g_autofree char *bottom = split_number(ends[0], &low_unit);
+    g_free(split_number(ends[1], &unit));
+    bool borrows_unit = !*low_unit && !axis->sizes && !strchr(unit, ':');
+    bool read =
+        borrows_unit ? axis_read_number(axis, bottom, unit, low) : axis_read_value(axis, ends[0], low);
+    return read && *high > *low;
 }
 
 bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text, GError **error) {
@@ -117,8 +134,8 @@ bool figure_limit(Figure *figure, Axis *axis, const char *flag, const char *text
     if (!read_limits(axis, text, &low, &high))
         return FAIL_LAYOUT(error,
                            "%s %s cannot be read, or does not suit an axis in %s; write it like 0:15, in the "
-                           "axis's unit, or 0:15GB/s",
-                           flag, text, axis->unit);
+                           "axis's unit, or %s",
+                           flag, text, axis->unit, axis->clock ? "14:05..14:10" : "0:15GB/s");
     if (axis->log && !(low > 0))
         return FAIL_LAYOUT(error, "%s %s: a logarithmic axis begins above 0; raise the lower end", flag,
                            text);
@@ -150,7 +167,10 @@ static void share_ranges(Figure *figure) {
     FOR_EACH (Panel, panel, figure->panels) {
         FOR_EACH (Panel, other, figure->panels) {
             unite(&panel->x, &other->x, panel->x_share && panel->x_share == other->x_share, panel->title);
-            unite(&panel->y, &other->y, panel->y_share && panel->y_share == other->y_share, panel->title);
+            bool shares_y = panel->y_share && panel->y_share == other->y_share;
+            unite(&panel->y, &other->y, shares_y, panel->title);
+            if (panel->twin && other->twin)
+                unite(&panel->twin->y, &other->twin->y, shares_y, panel->title);
         }
     }
 }
@@ -163,9 +183,10 @@ bool guide_is_in(const Guide *guide, const Panel *panel) {
 bool figure_read_line(Figure *figure, const Axis *axis, const char *text, double *value, const char **label) {
     const char *sign = strrchr(text, '='), *unit = NULL;
     g_autofree char *number = split_number(sign ? sign + 1 : text, &unit);
-    if (axis->categories || !axis_read_value(axis, number, unit, value) || (axis->log && *value <= 0))
+    if (axis->categories || !axis_read_value(axis, sign ? sign + 1 : text, value) ||
+        (axis->log && *value <= 0))
         return false;
-    bool close = *unit == '%' || axis->sizes || axis->whole_numbers;
+    bool close = *unit == '%' || strchr(unit, ':') || axis->sizes || axis->whole_numbers;
     Phrase amount = *unit || axis->whole_numbers ? phrase("%s%s%s", number, close ? "" : " ", unit)
                                                  : quantity(*value, axis->unit);
     *label =
@@ -206,9 +227,33 @@ static bool add_line(Figure *figure, const char *text, bool vertical, size_t ind
                        vertical ? "'L3=32M'" : "'MLC=250GB/s' or 'Goal=1.5'");
 }
 
+// It goes to the first panel whose axes suit it, and which holds its x.
+static bool add_callout(Figure *figure, const char *text, GError **error) {
+    const char *sign = strrchr(text, '='), *comma = sign ? strrchr(sign, ',') : NULL;
+    g_autofree char *x = comma ? g_strndup(sign + 1, (size_t)(comma - sign) - 1) : NULL;
+    FOR_EACH (Panel, panel, figure->panels) {
+        Callout callout = {.panel = panel};
+        if (!x || panel->rows || !axis_read_value(&panel->x, x, &callout.at.x) ||
+            !axis_read_value(&panel->y, comma + 1, &callout.at.y))
+            continue;
+        if (!panel->x.categories && !(callout.at.x >= panel->x.low && callout.at.x <= panel->x.high))
+            continue;
+        callout.text = figure_text(figure, "%.*s", (int)(sign - text), text);
+        axis_include(&panel->y, callout.at.y);
+        g_array_append_val(figure->callouts, callout);
+        return true;
+    }
+    return FAIL_LAYOUT(
+        error,
+        "--note '%s' cannot be read, or its point lies in no panel; write it like 'Knee=8,40GB/s', "
+        "with a number, a name or a time of day for x",
+        text);
+}
+
 static void reserve_vertical(Figure *figure, Guide *guide) {
     guide->in_legend = true;
-    legend_add(figure->legend, SWATCH_LINE, guide->ink, guide->label);
+    if (*guide->label)
+        legend_add(figure->legend, SWATCH_LINE, guide->ink, guide->label);
     FOR_EACH (Panel, panel, figure->panels) {
         if (!guide_is_in(guide, panel) || (guide->value > panel->x.low && guide->value < panel->x.high))
             continue;
@@ -231,7 +276,10 @@ static void reserve_guide(Figure *figure, Guide *guide) {
     }
     FOR_EACH (Panel, panel, figure->panels)
         guide->in_legend |= g_str_equal(panel->y.quantity, guide->quantity) &&
-                            (panel->y.high > guide->value || panel->y.exact);
+                            (panel->y.high > guide->value || panel->y.exact || panel->twin);
+    // Without a legend, a line's label is all that says what it is.
+    if (figure->style.legend == LEGEND_NONE && *guide->label)
+        guide->in_legend = false;
     FOR_EACH (Panel, panel, figure->panels) {
         if (!guide_is_in(guide, panel))
             continue;
@@ -250,6 +298,9 @@ static bool axis_is_drawable(const Axis *axis) {
 bool figure_settle_ranges(Figure *figure, GError **error) {
     const Style *style = &figure->style;
     share_ranges(figure);
+    for (char **text = style->notes; text && *text; text++)
+        if (!add_callout(figure, *text, error))
+            return false;
     size_t index = figure->guides->len;
     for (int vertical = 0; vertical < 2; vertical++)
         for (char **text = vertical ? style->vlines : style->hlines; text && *text; text++)

@@ -9,8 +9,9 @@
 
 #define FAIL_LAYOUT(error, ...) (g_set_error(error, BWLENS_ERROR, FAULT_LAYOUT, __VA_ARGS__), false)
 
-typedef struct {
+typedef struct Panel {
     Axis x, y;
+    struct Panel *twin; // the same panel with the axis at its right as `y`; NULL for none. Owned
     size_t row, column;
     // Panels with the same number, other than 0, share that axis, and only the outer ones label it.
     size_t x_share, y_share;
@@ -38,14 +39,29 @@ typedef struct {
     const char *title; // it is only for the panels that have this one; NULL for all
 } Guide;
 
+// One number that a figure shows, in base units. Texts may be NULL, and numbers NAN.
+typedef struct {
+    const char *panel, *series, *quantity, *unit, *name;
+    double x, x_end, y, low, high;
+} Drawn;
+
+// A note of --note.
+typedef struct {
+    const Panel *panel;
+    const char *text;
+    Point at; // in the axes' units
+} Callout;
+
 typedef struct {
     Style style;
     Scene *scene;
     GPtrArray *panels; // row by row
     size_t columns;
-    GArray *legend, *guides;
-    bool has_strip;      // a line above the first panel, for the names of phases
-    double right_margin; // that the chart fills itself
+    GArray *legend, *guides, *callouts;
+    GArray *drawn;           // Drawn
+    bool legend_has_no_room; // inside a panel
+    bool has_strip;          // a line above the first panel, for the names of phases
+    double right_margin;     // that the chart fills itself
     GString *caption;
     GStringChunk *texts;
 } Figure;
@@ -59,6 +75,7 @@ const char *figure_text(Figure *figure, const char *format, ...) G_GNUC_PRINTF(2
 void figure_wrap(Figure *figure, size_t count, size_t tiers, double least_width);
 // The panel at `index` of the set being added; index 0 begins a new row. Its axes have no range yet.
 Panel *figure_add_panel(Figure *figure, size_t index, double weight);
+void panel_add_twin(Panel *panel, Axis y);
 // NULL if there is none.
 Panel *figure_panel_at(const Figure *figure, size_t row, size_t column);
 void figure_add_guide(Figure *figure, const Panel *panel, double value, const char *label, Dash dash);

@@ -1,5 +1,6 @@
 // figure_finish(): what is drawn over and around the marks.
 #include "plot/layout/figure.h"
+#include "plot/layout/notes.h"
 #include "plot/layout/ticks.h"
 #include "plot/layout/titles.h"
 
@@ -12,8 +13,45 @@ static void draw_category(Scene *scene, const Axis *axis, size_t index, Point at
                           (Point){at.x, at.y + scene->line * cos(axis->tilt * G_PI / 180) / 2}, axis->tilt);
 }
 
+// Each run of places with one name has that under it, below a rule.
+static void draw_groups(Scene *scene, const Panel *panel, double top, Ink ink) {
+    const GPtrArray *groups = panel->x.groups;
+    for (guint from = 0, to = 1; from < groups->len; from = to++) {
+        while (to < groups->len && g_str_equal(groups->pdata[to], groups->pdata[from]))
+            to++;
+        double left = panel_x(panel, from - 0.42), right = panel_x(panel, to - 0.58);
+        g_auto(GStrv) lines = scene_wrap(scene, groups->pdata[from], right - left, 1);
+        scene_line(scene, (Point){left, top - 0.15 * scene->line}, (Point){right, top - 0.15 * scene->line},
+                   ink);
+        if (*lines)
+            scene_text(scene, lines[0], (left + right) / 2, top, 0.5);
+    }
+}
+
+static void draw_right_axis(Figure *figure, const Panel *panel, Ink ink) {
+    Scene *scene = figure->scene;
+    const Panel *twin = panel->twin;
+    double right = panel->area.x + panel->area.width, labels = right + tick_room(scene);
+    scene_line(scene, (Point){right, panel->area.y}, (Point){right, panel->area.y + panel->area.height}, ink);
+    for (size_t i = 0; i < twin->y.ticks->len; i++) {
+        const Tick *tick = &g_array_index(twin->y.ticks, Tick, i);
+        double y = panel_y(twin, tick->value);
+        scene_line(scene, (Point){right, y}, (Point){right + TICK * scene->pen, y}, ink);
+        if (twin->labels_y)
+            scene_text(scene, tick->label.text, labels, y - scene->line / 2, 0);
+    }
+    g_auto(GStrv) title = right_title_lines(figure, panel);
+    for (size_t i = 0; twin->labels_y && title[i]; i++)
+        scene_text_turned(scene, title[i],
+                          labels + axis_widest_label(&twin->y, scene) + ((double)i + 0.25) * scene->line,
+                          panel->area.y + panel->area.height / 2);
+}
+
 static void draw_x_axis(Scene *scene, const Panel *panel, Ink ink) {
     double bottom = panel->area.y + panel->area.height;
+    if (panel->labels_x && panel->x.groups)
+        draw_groups(scene, panel,
+                    bottom + x_label_drop(scene) + axis_label_height(&panel->x, scene) - scene->line, ink);
     for (size_t i = 0; i < panel->x.ticks->len; i++) {
         const Tick *tick = &g_array_index(panel->x.ticks, Tick, i);
         double x = panel_x(panel, tick->value);
@@ -73,14 +111,14 @@ static void draw_guide(Figure *figure, const Guide *guide) {
         if (guide->vertical && guide_is_in(guide, panel) && guide->value >= panel->x.low &&
             guide->value <= panel->x.high) {
             double x = panel_x(panel, guide->value);
-            scene_line(scene, (Point){x, panel->area.y}, (Point){x, panel->area.y + panel->area.height},
-                       guide->ink);
+            scene_line_around_text(scene, (Point){x, panel->area.y},
+                                   (Point){x, panel->area.y + panel->area.height}, guide->ink);
         }
         if (guide->vertical || !guide_is_in(guide, panel) || guide->value < panel->y.low ||
             guide->value > panel->y.high * (1 + 1e-9))
             continue;
-        scene_line(scene, (Point){panel->area.x, y}, (Point){panel->area.x + panel->area.width, y},
-                   guide->ink);
+        scene_line_around_text(scene, (Point){panel->area.x, y},
+                               (Point){panel->area.x + panel->area.width, y}, guide->ink);
         if (labelled)
             continue;
         g_auto(GStrv) lines = scene_wrap(scene, guide->label, panel->area.width - 3 * scene->pen, 1);
@@ -102,10 +140,15 @@ void figure_finish(Figure *figure) {
         scene_path(scene, spines, ink, false, NULL);
         draw_x_axis(scene, panel, ink);
         draw_y_axis(figure, panel, ink);
+        if (panel->twin)
+            draw_right_axis(figure, panel, ink);
         g_auto(GStrv) title = panel_title_lines(figure, panel);
         draw_lines(scene, title, panel->area.x + panel->area.width / 2,
                    panel->area.y - (g_strv_length(title) + 0.15) * scene->line, 0.5);
         if (panel->column == 0)
             draw_titles(figure, panel);
     }
+    draw_callouts(figure);
+    if (figure->style.legend == LEGEND_INSIDE && figure->legend->len)
+        figure->legend_has_no_room = !draw_legend_inside(figure);
 }

@@ -152,9 +152,22 @@ static double fit_y_axis(Figure *figure, Panel *panel) {
     return axis_widest_label(&panel->y, scene);
 }
 
+// Returns the room that the axis at its right takes, with its title.
+static double fit_twin(Figure *figure, Panel *panel) {
+    Scene *scene = figure->scene;
+    Panel *twin = panel->twin;
+    twin->area = panel->area;
+    twin->x = panel->x;
+    twin->labels_y = !panel->y_share || !figure_panel_at(figure, panel->row, panel->column + 1);
+    axis_choose_ticks(&twin->y, scene, panel->area.height, false);
+    g_auto(GStrv) title = right_title_lines(figure, panel);
+    return tick_room(scene) + axis_widest_label(&twin->y, scene) +
+           (g_strv_length(title) + 0.25) * scene->line;
+}
+
 static Margins measure_margins(Figure *figure) {
     Scene *scene = figure->scene;
-    double titles = 0, outer = 0, inner = 0, before = 0, after = 0, middle = 0;
+    double titles = 0, outer = 0, inner = 0, before = 0, after = 0, beside = 0, middle = 0;
     FOR_EACH (Panel, panel, figure->panels) {
         double labels = fit_y_axis(figure, panel), left = 0, right = 0;
         outer = fmax(outer, panel->column == 0 ? labels : 0);
@@ -162,6 +175,10 @@ static Margins measure_margins(Figure *figure) {
         axis_overhang(&panel->x, scene, panel->area.width, &left, &right);
         before = fmax(before, left);
         after = fmax(after, right);
+        double twin = panel->twin ? fit_twin(figure, panel) : 0;
+        beside = fmax(beside, twin);
+        if (twin > 0 && !panel->y_share)
+            inner += panel->column == 1 ? twin : 0;
     }
     for (size_t row = 0; row < count_rows(figure); row++) {
         g_auto(GStrv) title = y_title_lines(figure, row, &middle);
@@ -172,7 +189,7 @@ static Margins measure_margins(Figure *figure) {
     double between = tilted ? 0 : before + after + 0.5 * scene->font_size;
     return (Margins){MARGIN + fmax(titles + outer + tick_room(scene), before + (tilted ? 0 : titles)),
                      fmax(inner + tick_room(scene) + 0.4 * scene->font_size, between),
-                     MARGIN + fmax(figure->right_margin, after)};
+                     MARGIN + fmax(figure->right_margin + beside, after) + legend_side_width(figure)};
 }
 
 // Choosing ticks widens an axis, so each pass begins from the range of the data.

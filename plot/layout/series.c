@@ -85,6 +85,15 @@ void draw_line(Figure *figure, const Panel *panel, const GArray *data, Ink ink) 
     draw_points(figure, panel, data, ink);
 }
 
+static void draw_break(Scene *scene, double left, double right, double top) {
+    double y = top + BREAK_DEPTH * scene->pen, rise = 1.2 * scene->pen;
+    Point from = {left - scene->pen, y + rise}, to = {right + scene->pen, y - rise};
+    scene_line(scene, from, to, ink_line(WHITE, 1.8, DASH_SOLID));
+    for (int side = -1; side <= 1; side += 2)
+        scene_line(scene, (Point){from.x, from.y + side * scene->pen},
+                   (Point){to.x, to.y + side * scene->pen}, ink_line(BLACK, 0.4, DASH_SOLID));
+}
+
 void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double width, Ink ink) {
     for (size_t i = 0; i < data->len; i++) {
         const Datum *datum = &g_array_index(data, Datum, i);
@@ -95,6 +104,8 @@ void draw_bars(Figure *figure, const Panel *panel, const GArray *data, double wi
             continue;
         figure->scene->owner.cell = datum->cell;
         scene_box(figure->scene, (Box){left, fmin(end, base), right - left, fabs(base - end)}, ink);
+        if (datum->y > panel->y.high * (1 + 1e-9) && datum->base < panel->y.high)
+            draw_break(figure->scene, left, right, end);
         draw_runs(figure, panel, datum, left + 0.15 * (right - left), 0.7 * (right - left), BLACK);
         draw_interval(figure, panel, (left + right) / 2, datum->low, datum->high, false,
                       ink_line(BLACK, 0.7, DASH_SOLID));

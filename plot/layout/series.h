@@ -6,6 +6,9 @@
 // Up to this many runs behind an estimate are drawn too.
 #define MOST_RUNS_DRAWN 5
 
+// In pens under the top of the panel, where a bar that the axis cuts is broken.
+#define BREAK_DEPTH 5
+
 typedef struct {
     double x, y;          // `y` is NAN for a gap
     double low, high;     // of y, or NAN
@@ -15,6 +18,7 @@ typedef struct {
     const double *values; // every run, for a chart that draws them all; else NULL. Borrowed
     size_t value_count;
     double base;         // where a bar begins
+    bool is_baseline;    // its ratio is 1, which needs no label
     bool hollow;         // its marker is not filled
     const char *name;    // may be NULL
     const char *reading; // what a page says of it; may be NULL

@@ -300,7 +300,7 @@ double axis_label_height(const Axis *axis, Scene *scene) {
         height = fmax(height, turn == 0 ? g_strv_length(lines) * scene->line
                                         : name_length(axis, scene, i) * sin(turn) + scene->line * cos(turn));
     }
-    return height;
+    return height + (axis->groups ? 1.35 * scene->line : 0);
 }
 
 void axis_overhang(const Axis *axis, Scene *scene, double length, double *left, double *right) {

@@ -47,6 +47,32 @@ void draw_lines(Scene *scene, char **lines, double x, double top, double anchor)
         scene_text(scene, lines[i], x, top + (double)i * scene->line, anchor);
 }
 
+char **right_title_lines(Figure *figure, const Panel *panel) {
+    g_autofree char *title = axis_title(&panel->twin->y);
+    return lines_of(figure->scene, title, panel->area.height + figure->scene->line, MOST_TITLE_LINES);
+}
+
+static Box flow_at_side(Figure *figure, Point corner, bool draw) {
+    return legend_flow(figure->legend, figure->scene, (Box){corner.x, corner.y, 0.4 * figure->style.width, 0},
+                       true, draw);
+}
+
+double legend_side_width(Figure *figure) {
+    if (figure->style.legend != LEGEND_RIGHT || figure->legend->len == 0)
+        return 0;
+    return flow_at_side(figure, (Point){0, 0}, false).width + 0.7 * figure->scene->font_size;
+}
+
+// It lines up with the panels if that costs no further row.
+static double flow_on_top(Figure *figure, Box frame, double left, bool draw) {
+    Box indented = {left, frame.y, frame.width + MARGIN - left, 0};
+    double height = legend_flow(figure->legend, figure->scene, frame, false, false).height;
+    bool fits = legend_flow(figure->legend, figure->scene, indented, false, false).height <= height;
+    if (draw)
+        legend_flow(figure->legend, figure->scene, fits ? indented : frame, false, true);
+    return height;
+}
+
 double flow_head(Figure *figure, double left, bool draw) {
     Scene *scene = figure->scene;
     Box frame = {MARGIN, MARGIN, figure->style.width - 2 * MARGIN, 0};
@@ -56,15 +82,15 @@ double flow_head(Figure *figure, double left, bool draw) {
             draw_lines(scene, lines, figure->style.width / 2, frame.y, 0.5);
         frame.y += (g_strv_length(lines) + 0.2) * scene->line;
     }
-    // The legend lines up with the panels if that costs no further row.
-    Box indented = {left, frame.y, frame.width + MARGIN - left, 0};
-    double height = legend_flow(figure->legend, scene, frame, false);
-    if (draw)
-        legend_flow(figure->legend, scene,
-                    legend_flow(figure->legend, scene, indented, false) > height ? frame : indented, true);
-    return frame.y + height +
-           (figure->has_strip                            ? 1.6
-            : ((Panel *)figure->panels->pdata[0])->title ? 0.15
-                                                         : 0.65) *
-               scene->line;
+    if (figure->style.legend == LEGEND_TOP)
+        frame.y += flow_on_top(figure, frame, left, draw);
+    if (figure->style.legend == LEGEND_RIGHT && draw) {
+        double width = flow_at_side(figure, (Point){0, 0}, false).width;
+        Box filled = flow_at_side(
+            figure, (Point){figure->style.width - MARGIN - width, frame.y + scene->line / 2}, true);
+        figure->legend_has_no_room = filled.y + filled.height > scene->height;
+    }
+    if (figure->has_strip)
+        return frame.y + 1.6 * scene->line;
+    return frame.y + (((Panel *)figure->panels->pdata[0])->title ? 0.15 : 0.65) * scene->line;
 }

@@ -23,6 +23,10 @@ char **y_title_lines(Figure *figure, size_t row, double *middle);
 char **row_name_lines(Figure *figure, const Panel *panel, size_t row);
 // Every nth row is named, where rows are lower than a line of text.
 size_t row_stride(const Figure *figure, const Panel *panel);
+// The title of the axis at a panel's right.
+char **right_title_lines(Figure *figure, const Panel *panel);
+// What a legend at the right takes, with its gap; else 0.
+double legend_side_width(Figure *figure);
 // The title, the legend and the strip. Returns where the panels begin.
 double flow_head(Figure *figure, double left, bool draw);
 void draw_lines(Scene *scene, char **lines, double x, double top, double anchor);

@@ -10,6 +10,7 @@ Cells cells_new(const Marks *marks, Study *study, Drawing *drawing) {
                    .table = long_table_new(study, drawing),
                    .marks = marks,
                    .categories = g_ptr_array_new(),
+                   .groups = g_ptr_array_new(),
                    .wanted = g_array_new(false, false, sizeof(Tick))};
 }
 
@@ -18,10 +19,35 @@ void cells_clear(Cells *cells) {
     long_table_clear(&cells->table);
     g_array_unref(cells->wanted);
     g_ptr_array_unref(cells->categories);
+    g_ptr_array_unref(cells->groups);
 }
 
 static bool over_names(const Cells *cells) {
     return cells->marks->arrangement >= ARRANGE_GROUPS;
+}
+
+// Sorting by value may have parted the places of one level.
+static bool is_grouped(const GArray *keys) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const Key *key = &g_array_index(keys, Key, 0); key < &g_array_index(keys, Key, keys->len); key++)
+        if (!g_hash_table_add(seen, (char *)key->title) && !g_str_equal(key[-1].title, key->title))
+            return false;
+    return true;
+}
+
+static void group_names(Cells *cells, Axis *axis) {
+    const GArray *keys = cells->table.x.keys;
+    const Key *first = &g_array_index(keys, Key, 0);
+    for (size_t i = 0; i < cells->categories->len; i++) {
+        g_ptr_array_add(cells->groups, i < keys->len ? (char *)first[i].title : "");
+        if (i < keys->len)
+            cells->categories->pdata[i] = (char *)first[i].pattern_title;
+    }
+    axis->groups = cells->groups;
+    if (first->heading && first->pattern_heading)
+        axis->quantity = figure_text(cells->plot.figure, "%s, by %s", first->pattern_heading, first->heading);
+    else if (first->heading || first->pattern_heading)
+        axis->quantity = first->heading ? first->heading : first->pattern_heading;
 }
 
 static Axis make_x_axis(Cells *cells) {
@@ -43,6 +69,8 @@ static Axis make_x_axis(Cells *cells) {
     if (cells->closes_with_mean)
         g_ptr_array_add(cells->categories, (char *)query_label(query, "Geomean"));
     axis.categories = cells->categories;
+    if (table->x.factors->len + table->x.by_metric == 2 && is_grouped(table->x.keys))
+        group_names(cells, &axis);
     return axis;
 }
 
@@ -57,7 +85,7 @@ static double x_of(const Cells *cells, const Entry *entry) {
     return factor_number(factor, levels_get(pivot_cell(table->pivot, entry->cell)->levels, factor->name));
 }
 
-static Datum place_datum(Cells *cells, const Entry *entry) {
+static Datum place_datum(Cells *cells, const Entry *entry, const Axis *axis) {
     const Style *style = &cells->table.drawing->figure->style;
     Datum datum = entry->datum;
     datum.x = x_of(cells, entry);
@@ -65,11 +93,11 @@ static Datum place_datum(Cells *cells, const Entry *entry) {
         bool measured = entry_change(&cells->table, entry)->other && !isnan(datum.x);
         *(measured ? &cells->unmatched : &cells->missing) += 1;
     }
-    bool no_place = (style->log_x && datum.x <= 0) || (style->log_y && datum.y <= 0);
+    bool no_place = (style->log_x && datum.x <= 0) || (axis->log && datum.y <= 0);
     cells->unplaced += no_place;
     if (isnan(datum.x) || no_place)
         return datum_at(style->log_x && datum.x <= 0 ? NAN : datum.x, NAN);
-    datum.reading = long_table_reading(&cells->table, &datum, plot_axis(&cells->plot, entry->tier));
+    datum.reading = long_table_reading(&cells->table, &datum, axis);
     return datum;
 }
 
@@ -83,13 +111,15 @@ static int compare_data(const void *a, const void *b) {
 static void add_mean(const Cells *cells, Trace *trace) {
     const LongTable *table = &cells->table;
     const Factor *panel = table->drawing->panel;
-    const char *level = channel_factor(&table->series)->levels->pdata[trace->series];
+    const char *level = g_array_index(table->series.keys, Key, trace->series).name;
     const GeometricMean *mean =
-        pivot_mean(table->pivot, level, panel ? panel->levels->pdata[trace->facet] : NULL,
+        pivot_mean(table->pivot, level, panel ? table->drawing->facets->pdata[trace->facet] : NULL,
                    g_array_index(table->metrics, size_t, trace->tier));
     double x = cells->categories->len - 1.0;
-    Datum datum = mean ? datum_of_ratio(x, &mean->contrast)
-                       : datum_at(x, level == table->pivot->baseline_level ? 1 : NAN);
+    Datum datum = mean ? datum_of_ratio(x, &mean->contrast) : datum_at(x, NAN);
+    datum.is_baseline = g_str_equal(level, table->pivot->baseline_level);
+    if (datum.is_baseline)
+        datum.y = 1;
     g_array_append_val(trace->data, datum);
 }
 
@@ -101,6 +131,11 @@ static bool spans_panel(const LongTable *table) {
     return !(table->series.by_metric && table->x.by_metric);
 }
 
+static const Axis *axis_of(const Cells *cells, const Trace *trace) {
+    const Tier *tier = &g_array_index(cells->plot.tiers, Tier, trace->tier);
+    return trace->on_right ? &tier->right : &tier->y;
+}
+
 // `entries` are those of its panel. A place that only other panels have is no gap in a line.
 static void gather(Cells *cells, Trace *trace, const GPtrArray *entries) {
     const LongTable *table = &cells->table;
@@ -108,7 +143,7 @@ static void gather(Cells *cells, Trace *trace, const GPtrArray *entries) {
     FOR_EACH (Entry, entry, entries) {
         if (entry_series(table, entry) != trace->series)
             continue;
-        Datum datum = place_datum(cells, entry);
+        Datum datum = place_datum(cells, entry, axis_of(cells, trace));
         g_array_append_val(trace->data, datum);
         filled[entry_x(table, entry)] = true;
     }
@@ -125,7 +160,7 @@ static void gather(Cells *cells, Trace *trace, const GPtrArray *entries) {
         cells->missing++;
     }
     g_array_sort(trace->data, compare_data);
-    if (cells->closes_with_mean)
+    if (cells->closes_with_mean && !trace->on_right)
         add_mean(cells, trace);
 }
 
@@ -153,21 +188,47 @@ static GArray *choose_series(Cells *cells) {
     return drawn;
 }
 
-static void add_traces(Cells *cells, Trace model, const GArray *drawn, size_t across) {
+// With an axis at the right, the legend must say which marks belong to it.
+static void give_ink(Cells *cells, Trace *trace, size_t scale) {
+    const LongTable *table = &cells->table;
+    Plot *plot = &cells->plot;
+    const Measure *measure = pivot_metric(table->pivot, g_array_index(table->metrics, size_t, scale));
+    bool two_axes = g_array_index(plot->tiers, Tier, trace->tier).right.quantity != NULL;
+    const char *side =
+        figure_text(plot->figure, "%s (%s)", measure->label, trace->on_right ? "right" : "left");
+    if (channel_is_used(&table->series)) {
+        plot_key(plot, trace, g_array_index(table->series.keys, Key, trace->series));
+        if (!trace->on_right)
+            return;
+        trace->ink.dash = DASH_DOTTED;
+        trace->ink.fill = (Colour){WHITE, 1};
+        Ink plain = trace->ink;
+        plain.stroke.rgb = BLACK;
+        legend_add(plot->figure->legend, SWATCH_MARKED_LINE, plain, side);
+        return;
+    }
+    size_t index = trace->on_right;
+    guint32 rgb = plot_colour(plot, measure->name, colour_for_series(index));
+    if (plot->figure->style.grey)
+        rgb = grey_for_series(0, trace->marks->swatch == SWATCH_AREA);
+    trace->ink = trace->marks->ink(rgb, index);
+    if (two_axes)
+        plot_key_with(plot, trace, side, trace->ink);
+}
+
+static void add_traces(Cells *cells, Trace model, size_t scale, const GArray *drawn, size_t across) {
     const LongTable *table = &cells->table;
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     for (size_t i = 0; i < table->entries->len; i++) {
         Entry *entry = long_table_entry(table, i);
-        if (entry->tier == model.tier && entry->facet == model.facet && entry_has_place(table, entry))
+        if (entry->tier == scale && entry->facet == model.facet && entry_has_place(table, entry))
             g_ptr_array_add(entries, entry);
     }
     for (size_t slot = 0; slot < drawn->len; slot++) {
         Trace trace = model;
         trace.series = g_array_index(drawn, size_t, slot);
         trace.data = g_array_new(false, false, sizeof(Datum));
-        trace.ink = cells->marks->ink(&table->drawing->figure->style, trace.series);
-        if (channel_is_used(&table->series))
-            plot_key(&cells->plot, &trace, table->series.titles->pdata[trace.series], trace.series);
+        give_ink(cells, &trace, scale);
         gather(cells, &trace, entries);
         for (size_t i = 0; across > 1 && i < trace.data->len; i++)
             g_array_index(trace.data, Datum, i).x +=
@@ -189,11 +250,45 @@ static Axis make_y_axis(const Cells *cells, const Scale *tier) {
     return axis;
 }
 
+static bool are_too_many(const GArray *keys) {
+    for (size_t i = 0; keys->len > MOST_SERIES && i < keys->len; i++) {
+        const Key *key = &g_array_index(keys, Key, i);
+        if ((isnan(key->shade) && key->hue >= MOST_SERIES) || key->pattern >= MOST_SERIES)
+            return true;
+    }
+    return false;
+}
+
+static void add_tiers(Cells *cells, const GArray *drawn, size_t across) {
+    static const Marks right_marks = {.arrangement = ARRANGE_LINES,
+                                      .swatch = SWATCH_MARKED_LINE,
+                                      .ink = ink_for_series,
+                                      .draw = trace_draw_line};
+    const GArray *scales = cells->table.scales;
+    bool several = scales->len > 1 && !g_array_index(scales, Scale, 1).on_right;
+    for (size_t i = 0; i < scales->len; i++) {
+        const Scale *scale = &g_array_index(scales, Scale, i);
+        double usual = several ? 0.75 : 1;
+        if (scale->on_right)
+            g_array_index(cells->plot.tiers, Tier, 0).right =
+                axis_from_zero(scale->label, scale->unit, false);
+        else
+            plot_add_tier(&cells->plot, make_y_axis(cells, scale), scale->weight > 0 ? scale->weight : usual);
+    }
+    for (size_t i = 0; i < scales->len; i++) {
+        Trace model = {.marks = cells->marks, .tier = i, .width = GROUP_WIDTH / (double)across};
+        if (g_array_index(scales, Scale, i).on_right)
+            model = (Trace){.marks = &right_marks, .on_right = true};
+        for (; model.facet < facet_count(cells->table.drawing); model.facet++)
+            add_traces(cells, model, i, drawn, across);
+    }
+}
+
 bool cells_add_panels(Cells *cells, GError **error) {
     const LongTable *table = &cells->table;
     Drawing *drawing = table->drawing;
     Figure *figure = drawing->figure;
-    if (table->series.titles->len > MOST_SERIES)
+    if (are_too_many(table->series.keys))
         return FAIL(error,
                     "%s has %u levels, and more than %d series cannot be told apart; use --panel, or keep "
                     "fewer with --where",
@@ -203,17 +298,9 @@ bool cells_add_panels(Cells *cells, GError **error) {
     cells->closes_with_mean =
         grouped && table->pivot->means->len && table->x.titles->len > 1 && !table->x.by_metric;
     g_autoptr(GArray) drawn = choose_series(cells);
-    size_t across = grouped && spans_panel(table) ? MAX(drawn->len, 1) : 1,
-           facets = facet_count(drawing->panel);
+    size_t across = grouped && spans_panel(table) ? MAX(drawn->len, 1) : 1;
     Axis x = make_x_axis(cells);
-    for (size_t tier = 0; tier < table->scales->len; tier++) {
-        const Scale *scale = &g_array_index(table->scales, Scale, tier);
-        double usual = table->scales->len > 1 ? 0.75 : 1;
-        plot_add_tier(&cells->plot, make_y_axis(cells, scale), scale->weight > 0 ? scale->weight : usual);
-        Trace model = {.marks = cells->marks, .tier = tier, .width = GROUP_WIDTH / (double)across};
-        for (; model.facet < facets; model.facet++)
-            add_traces(cells, model, drawn, across);
-    }
+    add_tiers(cells, drawn, across);
     // A value that reads upwards takes a little less than a line.
     double per_bar = figure->style.annotate ? 1.1 * figure->scene->font_size : 4.0;
     double per_name = fmax(1.45 * figure->scene->line, per_bar * (double)across);
@@ -227,6 +314,11 @@ bool cells_add_panels(Cells *cells, GError **error) {
     FOR_EACH (Panel, panel, figure->panels) {
         axis_pad(&panel->x, 0.04);
         axis_pad(&panel->y, cells->marks->arrangement == ARRANGE_STACKS ? 0 : 0.02);
+        if (panel->twin)
+            axis_pad(&panel->twin->y, 0.02);
+        // Bars stand on a power of ten well under the lowest, which would else have no height.
+        if (panel->y.log && cells->marks->draw == trace_draw_bars)
+            axis_widen(&panel->y, pow(10, floor(log10(panel->y.least / 1.5))));
     }
     return true;
 }
@@ -245,7 +337,7 @@ static void add_peaks(Cells *cells, size_t tier) {
 void cells_add_guides(Cells *cells) {
     const LongTable *table = &cells->table;
     Figure *figure = table->drawing->figure;
-    for (size_t t = 0; t < table->scales->len; t++) {
+    for (size_t t = 0; t < cells->plot.tiers->len; t++) {
         const char *metric = pivot_metric(table->pivot, g_array_index(table->metrics, size_t, t))->name;
         if (g_array_index(table->scales, Scale, t).ratios) {
             if (table->drawing->pivot)

@@ -6,6 +6,7 @@
 bool cells_read(Cells *cells, const Mapping *mapping, Placing placing, GError **error) {
     LongTable *table = &cells->table;
     bool stacks = cells->marks->arrangement == ARRANGE_STACKS;
+    table->stacks = stacks;
     if (!long_table_map(table, mapping, stacks ? "--stack" : "--series", placing, error) ||
         !long_table_choose_metrics(table, mapping, error) || !long_table_fill(table, error))
         return false;
@@ -95,6 +96,10 @@ void cells_write_caption(const Cells *cells) {
     GString *caption = figure->caption;
     caption_subject(cells, caption);
     caption_statistic(cells, caption);
+    const Panel *first = figure->panels->pdata[0];
+    if (first->y.log && cells->marks->draw == trace_draw_bars)
+        g_string_append_printf(caption, " The axis is logarithmic, and the bars begin at %s.",
+                               quantity(first->y.low, first->y.unit).text);
     if (cells->closes_with_mean)
         caption_means(table->pivot, caption);
     if (cells->missing)

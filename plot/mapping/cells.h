@@ -9,6 +9,7 @@ typedef struct {
     LongTable table;
     const Marks *marks;
     GPtrArray *categories; // the names along x; empty for numbers
+    GPtrArray *groups;     // as in Axis
     GArray *wanted;
     size_t missing, unplaced; // places without a figure, and figures without a place on a logarithmic axis
     size_t unmatched;         // cells without a baseline

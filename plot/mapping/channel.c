@@ -3,12 +3,15 @@
 #include "ingest/base/text.h"
 
 Channel channel_new(void) {
-    return (Channel){.factors = g_ptr_array_new(), .titles = g_ptr_array_new()};
+    return (Channel){.factors = g_ptr_array_new(),
+                     .titles = g_ptr_array_new(),
+                     .keys = g_array_new(false, false, sizeof(Key))};
 }
 
 void channel_clear(Channel *channel) {
     g_ptr_array_unref(channel->factors);
     g_ptr_array_unref(channel->titles);
+    g_array_unref(channel->keys);
     g_free(channel->places);
 }
 
@@ -46,33 +49,41 @@ static bool has_levels(const Cell *cell, const GPtrArray *factors) {
     return true;
 }
 
-static void add_titles(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics,
-                       const Cell *cell, bool bare) {
+static void add_places(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics,
+                       const Cell *cell) {
     const Query *query = pivot->results->query;
     for (size_t slot = 0; slot < (channel->by_metric ? metrics->len : 1); slot++) {
-        g_autoptr(GString) title = g_string_new("");
-        FOR_EACH (Factor, factor, channel->factors) {
-            const char *level = levels_get(cell->levels, factor->name);
-            text_list_add(title, ", ",
-                          bare ? query_label(query, level) : level_title(figure, query, factor, level));
+        const Measure *measure = pivot_metric(pivot, g_array_index(metrics, size_t, slot));
+        Key key = key_named(channel->by_metric ? measure->label : "", measure->name);
+        // One that was named keeps its colour when another is hidden.
+        key.hue = pivot->named ? g_array_index(metrics, size_t, slot) : slot;
+        if (channel->factors->len)
+            key = key_of_levels(figure, query, channel->factors, cell->levels);
+        if (channel->factors->len && channel->by_metric) {
+            key.pattern = key.pattern * metrics->len + slot;
+            key.pattern_title = key.pattern_title
+                                    ? figure_text(figure, "%s, %s", key.pattern_title, measure->label)
+                                    : measure->label;
         }
-        if (channel->by_metric)
-            text_list_add(title, ", ", pivot_metric(pivot, g_array_index(metrics, size_t, slot))->label);
-        g_ptr_array_add(channel->titles, (char *)figure_text(figure, "%s", title->str));
+        g_array_append_val(channel->keys, key);
+        const char *title =
+            key.pattern_title ? figure_text(figure, "%s, %s", key.title, key.pattern_title) : key.title;
+        g_ptr_array_add(channel->titles, (char *)title);
     }
 }
 
-void channel_fill(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics, bool bare) {
+void channel_fill(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics) {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL); // by cell: its first place, plus 1
     FOR_EACH (Cell, cell, pivot->results->cells)
-        if (has_levels(cell, channel->factors))
+        if (has_levels(cell, channel->factors) &&
+            !levels_are_hidden(&figure->style, pivot->results->query, cell->levels))
             g_ptr_array_add(sorted, cell);
     g_ptr_array_sort_with_data(sorted, compare_cells, channel->factors);
     for (size_t i = 0, first = 0; i < sorted->len; i++) {
         if (i == 0 || compare_cells(&sorted->pdata[i - 1], &sorted->pdata[i], channel->factors)) {
             first = channel->titles->len;
-            add_titles(channel, figure, pivot, metrics, sorted->pdata[i], bare);
+            add_places(channel, figure, pivot, metrics, sorted->pdata[i]);
         }
         g_hash_table_insert(firsts, sorted->pdata[i], GSIZE_TO_POINTER(first + 1));
     }
@@ -88,8 +99,12 @@ void channel_rearrange(Channel *channel, const size_t *moves, size_t count, size
     g_autoptr(GPtrArray) titles = channel->titles;
     channel->titles = g_ptr_array_new();
     g_ptr_array_set_size(channel->titles, (int)count);
-    for (size_t place = titles->len; place-- > 0;)
+    g_autoptr(GArray) keys = g_array_copy(channel->keys);
+    for (size_t place = titles->len; place-- > 0;) {
         channel->titles->pdata[moves[place]] = titles->pdata[place];
+        g_array_index(channel->keys, Key, moves[place]) = g_array_index(keys, Key, place);
+    }
+    g_array_set_size(channel->keys, (guint)count);
     for (size_t i = 0; i < channel->cells * metrics; i++)
         if (channel->places[i] != NO_PLACE)
             channel->places[i] = moves[channel->places[i]];

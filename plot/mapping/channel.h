@@ -4,14 +4,13 @@
 
 #include "plot/mapping/chart.h"
 
-#define NO_PLACE SIZE_MAX
-
 typedef struct {
     GPtrArray *factors;
     bool by_metric;
     // Set by channel_fill().
     GPtrArray *titles; // per place
-    size_t *places;    // per metric and cell; NO_PLACE for a cell that lacks a level
+    GArray *keys;      // likewise
+    size_t *places;    // per metric and cell; NO_PLACE for a cell that lacks a level, or is hidden
     size_t cells;
 } Channel;
 
@@ -21,8 +20,8 @@ void channel_clear(Channel *channel);
 // Reads "arch", "arch,isa" or "metric". `text` may be NULL.
 bool channel_read(Channel *channel, const Results *results, const char *flag, const char *text,
                   GError **error);
-// `metrics` are size_t, of the pivot's. With `bare`, a number is a title without its factor's name.
-void channel_fill(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics, bool bare);
+// `metrics` are size_t, of the pivot's.
+void channel_fill(Channel *channel, Figure *figure, const Pivot *pivot, const GArray *metrics);
 // Gives place i the place `moves[i]`, of `count`. Where several move to one, the first keeps its title.
 void channel_rearrange(Channel *channel, const size_t *moves, size_t count, size_t metrics);
 // "threads", or "arch and isa".

@@ -1,8 +1,9 @@
 #include "plot/mapping/chart.h"
 
 void drawing_clear(Drawing *drawing) {
-    figure_free(drawing->figure);
-    g_free(drawing->shares);
+    g_clear_pointer(&drawing->figure, figure_free);
+    g_clear_pointer(&drawing->facets, g_ptr_array_unref);
+    g_clear_pointer(&drawing->shares, g_free);
     g_clear_pointer(&drawing->trend, trend_free);
     g_clear_pointer(&drawing->pivot, pivot_free);
     g_clear_pointer(&drawing->warnings, g_ptr_array_unref);
@@ -15,58 +16,80 @@ GPtrArray *chart_uses(const Chart *chart) {
     return names;
 }
 
+static bool choose_facets(Drawing *drawing, const Query *query, GError **error) {
+    const Factor *panel = drawing->panel;
+    FOR_EACH (char, level, panel->levels)
+        if (!is_hidden(&drawing->figure->style, query, panel->name, level))
+            g_ptr_array_add(drawing->facets, level);
+    if (drawing->facets->len > MOST_PANELS)
+        return FAIL(error, "%s has %u levels, past the limit of %d panels; keep fewer with --where",
+                    panel->name, drawing->facets->len, MOST_PANELS);
+    return drawing->facets->len || FAIL(error, "--hide leaves nothing to draw; hide less");
+}
+
+static bool names_something(const Study *study, const char *text) {
+    Style alone = {.hidden = (char *[]){(char *)text, NULL}};
+    const Query *query = &study->plan.query;
+    FOR_EACH (Row, row, study->results->rows) {
+        if (levels_are_hidden(&alone, query, row->levels) || is_hidden(&alone, query, NULL, row->name))
+            return true;
+        FOR_EACH (Measure, measure, row->measures)
+            if (is_hidden(&alone, query, NULL, measure->name))
+                return true;
+    }
+    return g_str_equal(text, "phases");
+}
+
 bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
                 Drawing *drawing, GError **error) {
     drawing->figure = figure_new(style);
+    drawing->facets = g_ptr_array_new();
+    if (!check_colours(style, error))
+        return false;
+    for (char **text = style->hidden; text && *text; text++)
+        if (!names_something(study, *text))
+            warnings_add(drawing->figure->scene->warnings, WARN_UNUSED_FLAG,
+                         "--hide '%s' names no level, metric or run of these logs", *text);
     // Each metric has panels of its own anyway.
     bool by_metric = g_strcmp0(mapping->panel, METRIC_AS_FACTOR) == 0 &&
                      !results_find_factor(study->results, METRIC_AS_FACTOR);
     if (mapping->panel && !by_metric &&
         !(drawing->panel = results_factor(study->results, "--panel", mapping->panel, error)))
         return false;
-    if (drawing->panel && drawing->panel->levels->len > MOST_PANELS)
-        return FAIL(error, "%s has %u levels, past the limit of %d panels; keep fewer with --where",
-                    mapping->panel, drawing->panel->levels->len, MOST_PANELS);
-    return chart->draw(study, mapping, drawing, error);
-}
-
-const char *axis_name(Figure *figure, const Query *query, const char *name) {
-    bool plain_word = strlen(name) > 2 && !name[strspn(name, G_CSET_a_2_z " ")];
-    if (query_label(query, name) != name || !plain_word)
-        return query_label(query, name);
-    return figure_text(figure, "%c%s", g_ascii_toupper(*name), name + 1);
-}
-
-const char *shared_quantity(const char *unit) {
-    static const char *const labels[][2] = {{"B/s", "Bandwidth"}, {"%", "Share"},  {"s", "Time"},
-                                            {"W", "Power"},       {"B", "Volume"}, {"J", "Energy"},
-                                            {"1/s", "Rate"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-        if (g_str_equal(unit, labels[i][0]))
-            return labels[i][1];
-    return "Value";
-}
-
-const char *level_title(Figure *figure, const Query *query, const Factor *factor, const char *level) {
-    if (query_label(query, level) != level || !factor->numeric)
-        return query_label(query, level);
-    return figure_text(figure, "%s = %s", axis_name(figure, query, factor->name), level);
+    if (drawing->panel && !choose_facets(drawing, &study->plan.query, error))
+        return false;
+    if (!chart->draw(study, mapping, drawing, error))
+        return false;
+    if (!drawing->figure->legend_has_no_room)
+        return true;
+    Style on_top = *style;
+    on_top.legend = LEGEND_TOP;
+    drawing_clear(drawing);
+    bool drawn = chart_draw(chart, study, mapping, &on_top, drawing, error);
+    warnings_add(drawing->figure->scene->warnings, WARN_FIGURE_ROOM,
+                 "the legend has no room there, and stands on top; make some with --ylim or a larger --size");
+    return drawn;
 }
 
 Phrase count_range(size_t fewest, size_t most) {
     return fewest >= most ? phrase("%zu", most) : phrase("%zu to %zu", fewest, most);
 }
 
-size_t facet_count(const Factor *factor) {
-    return factor ? factor->levels->len : 1;
+size_t facet_count(const Drawing *drawing) {
+    return drawing->panel ? drawing->facets->len : 1;
 }
 
-long facet_of(const Factor *factor, const Levels *levels, Figure *figure) {
-    const char *level = factor ? levels_get(levels, factor->name) : NULL;
-    if (factor && !level)
-        warnings_add(figure->scene->warnings, WARN_MISSING_CELL,
-                     "runs without a level of %s have no panel, and are left out", factor->name);
-    return !factor ? 0 : level ? (long)GPOINTER_TO_SIZE(g_hash_table_lookup(factor->ranks, level)) : -1;
+long facet_of(const Drawing *drawing, const Levels *levels) {
+    if (!drawing->panel)
+        return 0;
+    const char *level = levels_get(levels, drawing->panel->name);
+    guint facet = 0;
+    if (level)
+        return g_ptr_array_find_with_equal_func(drawing->facets, level, g_str_equal, &facet) ? (long)facet
+                                                                                             : -1;
+    warnings_add(drawing->figure->scene->warnings, WARN_MISSING_CELL,
+                 "runs without a level of %s have no panel, and are left out", drawing->panel->name);
+    return -1;
 }
 
 Panel *facet_add_panel(Drawing *drawing, const Query *query, size_t facet, size_t tier, double weight) {
@@ -75,6 +98,6 @@ Panel *facet_add_panel(Drawing *drawing, const Query *query, size_t facet, size_
     panel->x_share = figure->style.free_x ? facet + 1 : 1;
     panel->y_share = figure->style.free_y ? 0 : tier + 1;
     if (drawing->panel)
-        panel->title = level_title(figure, query, drawing->panel, drawing->panel->levels->pdata[facet]);
+        panel->title = level_title(figure, query, drawing->panel, drawing->facets->pdata[facet]);
     return panel;
 }

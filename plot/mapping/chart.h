@@ -2,11 +2,14 @@
 #pragma once
 
 #include "plot/layout/figure.h"
+#include "plot/mapping/keys.h"
 #include "stats/experiment/envelope.h"
 #include "stats/experiment/study.h"
 #include "stats/experiment/trend.h"
 
 #define MOST_PANELS 200
+// Beside a metric that is this many times as large, another lies flat on their axis.
+#define UNLIKE_SIZES 100
 // Stands where a factor may, to tell the chosen metrics apart.
 #define METRIC_AS_FACTOR "metric"
 
@@ -16,6 +19,7 @@ typedef struct {
     const char *y, *stack; // the rows of a heat map of cells, and the parts of stacked bars
     bool share, sort;
     Band band;
+    const char *right;  // a metric for an axis at the right
     const char *metric; // the only one to draw, of those chosen
     bool without_parts; // a timeline leaves those of --by to a heat map
     size_t most_rows;   // of a heat map, which then keeps the busiest; 0 for all
@@ -26,6 +30,7 @@ typedef struct {
     Pivot *pivot;   // the cells that were drawn; NULL for a chart of samples
     Trend *trend;   // for a history; else NULL
     const Factor *panel;
+    GPtrArray *facets;  // the levels of that which have a panel
     Warnings *warnings; // of what was drawn; NULL if those are the runs' own
     double *shares;     // in a stack: per cell and metric of the pivot, its part of its bar; else NULL
 } Drawing;
@@ -48,17 +53,11 @@ GPtrArray *chart_uses(const Chart *chart);
 // `drawing` must be zeroed. Clear it, whether this fails or not.
 bool chart_draw(const Chart *chart, Study *study, const Mapping *mapping, const Style *style,
                 Drawing *drawing, GError **error);
-// A factor's or a value's name as an axis shows it: its label, or else with a capital.
-const char *axis_name(Figure *figure, const Query *query, const char *name);
-// The title of an axis that several metrics of this unit share.
-const char *shared_quantity(const char *unit);
-// "flat", or "Threads = 8" for a number.
-const char *level_title(Figure *figure, const Query *query, const Factor *factor, const char *level);
 // "5", or "3 to 5".
 Phrase count_range(size_t fewest, size_t most);
 
-// How many panels the factor makes, which may be NULL; and the one that these levels belong in, or -1.
-size_t facet_count(const Factor *factor);
-long facet_of(const Factor *factor, const Levels *levels, Figure *figure);
+// How many panels each tier has; and the one that these levels belong in, or -1.
+size_t facet_count(const Drawing *drawing);
+long facet_of(const Drawing *drawing, const Levels *levels);
 // Adds a tier's panel for that facet, with its title and what it shares.
 Panel *facet_add_panel(Drawing *drawing, const Query *query, size_t facet, size_t tier, double weight);

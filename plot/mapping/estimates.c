@@ -68,6 +68,9 @@ void caption_treatment(Figure *figure, const Study *study) {
     g_autofree char *conditions = plan->where ? g_strjoinv(" and ", plan->where) : NULL;
     if (conditions)
         g_string_append_printf(figure->caption, " Only runs with %s are shown.", conditions);
+    g_autofree char *hidden = figure->style.hidden ? g_strjoinv(", ", figure->style.hidden) : NULL;
+    if (hidden && !g_str_equal(hidden, "phases"))
+        g_string_append_printf(figure->caption, " Not shown: %s.", hidden);
     g_autofree char *pooled =
         plan->load.selection.pooled ? g_strjoinv(" and ", plan->load.selection.pooled) : NULL;
     if (pooled)

@@ -92,6 +92,9 @@ bool long_table_map(LongTable *table, const Mapping *mapping, const char *series
     if (!(table->pivot = drawing->pivot = pivot_new(results, &plan, error)))
         return false;
     drawing->warnings = g_ptr_array_ref(table->pivot->warnings);
+    // All its ratios are 1.
+    if (drawing->panel && drawing->panel == table->pivot->baseline && drawing->facets->len > 1)
+        g_ptr_array_remove(drawing->facets, (char *)table->pivot->baseline_level);
     table->x_metric = along_metric ? pivot_find_metric(table->pivot, mapping->x) : SIZE_MAX;
     return true;
 }
@@ -118,12 +121,41 @@ bool long_table_choose_metrics(LongTable *table, const Mapping *mapping, GError 
     bool chosen = pivot->results->query->names->len > 0;
     for (size_t m = 0; m < (mapping->metric ? pivot->listed : pivot->featured); m++) {
         const char *name = pivot_metric(pivot, m)->name;
-        bool wanted = m != table->x_metric && (chosen || table->metrics->len == 0 || strchr(name, '@'));
+        bool on_right = mapping->right && m == pivot_find_metric(pivot, mapping->right);
+        bool hidden = is_hidden(&table->drawing->figure->style, pivot->results->query, NULL, name);
+        bool wanted = m != table->x_metric && !on_right && !hidden &&
+                      (chosen || table->metrics->len == 0 || strchr(name, '@'));
         if (mapping->metric ? g_str_equal(name, mapping->metric) : wanted)
             long_table_add_metric(table, m)->ratios = pivot->baseline != NULL;
     }
-    return table->metrics->len ||
-           FAIL(error, "the figure needs a y axis; choose a --metric other than that of --x");
+    if (table->metrics->len == 0)
+        return FAIL(error, "the figure needs a y axis; choose a --metric other than that of --x or --right");
+    if (!mapping->right)
+        return true;
+    if (table->x.by_metric || table->series.by_metric)
+        return FAIL(
+            error,
+            "--right cannot be used where metric is given to --x, --series or --stack; use --panel metric");
+    long_table_add_metric(table, pivot_find_metric(pivot, mapping->right))->on_right = true;
+    return true;
+}
+
+static bool differ_in_size(const LongTable *table) {
+    const Scale *first = &g_array_index(table->scales, Scale, 0);
+    double least = INFINITY, most = 0;
+    for (size_t slot = 0; slot < table->metrics->len; slot++) {
+        double highest = 0;
+        if (first->ratios || !g_str_equal(first[slot].unit, first->unit))
+            return false;
+        for (size_t c = 0; c < pivot_cell_count(table->pivot); c++) {
+            const Aggregate *own =
+                pivot_change(table->pivot, c, g_array_index(table->metrics, size_t, slot))->other;
+            highest = fmax(highest, own ? fabs(own->estimate.mean) : 0);
+        }
+        least = highest > 0 ? fmin(least, highest) : least;
+        most = fmax(most, highest);
+    }
+    return !table->drawing->figure->style.log_y && most > UNLIKE_SIZES * least;
 }
 
 static bool unite_tiers(LongTable *table, GError **error) {
@@ -145,6 +177,8 @@ static Datum datum_for(const LongTable *table, const Entry *entry) {
     Contrast contrast = tier->inverted ? contrast_inverted(change->contrast) : change->contrast;
     Datum datum = tier->ratios ? datum_of_ratio(NAN, &contrast) : datum_of(NAN, change->other, table->median);
     datum.cell = entry->cell + 1;
+    datum.is_baseline =
+        tier->ratios && pivot_is_baseline(table->pivot, pivot_cell(table->pivot, entry->cell));
     if (table->x_metric != SIZE_MAX) {
         Datum along =
             datum_of(NAN, pivot_change(table->pivot, entry->cell, table->x_metric)->other, table->median);
@@ -165,27 +199,32 @@ static Datum datum_for(const LongTable *table, const Entry *entry) {
 
 bool long_table_fill(LongTable *table, GError **error) {
     Figure *figure = table->drawing->figure;
-    const Factor *panel = table->drawing->panel;
+    if (table->series.by_metric && !table->stacks && differ_in_size(table)) {
+        table->series.by_metric = false;
+        warnings_add(
+            figure->scene->warnings, WARN_FIGURE_ROOM,
+            "the metrics differ too much in size to share an axis, so each has its own panel; --logy puts "
+            "them on one, and --right one of them at the right");
+    }
     bool united = table->x.by_metric || table->series.by_metric;
     if (united && !unite_tiers(table, error))
         return false;
-    channel_fill(&table->x, figure, table->pivot, table->metrics, true);
-    channel_fill(&table->series, figure, table->pivot, table->metrics, false);
+    channel_fill(&table->x, figure, table->pivot, table->metrics);
+    channel_fill(&table->series, figure, table->pivot, table->metrics);
     for (size_t slot = 0; slot < table->metrics->len; slot++) {
         for (size_t c = 0; c < pivot_cell_count(table->pivot); c++) {
-            Entry entry = {.cell = c,
-                           .slot = slot,
-                           .tier = united ? 0 : slot,
-                           .facet = panel ? cell_rank(pivot_cell(table->pivot, c), panel) : 0};
-            if (entry.facet == facet_count(panel))
-                entry.facet = NO_PLACE;
+            Entry entry = {.cell = c, .slot = slot, .tier = united ? 0 : slot};
+            const Levels *levels = pivot_cell(table->pivot, c)->levels;
+            bool has_level = !table->drawing->panel || levels_get(levels, table->drawing->panel->name);
+            entry.facet = has_level ? (size_t)facet_of(table->drawing, levels) : NO_PLACE;
             entry.datum = datum_for(table, &entry);
             g_array_append_val(table->entries, entry);
         }
     }
     return table->x.titles->len && table->series.titles->len
                ? true
-               : FAIL(error, "no run has a level of every factor that is to be shown; leave one out");
+               : FAIL(error, "no run that is not hidden has a level of every factor that is to be shown; "
+                             "leave one out");
 }
 
 void long_table_sort(LongTable *table, bool by_sum) {

@@ -10,6 +10,7 @@ typedef struct {
     const char *label, *unit;
     bool ratios;   // against the baseline, in place of the values
     bool inverted; // those ratios are turned over
+    bool on_right; // it shares the first tier's panels
     double weight; // as in Panel; 0 for the usual
 } Scale;
 
@@ -36,7 +37,7 @@ typedef struct {
     GArray *metrics;  // size_t: the pivot's
     GArray *scales;   // one for each of those, unless a channel tells them apart
     GArray *entries;  // metric by metric, and cell by cell
-    bool median;
+    bool median, stacks;
     bool weighed_by_time; // see stack.h
 } LongTable;
 

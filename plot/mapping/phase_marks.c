@@ -13,6 +13,9 @@ static void name_phase(Scene *scene, const Trace *trace, double peak, const Phas
         return;
     double mean = metric_mean(metric, phase->start, phase->end), share = mean / peak;
     Phrase level = quantity(mean, metric->unit);
+    // A number without a unit must say what it is.
+    if (g_str_equal(metric->unit, "1"))
+        level = phrase("%.50s %.25s", metric->label, level.text);
     const char *brief = phase->name ? phase->name : level.text;
     g_autofree char *full = NULL;
     if (phase->name)

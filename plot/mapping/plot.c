@@ -44,26 +44,57 @@ Trace *plot_add_trace(Plot *plot, Trace trace) {
 size_t plot_count_traces(const Plot *plot, size_t tier, size_t facet) {
     size_t count = 0;
     for (size_t i = 0; i < plot->traces->len; i++)
-        count += plot_trace(plot, i)->tier == tier && plot_trace(plot, i)->facet == facet;
+        count += !plot_trace(plot, i)->on_right && plot_trace(plot, i)->tier == tier &&
+                 plot_trace(plot, i)->facet == facet;
     return count;
 }
 
-void plot_key_with(Plot *plot, Trace *trace, const char *title, Ink ink) {
-    Swatch swatch = trace->marks->swatch;
-    trace->name = figure_text(plot->figure, "%s", title);
-    trace->ink = ink;
-    legend_add(plot->figure->legend, swatch, swatch == SWATCH_MARKER ? ink_for_marker(ink) : ink, title);
+static void add_entry(const Plot *plot, const Trace *trace, LegendEntry entry) {
+    entry.swatch = trace->marks->swatch;
+    if (entry.swatch == SWATCH_MARKER)
+        entry.ink = ink_for_marker(entry.ink);
+    legend_add_entry(plot->figure->legend, entry);
 }
 
-void plot_key(Plot *plot, Trace *trace, const char *title, size_t index) {
+void plot_key_with(Plot *plot, Trace *trace, const char *title, Ink ink) {
+    trace->name = figure_text(plot->figure, "%s", title);
+    trace->ink = ink;
+    add_entry(plot, trace, (LegendEntry){.ink = ink, .label = title});
+}
+
+guint32 plot_colour(const Plot *plot, const char *name, guint32 usual) {
+    colour_is_chosen(&plot->figure->style, &plot->study->plan.query, NULL, name, &usual);
+    return usual;
+}
+
+void plot_key(Plot *plot, Trace *trace, Key key) {
+    Figure *figure = plot->figure;
+    const Marks *marks = trace->marks;
     guint place = plot->keys->len;
-    bool is_new = !g_ptr_array_find_with_equal_func(plot->keys, title, g_str_equal, &place);
-    trace->series = index == NO_PLACE ? place : index;
-    plot_key_with(plot, trace, title, trace->marks->ink(&plot->figure->style, trace->series));
-    if (!is_new)
+    if (!g_ptr_array_find_with_equal_func(plot->keys, key.title, g_str_equal, &place))
+        g_ptr_array_add(plot->keys, (char *)figure_text(figure, "%s", key.title));
+    if (key.hue == NO_PLACE)
+        key.hue = trace->series = place;
+    bool filled = marks->swatch == SWATCH_AREA, on_ramp = !isnan(key.shade);
+    guint32 rgb = key_colour(&key, &figure->style, &plot->study->plan.query);
+    if (figure->style.grey && !on_ramp)
+        rgb = grey_for_series(key.hue, filled);
+    LegendEntry entry = {.ink = marks->ink(rgb, key.pattern_title || on_ramp ? 0 : key.hue),
+                         .label = key.title,
+                         .heading = key.heading,
+                         .level = key.factor ? figure_text(figure, "%s=%s", key.factor, key.name) : NULL};
+    add_entry(plot, trace, entry);
+    trace->name = plot->keys->pdata[place];
+    trace->ink = entry.ink;
+    if (!key.pattern_title)
         return;
-    g_ptr_array_add(plot->keys, (char *)trace->name);
-    legend_name_series(plot->figure->legend, trace->series);
+    trace->name = figure_text(figure, "%s, %s", key.title, key.pattern_title);
+    trace->ink = marks->ink(rgb, key.pattern);
+    add_entry(plot, trace,
+              (LegendEntry){.ink = marks->ink(filled ? WHITE : BLACK, key.pattern),
+                            .label = key.pattern_title,
+                            .part = LEGEND_PATTERNS,
+                            .heading = key.pattern_heading});
 }
 
 void plot_shade(Plot *plot, size_t facet, Point stretch, Ink ink, const char *label) {
@@ -73,7 +104,7 @@ void plot_shade(Plot *plot, size_t facet, Point stretch, Ink ink, const char *la
 }
 
 void plot_add_panels(Plot *plot, Axis x, double least_width) {
-    size_t facets = facet_count(plot->drawing->panel);
+    size_t facets = facet_count(plot->drawing);
     figure_wrap(plot->figure, facets, plot->tiers->len, least_width);
     for (size_t i = 0; i < plot->tiers->len * facets; i++) {
         const Tier *tier = &g_array_index(plot->tiers, Tier, i / facets);
@@ -81,10 +112,14 @@ void plot_add_panels(Plot *plot, Axis x, double least_width) {
             facet_add_panel(plot->drawing, &plot->study->plan.query, i % facets, i / facets, tier->weight);
         panel->x = x;
         panel->y = tier->y;
+        if (tier->right.quantity)
+            panel_add_twin(panel, tier->right);
     }
     for (size_t i = 0; i < plot->traces->len; i++) {
         Trace *trace = plot_trace(plot, i);
         trace->panel = plot_panel(plot, trace->tier, trace->facet);
+        if (trace->on_right)
+            trace->panel = trace->panel->twin;
         if (trace->data)
             panel_include(trace->panel, trace->data);
         axis_include_curve(&trace->panel->y, &trace->curve);
@@ -135,13 +170,43 @@ static void add_spots(Scene *scene, const Trace *trace) {
             box = (Box){left, fmin(end, base), right - left, fmax(fabs(base - end), reach)};
         }
         scene->owner.cell = datum->cell;
-        scene_spot(scene, box, 0, datum->reading);
+        scene_spot(scene, box, NULL, datum->reading);
+    }
+}
+
+static void list_numbers(Figure *figure, const Trace *trace, const char *title) {
+    const Axis *x = &trace->panel->x, *y = &trace->panel->y;
+    Drawn drawn = {title, trace->name, y->quantity, y->unit, .x_end = NAN, .low = NAN, .high = NAN};
+    if (trace->metric) {
+        drawn.quantity = trace->metric->name;
+        drawn.unit = trace->metric->unit;
+    }
+    for (size_t i = 0; trace->data && i < trace->data->len; i++) {
+        const Datum *datum = &g_array_index(trace->data, Datum, i);
+        if (isnan(datum->y))
+            continue;
+        drawn.name = x->categories ? x->categories->pdata[lround(datum->x)] : datum->name;
+        drawn.x = x->categories ? NAN : datum->x;
+        drawn.y = datum->y - datum->base;
+        drawn.low = datum->low;
+        drawn.high = datum->high;
+        g_array_append_val(figure->drawn, drawn);
+    }
+    const Curve *curve = &trace->curve;
+    for (size_t i = 0; figure->style.lists_samples && i < curve->count; i++) {
+        drawn.x = to_seconds(curve->edges[i]) * trace->time.scale + trace->time.shift;
+        drawn.x_end = to_seconds(curve->edges[i + 1]) * trace->time.scale + trace->time.shift;
+        drawn.y = trace->highs ? NAN : curve->values[i];
+        drawn.low = trace->highs ? curve->values[i] : NAN;
+        drawn.high = trace->highs ? trace->highs[i] : NAN;
+        if (drawn.x_end > x->low && drawn.x < x->high)
+            g_array_append_val(figure->drawn, drawn);
     }
 }
 
 void plot_draw_traces(const Plot *plot) {
     Figure *figure = plot->figure;
-    size_t facets = facet_count(plot->drawing->panel);
+    size_t facets = facet_count(plot->drawing);
     for (size_t i = 0; i < plot->shades->len; i++) {
         const Shade *shade = &g_array_index(plot->shades, Shade, i);
         for (size_t p = 0; p < figure->panels->len; p++)
@@ -153,13 +218,14 @@ void plot_draw_traces(const Plot *plot) {
         figure->scene->owner = (Owner){.trace = trace->data ? i + 1 : 0};
         trace->marks->draw(figure, trace);
         add_spots(figure->scene, trace);
+        list_numbers(figure, trace, plot_panel(plot, trace->tier, trace->facet)->title);
     }
     figure->scene->owner = (Owner){0};
 }
 
 static void annotate(const Plot *plot, Notes *notes) {
     Figure *figure = plot->figure;
-    for (size_t i = 0; i < plot->traces->len; i++) {
+    for (size_t i = 0; figure->style.annotate && i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
         if (trace->data && trace->marks->arrangement < ARRANGE_GROUPS)
             notes_avoid_points(notes, figure, trace->panel, trace->data,
@@ -167,7 +233,7 @@ static void annotate(const Plot *plot, Notes *notes) {
     }
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
-        if (!trace->data)
+        if (!trace->data || (!figure->style.annotate && trace->marks->arrangement != ARRANGE_GROUPS))
             continue;
         if (trace->marks->arrangement == ARRANGE_STACKS)
             note_parts(notes, figure, trace->panel, trace->data, trace->width);
@@ -179,8 +245,7 @@ static void annotate(const Plot *plot, Notes *notes) {
 }
 
 void plot_finish(const Plot *plot, Notes *notes) {
-    if (plot->figure->style.annotate)
-        annotate(plot, notes);
+    annotate(plot, notes);
     notes_finish(notes, plot->figure);
     figure_finish(plot->figure);
 }

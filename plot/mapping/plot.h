@@ -25,7 +25,7 @@ typedef struct {
     bool off_zero;      // its value axis need not begin at 0
     double least_width; // of a panel, in font sizes; 0 for the usual
     Swatch swatch;
-    Ink (*ink)(const Style *style, size_t index);
+    Ink (*ink)(guint32 rgb, size_t pattern);
     void (*draw)(Figure *figure, const Trace *trace);
 } Marks;
 
@@ -33,6 +33,7 @@ typedef struct {
 struct Trace {
     const Marks *marks;
     size_t tier, facet, series;
+    bool on_right;
     const char *name; // of its series; may be NULL
     Ink ink;
     GArray *data; // Datum; the plot frees it
@@ -50,6 +51,7 @@ struct Trace {
 typedef struct {
     Axis y;
     double weight; // as in Panel
+    Axis right;    // it has none without a quantity
 } Tier;
 
 typedef struct {
@@ -70,9 +72,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plot, plot_clear)
 // These come first. The first returns the tier's number, and the pointer of the second lasts until the next.
 size_t plot_add_tier(Plot *plot, Axis y, double weight);
 Trace *plot_add_trace(Plot *plot, Trace trace);
-// Gives the trace the ink of this series, and the series its entry in the legend. `index` is its place among
-// all series, or NO_PLACE for the order in which they come.
-void plot_key(Plot *plot, Trace *trace, const char *title, size_t index);
+// Gives the trace the ink of this series, and the series its entry in the legend.
+void plot_key(Plot *plot, Trace *trace, Key key);
+// For a trace that is alone: its colour, if --colour names it; else `usual`.
+guint32 plot_colour(const Plot *plot, const char *name, guint32 usual);
 // The same for a series whose look is the chart's own.
 void plot_key_with(Plot *plot, Trace *trace, const char *title, Ink ink);
 // Shades a stretch along x in every panel of a facet, or of all with NO_PLACE. `label` may be NULL.
@@ -99,7 +102,7 @@ static inline Axis *plot_axis(const Plot *plot, size_t tier) {
     return &g_array_index(plot->tiers, Tier, tier).y;
 }
 static inline Panel *plot_panel(const Plot *plot, size_t tier, size_t facet) {
-    return plot->figure->panels->pdata[tier * facet_count(plot->drawing->panel) + facet];
+    return plot->figure->panels->pdata[tier * facet_count(plot->drawing) + facet];
 }
 size_t plot_count_traces(const Plot *plot, size_t tier, size_t facet);
 

@@ -21,16 +21,19 @@ bool samples_require(const Analysis *analysis, const Metric *metric, GError **er
 }
 
 Trace *samples_add(Plot *plot, Analysis *analysis, const Metric *metric, size_t tier) {
-    long facet = facet_of(plot->drawing->panel, analysis->run->levels, plot->figure);
-    if (facet < 0)
+    long facet = facet_of(plot->drawing, analysis->run->levels);
+    const Style *style = &plot->figure->style;
+    if (facet < 0 || levels_are_hidden(style, analysis->query, analysis->run->levels) ||
+        is_hidden(style, analysis->query, NULL, analysis->run->name))
         return NULL;
-    return plot_add_trace(plot, (Trace){.marks = &curve_marks,
-                                        .tier = tier,
-                                        .facet = (size_t)facet,
-                                        .ink = ink_line(BLACK, 1, DASH_SOLID),
-                                        .curve = *metric_curve(metric),
-                                        .metric = metric,
-                                        .analysis = analysis});
+    return plot_add_trace(plot,
+                          (Trace){.marks = &curve_marks,
+                                  .tier = tier,
+                                  .facet = (size_t)facet,
+                                  .ink = ink_line(plot_colour(plot, metric->name, BLACK), 1, DASH_SOLID),
+                                  .curve = *metric_curve(metric),
+                                  .metric = metric,
+                                  .analysis = analysis});
 }
 
 static Nanos time_on(const Axis *axis, const Run *run, Nanos time) {
@@ -69,13 +72,14 @@ static Axis time_axis(const Run *run, bool clock) {
     Axis axis = axis_empty(clock ? "Time of day" : "Time", "s");
     axis.exact = axis.is_time = true;
     axis.zone = clock ? run->zone : NULL;
+    axis.clock = run->resumptions->len && !clock ? NULL : run->zone;
     axis.origin = run->start;
     return axis;
 }
 
 // Runs that share a panel are laid over each other from their starts, unless --clock says otherwise.
 static bool prefers_clock(const Plot *plot) {
-    g_autofree const Run **runs = g_new0(const Run *, facet_count(plot->drawing->panel));
+    g_autofree const Run **runs = g_new0(const Run *, facet_count(plot->drawing));
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
         const Run *run = trace->analysis->run;
@@ -88,10 +92,12 @@ static bool prefers_clock(const Plot *plot) {
 
 bool samples_add_panels(Plot *plot, GError **error) {
     Style *style = &plot->figure->style;
+    if (plot->traces->len == 0)
+        return FAIL(error, "--hide leaves nothing to draw; hide less");
     style->clock |= prefers_clock(plot);
     // Runs of different hours would be slivers on one wall clock.
     style->free_x |= style->clock;
-    g_autofree Axis *axes = g_new0(Axis, facet_count(plot->drawing->panel));
+    g_autofree Axis *axes = g_new0(Axis, facet_count(plot->drawing));
     for (size_t i = 0; i < plot->traces->len; i++) {
         Trace *trace = plot_trace(plot, i);
         const Run *run = trace->analysis->run;
@@ -106,9 +112,10 @@ bool samples_add_panels(Plot *plot, GError **error) {
         axis_include(axis, to_seconds(time_on(axis, run, run_end(run) - 1) + 1));
     }
     plot_add_panels(plot, axes[0], 0);
-    size_t facets = facet_count(plot->drawing->panel);
+    size_t facets = facet_count(plot->drawing);
     for (size_t i = 0; style->free_x && i < plot->figure->panels->len; i++)
-        ((Panel *)plot->figure->panels->pdata[i])->x = axes[i % facets];
+        if (axes[i % facets].is_time)
+            ((Panel *)plot->figure->panels->pdata[i])->x = axes[i % facets];
     return true;
 }
 

@@ -8,7 +8,7 @@ extern const Marks curve_marks;
 
 // Fails, saying what to collect, unless the metric has values over time.
 bool samples_require(const Analysis *analysis, const Metric *metric, GError **error);
-// The metric's curve in a tier, in black. NULL if its run has no panel.
+// The metric's curve in a tier, in black. NULL if its run is hidden, or has no panel.
 Trace *samples_add(Plot *plot, Analysis *analysis, const Metric *metric, size_t tier);
 // Adds the panels, whose axis spans the runs of the traces: in their own time, or on the wall clock.
 bool samples_add_panels(Plot *plot, GError **error);

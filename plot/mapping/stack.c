@@ -18,7 +18,7 @@ static bool counts(const LongTable *table, const Entry *entry) {
 }
 
 static size_t bar_of(const LongTable *table, const Entry *entry) {
-    return (entry->tier * facet_count(table->drawing->panel) + entry->facet) * table->x.titles->len +
+    return (entry->tier * facet_count(table->drawing) + entry->facet) * table->x.titles->len +
            entry_x(table, entry);
 }
 
@@ -43,6 +43,14 @@ static void gather_small_parts(LongTable *table, const double *totals) {
     channel_rearrange(&table->series, moves, MOST_PARTS, table->metrics->len);
     table->series.titles->pdata[MOST_PARTS - 1] =
         (char *)figure_text(table->drawing->figure, "other (%zu)", count - G_N_ELEMENTS(largest));
+    // Those that are left must differ, whatever colours they have among all.
+    for (size_t part = 0; part < MOST_PARTS; part++) {
+        Key *key = &g_array_index(table->series.keys, Key, part);
+        if (part == MOST_PARTS - 1)
+            *key = key_named(table->series.titles->pdata[part], "other");
+        key->hue = part;
+        key->shade = NAN;
+    }
 }
 
 // The first entry of a part in a bar stands for all that were gathered into it.
@@ -102,7 +110,7 @@ static void weigh_by_time(LongTable *table, size_t bars) {
 }
 
 bool stack_entries(LongTable *table, bool as_shares, GError **error) {
-    size_t bars = table->scales->len * facet_count(table->drawing->panel) * table->x.titles->len;
+    size_t bars = table->scales->len * facet_count(table->drawing) * table->x.titles->len;
     size_t width = table->pivot->metrics->len, figures = pivot_cell_count(table->pivot) * width;
     g_autofree double *totals = g_new0(double, bars);
     weigh_by_time(table, bars);

@@ -8,12 +8,14 @@ Factor *factor_new(const char *name) {
     *factor = (Factor){.name = g_strdup(name),
                        .numeric = true,
                        .levels = g_ptr_array_new(),
-                       .ranks = g_hash_table_new(g_str_hash, g_str_equal)};
+                       .ranks = g_hash_table_new(g_str_hash, g_str_equal),
+                       .hues = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return factor;
 }
 
 void factor_free(Factor *factor) {
     g_hash_table_unref(factor->ranks);
+    g_hash_table_unref(factor->hues);
     g_ptr_array_unref(factor->levels);
     g_free(factor->name);
     g_free(factor);
@@ -50,9 +52,24 @@ static int compare_levels(const void *a, const void *b, void *data) {
     if (!listed && !order->factor->numeric)
         listed = GPOINTER_TO_INT(g_hash_table_lookup(order->places, left)) -
                  GPOINTER_TO_INT(g_hash_table_lookup(order->places, right));
-    return listed || order->as_they_came ? listed
-           : order->as_versions          ? strverscmp(left, right)
-                                         : level_compare(left, right);
+    if (listed || order->as_they_came)
+        return listed;
+    return order->as_versions ? strverscmp(left, right) : level_compare(left, right);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return level_compare(*(char *const *)a, *(char *const *)b);
+}
+
+static void choose_hues(Factor *factor, const Filter *filter) {
+    g_autoptr(GPtrArray) levels = array_slice(factor->levels, 0, factor->levels->len);
+    if (filter)
+        filter_list_levels(filter, factor->name, levels);
+    g_ptr_array_sort(levels, compare_names);
+    FOR_EACH (char, level, levels)
+        if (!g_hash_table_contains(factor->hues, level))
+            g_hash_table_insert(factor->hues, g_strdup(level),
+                                GUINT_TO_POINTER(g_hash_table_size(factor->hues)));
 }
 
 static int compare_naturally(const void *a, const void *b) {
@@ -96,6 +113,7 @@ void factor_sort(Factor *factor, const GPtrArray *rows, const Filter *filter, bo
         factor->numeric && spellings_are_versions(&factor->spellings) && factor_may_be_versions(factor);
     factor->numeric &= !order.as_versions;
     factor->listed = filter && filter_rank(filter, factor->name, factor->levels->pdata[0]) >= 0;
+    choose_hues(factor, filter);
     g_ptr_array_sort_with_data(factor->levels, compare_levels, &order);
     rank_levels(factor);
 }

@@ -11,6 +11,8 @@ typedef struct {
     bool listed;       // --where gives the order of its levels
     GPtrArray *levels; // as written, in their order; borrowed
     GHashTable *ranks;
+    // Each level's place by its name alone, among those too that --where leaves out. It chooses the colour.
+    GHashTable *hues;
     Spellings spellings;
 } Factor;
 

@@ -2,7 +2,7 @@
 
 #include "ingest/base/text.h"
 #include "ingest/model/loss.h"
-#include "stats/run/doubts.h"
+#include "stats/run/counter_checks.h"
 #include "stats/time/phases.h"
 #include "stats/verdict/conclusion.h"
 

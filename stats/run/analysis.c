@@ -3,7 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
-#include "stats/run/doubts.h"
+#include "stats/run/counter_checks.h"
 
 #define MOST_EVENTS_LISTED 12
 

@@ -1,4 +1,4 @@
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 GPtrArray *timeline_metrics(Analysis *analysis) {
     GPtrArray *metrics = g_ptr_array_new();

@@ -1,4 +1,4 @@
-#include "stats/run/doubts.h"
+#include "stats/run/counter_checks.h"
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"

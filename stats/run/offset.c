@@ -1,4 +1,4 @@
-#include "stats/run/doubts.h"
+#include "stats/run/sampling.h"
 
 #include "ingest/base/quantity.h"
 

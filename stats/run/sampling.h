@@ -16,3 +16,11 @@ Nanos stair_period(const Curve *curve);
 void check_measurement(Analysis *analysis);
 // Warns of uneven spacing and of stair steps.
 void check_sampling(Analysis *analysis, const Spacing *spacing);
+
+// What two logs of one run say about each other.
+
+// Moves a log whose start is only good to a second to where a signal that it shares with another fits best.
+// Warns of the move, or of the doubt that remains.
+void refine_offsets(Run *run, const Catalog *catalog);
+// Where two logs give one metric, says which is used and how they differ.
+void check_two_sources(Analysis *analysis);

@@ -2,29 +2,16 @@
 
 #include "ingest/model/splice.h"
 #include "ingest/model/wall_clock.h"
-#include "stats/run/doubts.h"
 #include "stats/run/sampling.h"
 #include "stats/time/phases.h"
 #include "stats/verdict/physics.h"
 
-// A time of day alone is the one nearest to the run.
-static bool read_time_of_day(const char *text, const Run *run, Stamp *stamp) {
-    const char *end = stamp_scan_time(text, stamp);
-    if (!end || *end)
-        return false;
-    Nanos middle = run->start + (run_begin(run) + run_end(run)) / 2;
-    if (run->zone)
-        middle += (stamp->zoned ? stamp->utc_offset : zone_offset_at(run->zone, middle)) * SECOND;
-    stamp->civil += (middle - stamp->civil + DAY / 2) / DAY * DAY;
-    return true;
-}
-
 static bool read_time(const char *flag, const char *text, Run *run, Nanos *time, GError **error) {
-    Stamp stamp;
     if (!text || duration_parse(text, time))
         return true;
-    bool dated = stamp_parse(text, DATE_ORDER_UNKNOWN, &stamp);
-    if (!dated && !read_time_of_day(text, run, &stamp))
+    g_autoptr(GTimeZone) fallback = g_time_zone_new_utc();
+    Nanos utc = 0, middle = run->start + (run_begin(run) + run_end(run)) / 2;
+    if (!stamp_parse_near(text, middle, run->zone ? run->zone : fallback, &utc))
         return FAIL(error, "%s %s: not a time; write it like 1.5, 200ms, 09:00:13 or 2026-03-02T09:00:13",
                     flag, text);
     if (!run->zone)
@@ -32,7 +19,7 @@ static bool read_time(const char *flag, const char *text, Run *run, Nanos *time,
             error,
             "%s: %s is a wall-clock time, and the log has no clock; give --start, or seconds from its start",
             run->name, flag);
-    *time = run_time_at(run, stamp_to_utc(stamp, run->zone, NULL));
+    *time = run_time_at(run, utc);
     // Someone may have meant minutes and seconds, or another zone.
     Nanos outside = MAX(run_begin(run) - *time, *time - run_end(run));
     if (outside > 600 * SECOND)

@@ -3,7 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "stats/math/spread.h"
-#include "stats/run/doubts.h"
+#include "stats/run/counter_checks.h"
 #include "stats/run/sampling.h"
 #include "stats/verdict/readings.h"
 

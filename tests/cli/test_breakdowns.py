@@ -156,7 +156,7 @@ class Charts(Case):
         log = self.runs(("k=a p=x q=u", 1), ("k=b p=x q=u", 3), ("k=c p=y q=v", 2))
         self.plot("bar", log, "--x", "k", "--series", "p,q", "--sort")
         self.assertEqual([text for text in self.texts if text in "abc"], ["b", "c", "a"])
-        self.assertIn("y, v", self.texts)
+        self.assertEqual(self.texts[:4], ["x", "y", "u", "v"])
 
     def test_a_roofline_names_its_points_and_doubts_those_above_it(self):
         line = "roofline", *REGIONS, "--where", "threads=8", "--annotate", "--hline", "Cores=500GFLOP/s", "--peak"

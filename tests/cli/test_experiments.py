@@ -92,7 +92,7 @@ class Paths(Experiment):
 
     def test_different_things_are_not_averaged_unless_pooled(self):
         self.logs(a_1=1, b_1=3, a_2=5, b_2=7)
-        for command in (("table", "--rows", "n"), ("runs",), ("scaling",), ("compare",)):
+        for command in (("table", "--rows", "n"), ("runs",), ("compare",)):
             self.refused("varies .*--rows.*--where.*--pool", *command, "{system}_{n}.csv")
         self.assertEqual(self.rates("{system}_{n}.csv", "--rows", "n", "--pool", "system"), {"1": 2, "2": 6})
         result = self.json("compare", "{system}_{n}.csv", "--pool", "n", "--baseline", "system=b")

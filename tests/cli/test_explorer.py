@@ -1,5 +1,6 @@
 """The report in a browser, opened as a file: by mouse, by keyboard and on a phone."""
 
+import csv
 import random
 import re
 import shlex
@@ -59,6 +60,11 @@ class Explorer(Case):
         self.call(*words[1:-1], "figure.svg")
         return words, " ".join(e.text for e in ElementTree.parse(self.folder / "figure.svg").iterfind(".//{*}text"))
 
+    def drawn(self, figure=0):
+        """The numbers that a figure's command draws."""
+        words = shlex.split(self.browser.each("figure .command")[figure])
+        return list(csv.DictReader(self.call(*words[1:-2], "--format", "csv").stdout.splitlines()))
+
     def repeats(self):
         noise = random.Random(1)
         for run in range(1, 16):
@@ -74,7 +80,7 @@ class Explorer(Case):
         self.browser.drag(self.at(40), self.at(60))
         self.assertEqual([round(time) for time in self.span()], [40, 60])
         self.assertRegex(" ".join(self.plot()[0]), "^bwlens plot timeline log --xlim (39.9|40.0)")
-        self.browser.click(TOOL, "Show all")
+        self.browser.click(TOOL, "Whole time")
         self.assertEqual(self.span(), [0, 100])
         self.assertNotIn("GB/s", self.readout())
         self.assertEqual(self.browser.value("performance.getEntriesByType('resource').length"), 0)
@@ -126,7 +132,7 @@ class Explorer(Case):
         self.assertEqual((len(self.shown()), len(self.browser.each(".stage path"))), (14, lines - 1))
         self.browser.click(KEY, "run14.csv", clickCount=2)
         self.assertEqual(self.shown(), ["run14.csv (odd)"])
-        self.assertEqual(self.plot()[0][:4], ["bwlens", "plot", "timeline", "runs/run14.csv"])
+        self.assertEqual({row["series"] for row in self.drawn()}, {"run14"})
 
     def test_a_spike_in_a_long_log(self):
         self.open(self.write(native([99 if i == 123456 else 10 for i in range(200000)], step=0.01)))
@@ -180,7 +186,7 @@ class Explorer(Case):
         for hand in ("mouse", "keys", "finger"):
             with self.subTest(hand=hand):
                 self.experiment("--peak", "480GB/s", width=390 if hand == "finger" else 1200)
-                self.assertRegex(self.browser.each(".answer")[0], "new: bandwidth .* threads = 8, .* 50.0% of the peak")
+                self.assertRegex(self.browser.each(".answer")[0], "new: Bandwidth .* 8 threads, .*50.0% of the peak")
                 if hand == "mouse":
                     self.browser.mouse("Moved", mark())
                 elif hand == "keys":
@@ -248,7 +254,7 @@ class Explorer(Case):
         self.browser.click("details[open] button")
         self.browser.keys("ArrowRight")
         self.assertRegex(self.readout(), r"4-0.csv, Bandwidth: 120 GB/s.*4-3.csv: 60.3 GB/s")
-        self.assertIn("4-3.csv", self.plot(-1)[1])
+        self.assertEqual([round(float(row["value"]) / 1e9) for row in self.drawn(-1)[::9]], [120, 120, 120, 60, 120])
 
     def test_the_command_for_print_has_room_for_its_names(self):
         for bench in range(24):

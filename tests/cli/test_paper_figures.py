@@ -87,7 +87,7 @@ class PaperFigures(Case):
 
     def test_bars_start_at_zero_and_close_with_a_mean(self):
         self.draw("bar", "--x", "threads", "--series", "system", "--where", "size=4K")
-        heights = [bar[0][2][1] - bar[0][0][1] for bar in self.paths(fill=SKY)[1:]]
+        heights = [bar[0][2][1] - bar[0][0][1] for bar in self.paths(fill=BLUE)[1:]]
         self.assertEqual([round(height / heights[0], 1) for height in heights], [1, 2, 4, 8])
         self.assertEqual(len(self.paths(stroke="#303030")), 5)
         self.draw("bar", "--x", "threads", "--series", "system", "--pool", "size", "--baseline", "system=old")
@@ -120,7 +120,7 @@ class PaperFigures(Case):
 
     def test_a_flag_that_cannot_be_honoured(self):
         for kind, flags in (
-            ("bar", ["--logy"]),
+            ("bar", ["--logx"]),
             ("line", ["--clock"]),
             ("timeline", ["--baseline", "a=b"]),
             ("histogram", ["--hline", "1"]),

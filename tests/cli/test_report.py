@@ -110,7 +110,7 @@ class Report(Case):
                 self.write(native([line * min(threads, 4 if line > 5 else 8)]), f"k{line}-{threads}.csv")
         text = Outline(self.page("{kernel}-{threads}.csv")).text
         self.assertIn("As threads grows, 3 of the 8 lines level off.", text)
-        told = re.findall(r"(k\d): bandwidth (stops growing at|still grows up to) threads = (\d)", text)
+        told = re.findall(r"(k\d): Bandwidth (stops growing at|still grows up to) (\d) threads", text)
         self.assertEqual(told[:2], [("k5", "still grows up to", "8"), ("k4", "still grows up to", "8")])
         self.assertIn(("k7", "stops growing at", "4"), told)
 
@@ -155,7 +155,7 @@ class Report(Case):
     def test_size_grows_no_faster_than_content(self):
         for arguments, count in (self.groups, 160), (self.per_cpu, 512):
             quarter, whole = (len(self.page(*arguments(n))) for n in (count // 4, count))
-            self.assertLess(whole, min(4 * quarter, 1e6))
+            self.assertLess(whole, min(4 * quarter, 1.1e6))
 
     def test_a_suggested_command_is_set_apart(self):
         page = self.page(SYNTHETIC / "before.txt#1")

@@ -33,6 +33,37 @@ static bool lies_beyond(const Item *a, const Item *b, double line) {
     return along[1] < SLACK || along[0] > a->length - SLACK || down[1] < SLACK || down[0] > line - SLACK;
 }
 
+// A text may touch a line with the blank above its capitals, or under its baseline.
+static bool strikes_through(const Item *path, const Item *text, double line) {
+    double turn = text->angle * G_PI / 180;
+    const Point *points = &g_array_index(path->points, Point, 0);
+    for (size_t i = 1; i < path->points->len; i++) {
+        Point from = points[i - 1], to = points[i];
+        int steps = isnan(from.x + to.x) ? -1 : (int)hypot(to.x - from.x, to.y - from.y) + 1;
+        for (int step = 0; step <= steps; step++) {
+            double x = from.x + (to.x - from.x) * step / steps - text->origin.x;
+            double y = from.y + (to.y - from.y) * step / steps - text->origin.y;
+            double along = x * cos(turn) - y * sin(turn), down = x * sin(turn) + y * cos(turn);
+            if (along > 0.5 && along < text->length - 0.5 && down > 0.25 * line && down < 0.75 * line)
+                return true;
+        }
+    }
+    return false;
+}
+
+// A text that stands on a white box of its own is safe from the lines before it.
+static void check_lines(const Scene *scene, size_t index) {
+    const Item *text = &g_array_index(scene->items, Item, index);
+    const Ink *ground = index ? &text[-1].ink : NULL;
+    bool on_white = ground && text[-1].points && ground->fill.alpha == 1 && ground->fill.rgb == WHITE;
+    for (size_t i = on_white ? index : 0; i < scene->items->len; i++) {
+        const Item *path = &g_array_index(scene->items, Item, i);
+        bool is_line = path->points && path->ink.stroke.alpha > 0 && path->clip.width == 0;
+        if (is_line && strikes_through(path, text, scene->line))
+            g_error("a line strikes through '%s'", text->text);
+    }
+}
+
 static void check_items(const Scene *scene) {
     for (size_t i = 0; i < scene->items->len; i++) {
         const Item *item = &g_array_index(scene->items, Item, i);
@@ -46,6 +77,7 @@ static void check_items(const Scene *scene) {
                 point.y > scene->height + SLACK)
                 g_error("'%s' leaves the page", item->text);
         }
+        check_lines(scene, i);
         for (size_t j = 0; j < i; j++) {
             const Item *other = &g_array_index(scene->items, Item, j);
             if (other->text && !lies_beyond(item, other, scene->line) &&
@@ -82,7 +114,8 @@ static void check(const Chart *chart, Study *study, Mapping mapping, const Style
     g_auto(Drawing) drawing = {0};
     g_autoptr(GError) error = NULL;
     if (!chart_draw(chart, study, &mapping, style, &drawing, &error)) {
-        if (error->code != FAULT_LAYOUT || (style->height == 0 && !(mapping.panel && style->width < 300)))
+        if (error->code != FAULT_LAYOUT ||
+            (style->height == 0 && !((mapping.panel || style->legend) && style->width < 300)))
             g_error("%s: %s", chart->name, error->message);
         return;
     }
@@ -145,6 +178,7 @@ static void check_charts(const Case *input, const Studies *studies, Style style)
         check(utilisation ? &utilisation_chart : &timeline_chart, studies->singles, plain, &style);
     }
     check(&histogram_chart, studies->repeats, plain, &style);
+    check(&cdf_chart, studies->groups, (Mapping){.series = "threads"}, &style);
     check(&heatmap_chart, studies->run, plain, &style);
     if (input->samples > 1) {
         check(&runs_chart, studies->repeats, plain, &style);
@@ -162,6 +196,12 @@ static void check_charts(const Case *input, const Studies *studies, Style style)
     check(&bar_chart, studies->crossed, (Mapping){.x = "copy", .stack = "threads", .share = true}, &style);
     check(&bar_chart, studies->groups, (Mapping){.x = "system"}, &style);
     check(&scatter_chart, studies->crossed, (Mapping){.x = "ipc"}, &style);
+    // At the height of the bars' values.
+    style.hlines = (char *[]){phrase("Goal=%gB/s", 0.95 * input->level).text, NULL};
+    for (style.legend = LEGEND_RIGHT; style.legend <= LEGEND_NONE; style.legend++)
+        check(&bar_chart, studies->groups, (Mapping){.x = "threads"}, &style);
+    style.legend = LEGEND_TOP;
+    style.hlines = NULL;
     style.annotate = false;
     if (input->runs > 1)
         check(&trend_chart, studies->crossed, (Mapping){.x = "copy", .panel = "system"}, &style);

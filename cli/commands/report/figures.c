@@ -6,7 +6,7 @@
 #include "ingest/base/text.h"
 #include "plot/canvas/render.h"
 #include "plot/mapping/samples.h"
-#include "stats/run/choice.h"
+#include "stats/run/analysis.h"
 
 // In font sizes. Across a phone, the text is then as large as the page's small print.
 #define NARROW_WIDTH 28
@@ -136,7 +136,7 @@ bool page_add_figure(Page *page, const Chart *chart, Mapping mapping) {
         return false;
     g_autoptr(GPtrArray) words = spell(&description);
     spell_size(page, &description, words);
-    add_figure(page, json_pack("{so}", "series", json_of_text(mapping.series)), words, still);
+    add_figure(page, json_object(), words, still);
     return true;
 }
 

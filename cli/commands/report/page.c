@@ -109,7 +109,7 @@ static void write_data(FILE *out, const char *id, const json_t *json) {
 static void write_scripts(FILE *out, const Page *page) {
     static const char *const scripts[] = {"model.js",  "draw.js",  "readout.js", "tools.js", "explore.js",
                                           "tables.js", "marks.js", "choice.js",  "start.js"};
-    json_auto_t *about = json_of_page(page->study->results);
+    json_auto_t *about = json_of_page(page->study->results, &page->style);
     write_data(out, "charts", page->charts);
     write_data(out, "page", about);
     fputs("<script>\n\"use strict\";\n", out);
