@@ -67,7 +67,7 @@ bwlens = executable('bwlens', cli_sources, dependencies: [core, collect], instal
 
 install_man('docs/bwlens.1')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/bwlens', strip_directory: true,
-  exclude_files: ['bwlens.1', 'developing.md', 'man_options.py', 'figures/redraw'])
+  exclude_files: ['bwlens.1', 'developing.md', 'options.py', 'figures/redraw'])
 install_data('data/completion/bwlens.bash', rename: 'bwlens',
   install_dir: get_option('datadir') / 'bash-completion/completions')
 install_data('data/completion/_bwlens', install_dir: get_option('datadir') / 'zsh/site-functions')

@@ -55,7 +55,7 @@ static void advise_collecting(GPtrArray *advice, const Summary *summary, unsigne
                         summary->conclusion.verdict.ground != BY_TOPDOWN;
     if (records && knows_little && run_vendor(run) == VENDOR_ANY)
         SAY(advice,
-            "To write the perf line yourself, take the events from the manual's collecting.md, since they "
+            "To write the perf line yourself, take the events from the manual's recording.md, since they "
             "differ by CPU: on Xeon 6, for one, cas_count_read sees half of the traffic, and both its _sch0 "
             "and "
             "_sch1 events are needed");

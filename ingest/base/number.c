@@ -78,6 +78,9 @@ bool number_parse_ungrouped(const char *text, double *value) {
 }
 
 bool number_parse_grouped(const char *text, double *value) {
+    const char *end = number_scan_grouped(text, value);
+    if (end && !*end)
+        return true;
     char mark = number_proven_mark(text);
     if (!mark)
         mark = strchr(text, '.') ? ',' : '.';

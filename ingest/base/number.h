@@ -80,6 +80,31 @@ static inline const char *number_scan_within(const char *text, const char *limit
     return at;
 }
 
+// Whole thousands parted by commas, and perhaps two decimals: forms that no locale reads in another way. A
+// blank or the text's end must follow. Returns that, or NULL.
+static inline const char *number_scan_grouped(const char *text, double *value) {
+    const char *at = text;
+    int64_t digits = 0;
+    int group = 0; // digits since the last mark
+    char mark = 0;
+    for (;; at++) {
+        if (*at >= '0' && *at <= '9' && at - text < 18) {
+            digits = digits * 10 + (*at - '0');
+            group++;
+            continue;
+        }
+        bool whole_group = mark ? group == 3 : group > 0 && (*at != ',' || (group <= 3 && *text != '0'));
+        if (*at == ' ' || *at == '\0') {
+            *value = (double)digits / (mark == '.' ? 100 : 1);
+            return (mark == '.' ? group == 2 : whole_group) ? at : NULL;
+        }
+        if ((*at != ',' && *at != '.') || mark == '.' || !whole_group)
+            return NULL;
+        mark = *at;
+        group = 0;
+    }
+}
+
 // Reads all of `text`. `mark` is the decimal mark; digits may be grouped by the other mark, a no-break space
 // or an apostrophe.
 bool number_parse(const char *text, char mark, double *value);

@@ -103,6 +103,24 @@ static void draw_titles(Figure *figure, const Panel *first) {
                0.5);
 }
 
+// Over the line or under it, as far left as there is room.
+static void label_in_free_place(Figure *figure, const Panel *panel, const char *label, double y) {
+    Scene *scene = figure->scene;
+    Notes notes = notes_new();
+    notes_avoid_scene(&notes, scene, panel, false);
+    bool placed = false;
+    for (int step = 0; !placed && 2 * step < panel->area.width; step++) {
+        Box box = {panel->area.x + 3 * scene->pen + 4 * floor(step / 2.0),
+                   step % 2 ? y + 1 : y - scene->line - 1, scene_text_width(scene, label), scene->line};
+        if ((placed = notes_claim(&notes, panel, box)))
+            scene_text(scene, label, box.x, box.y, 0);
+    }
+    if (!placed)
+        warnings_add(scene->warnings, WARN_FIGURE_ROOM,
+                     "without a legend, '%s' has no room; name that line in the caption", label);
+    notes_finish(&notes, figure);
+}
+
 static void draw_guide(Figure *figure, const Guide *guide) {
     Scene *scene = figure->scene;
     bool labelled = guide->in_legend;
@@ -122,7 +140,10 @@ static void draw_guide(Figure *figure, const Guide *guide) {
         if (labelled)
             continue;
         g_auto(GStrv) lines = scene_wrap(scene, guide->label, panel->area.width - 3 * scene->pen, 1);
-        scene_text(scene, lines[0], panel->area.x + 3 * scene->pen, y - 1.05 * scene->line, 0);
+        if (figure->style.legend == LEGEND_NONE)
+            label_in_free_place(figure, panel, lines[0], y);
+        else
+            scene_text(scene, lines[0], panel->area.x + 3 * scene->pen, y - 1.05 * scene->line, 0);
         labelled = true;
     }
 }

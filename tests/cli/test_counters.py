@@ -119,7 +119,7 @@ class Machines(Case):
                 self.assertNotRegex(self.advice(event), unwanted)
 
     def test_what_is_advised_gives_a_metric_and_is_in_the_manual(self):
-        manual = (ROOT / "docs" / "collecting.md").read_text()
+        manual = (ROOT / "docs" / "recording.md").read_text()
         rows = [line.split("\t") for line in (ROOT / "data" / "collect.tsv").read_text().splitlines()]
         rows = [row for row in rows if row[0] in ("traffic", "stalls")]
         self.assertGreater(len(rows), 15)

@@ -42,8 +42,13 @@ class Manual(Case):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), f"{page.name}: {name}")
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
+                    anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                    self.assertIn(anchor, anchors, f"{page.name}: {name}")
 
     def test_every_flag_and_warning_is_documented(self):
         manual, man_page = (ROOT / "docs" / "commands.md").read_text(), (
@@ -61,9 +66,10 @@ class Manual(Case):
         listed = re.findall(r"^\| `([a-z-]+)` \| (✗?)", (ROOT / "docs" / "warnings.md").read_text(), re.M)
         self.assertEqual(dict(table), {code: "true" if mark else "false" for code, mark in listed})
 
-    def test_the_man_pages_options_are_current(self):
-        generator = runpy.run_path(str(ROOT / "docs" / "man_options.py"))
-        self.assertEqual(generator["page"](BWLENS), (ROOT / "docs" / "bwlens.1").read_text())
+    def test_the_tables_of_options_are_current(self):
+        generator = runpy.run_path(str(ROOT / "docs" / "options.py"))
+        for path, content in generator["pages"](BWLENS).items():
+            self.assertEqual(content, path.read_text(), "run ./dev gallery")
 
     def test_bash_completion(self):
         script = (

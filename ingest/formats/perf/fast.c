@@ -53,24 +53,6 @@ static const char *skip_digits(const char *text) {
     return text;
 }
 
-// Whole thousands parted by commas, and perhaps two decimals: forms that no locale reads in another way.
-static const char *scan_grouped(const char *text, double *value) {
-    const char *at = skip_digits(text);
-    if (at == text || (*at == ',' && (at - text > 3 || *text == '0')))
-        return NULL;
-    while (*at == ',' && skip_digits(at + 1) == at + 4)
-        at += 4;
-    bool fraction = *at == '.' && skip_digits(at + 1) == at + 3;
-    at += fraction ? 3 : 0;
-    if (*at != ' ' || at - text > 18)
-        return NULL;
-    int64_t digits = 0;
-    for (; text < at; text++)
-        digits = *text < '0' ? digits : digits * 10 + (*text - '0');
-    *value = (double)digits / (fraction ? 100 : 1);
-    return at;
-}
-
 // Both texts lie in one block.
 static void spell(Spelling *spelling, const char *before, const char *value, const char *after,
                   size_t after_length) {
@@ -103,7 +85,7 @@ static void learn_padded(Spelling *spelling, const char *line, const PerfRow *ro
         value_end--;
     double number = NAN;
     if (!event || !(value = memrchr(rest, ' ', (size_t)(value_end - rest))) ||
-        scan_grouped(value + 1, &number) != value_end || number != row->value)
+        number_scan_grouped(value + 1, &number) != value_end || number != row->value)
         return;
     while (value > rest && value[-1] == ' ')
         value--;
@@ -228,7 +210,8 @@ static const char *scan_as(const RowPattern *pattern, const ScanState *state, co
         return NULL;
     const char *digits = at + spelling->before_length;
     digits += separator ? 0 : strspn(digits, " ");
-    at = separator ? number_scan_within(digits, end, &record->value) : scan_grouped(digits, &record->value);
+    at = separator ? number_scan_within(digits, end, &record->value)
+                   : number_scan_grouped(digits, &record->value);
     if (!at || at - digits > LONGEST_VALUE || (size_t)(end - at) < spelling->after_length ||
         !matches(at, spelling->after, spelling->after_length))
         return NULL;
