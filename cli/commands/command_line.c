@@ -26,6 +26,14 @@ static gssize room_for_values(void) {
     return (gssize)(bytes / 6 / sizeof(double));
 }
 
+static bool is_summarised(char **formulas, const char *name) {
+    g_autofree char *argument = g_strconcat("(", name, ")", NULL);
+    for (; formulas && *formulas; formulas++)
+        if (strstr(*formulas, argument))
+            return true;
+    return false;
+}
+
 static bool read_extractors(Options *options, ExtractKind kind, char **texts, GError **error) {
     for (; texts && *texts; texts++) {
         Extractor *extractor = extractor_parse(kind, *texts, error);
@@ -41,6 +49,8 @@ static bool read_extractors(Options *options, ExtractKind kind, char **texts, GE
                         "--value %s: a metric has that name already, or it is not a valid name; choose "
                         "another, such as reported_%s",
                         extractor->name, extractor->name);
+        extractor->is_summarised = is_summarised(options->flags.metrics, extractor->name) ||
+                                   is_summarised(options->flags.definitions, extractor->name);
         g_ptr_array_add(options->plan.load.read.projection.value_names, extractor->name);
     }
     return true;
@@ -51,7 +61,13 @@ static bool read_experiment(Options *options, GError **error) {
     StudyPlan *plan = &options->plan;
     if (plan->query.paired && plan->query.unpaired)
         return FAIL(error, "--paired and --unpaired contradict each other; give one");
-    plan->window.by_marks = flags->marks != NULL;
+    if (flags->marks && flags->windows)
+        return FAIL(error, "--mark and --window both divide a run into phases; give one of them");
+    for (char **text = flags->windows; text && *text; text++)
+        if (!windows_read(*text, plan->load.read.encoding, plan->window.named, options->inputs, error))
+            return false;
+    plan->window.by_marks = flags->marks || flags->windows;
+    plan->window.clock = options->style.clock;
     for (char **label = flags->labels; label && *label; label++) {
         char *sign = strchr(*label, '=');
         if (!sign || sign == *label)
@@ -75,10 +91,10 @@ static bool read_zone(const char *text, GTimeZone **zone, GError **error) {
 }
 
 static bool read_input(Options *options, GError **error) {
-    static const ScopeKind kinds[] = {SCOPE_SOCKET, SCOPE_CHANNEL, SCOPE_CORE, SCOPE_PROCESS};
+    static const ScopeKind kinds[] = {SCOPE_SOCKET, SCOPE_CHANNEL, SCOPE_CORE, SCOPE_PROCESS, SCOPE_DEVICE};
     const Flags *flags = &options->flags;
     ReadOptions *read = &options->plan.load.read;
-    int by = options_pick("--by", flags->by, "socket|channel|core|process", error);
+    int by = options_pick("--by", flags->by, "socket|channel|core|process|device", error);
     int binary = by < 0 ? -1 : options_pick("--pcm-units", flags->pcm_units, "decimal|binary", error);
     g_autofree char *formats = format_names();
     if (binary < 0 || options_pick("--input-format", read->format, formats, error) < 0)
@@ -88,6 +104,7 @@ static bool read_input(Options *options, GError **error) {
     if (flags->pcm_units)
         read->pcm_units = binary ? PCM_UNITS_BINARY : PCM_UNITS_DECIMAL;
     read->projection.events = flags->events;
+    read->zone_stated = flags->tz != NULL;
     options->room = room_for_values();
     return read_zone(flags->tz, &read->zone, error) &&
            read_tick_rate(flags->tick_rate, &read->tick_rate, error);

@@ -59,6 +59,7 @@ Options *options_new(void) {
     options->extractors = g_ptr_array_new_with_free_func((GDestroyNotify)extractor_free);
     options->style.dpi = 300;
     options->plan.progress = progress_stage;
+    options->plan.window.named = windows_new();
     options->plan.query = (Query){.catalog = options->catalog,
                                   .names = g_ptr_array_new_with_free_func(g_free),
                                   .peak.rate = NAN,
@@ -84,6 +85,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->plan.query.gated);
     g_ptr_array_unref(options->plan.query.names);
     g_ptr_array_unref(options->extractors);
+    g_ptr_array_unref(options->plan.window.named);
     catalog_free(options->catalog);
     g_array_unref(options->typed);
     g_ptr_array_unref(options->warnings);
@@ -142,7 +144,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     plan->load.regions_apart = lays_out(options, FACTOR_REGION);
     plan->load.in_waves = view == VIEW_CELLS;
     plan->keeps_failed = view == VIEW_EACH;
-    plan->by_phase = names_phase(options) || (view != VIEW_EACH && flags->marks);
+    plan->by_phase = names_phase(options) || (view != VIEW_EACH && plan->window.by_marks);
     plan->odd_runs = flags->drop_odd ? ODD_DROPPED : ODD_KEPT;
     if (view == VIEW_EACH)
         plan->odd_runs = ODD_UNSOUGHT;
@@ -150,6 +152,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
         g_ptr_array_add(plan->query.extra, g_strdup(mapping->right));
     if (mapping->speedup)
         g_ptr_array_add(plan->query.extra, g_strdup(mapping->speedup));
+    plan->load.read.projection.chooses = plan->query.names->len > 0;
     g_ptr_array_set_size(plan->load.read.projection.names, 0);
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.names, NULL, NULL);
     g_ptr_array_extend(plan->load.read.projection.names, plan->query.extra, NULL, NULL);

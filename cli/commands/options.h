@@ -21,7 +21,7 @@ typedef struct {
     char *table, *by, *tz, *tick_rate, *pcm_units, *style, *size, *form;
     char *output, *printed_to; // -o: of a command that makes a file, and of one that prints
     char *columns, *period, *until, *vectors, *prepare, *cleanup, **sets;
-    char **factors, **values, **marks, **labels, **rows;
+    char **factors, **values, **marks, **windows, **labels, **rows;
     char **metrics, **definitions, **fail_if, **pass_if;
     size_t runs, warmup, seed;
     bool help, events, drop_odd, fail_on_odd, binary, wide, force, dry_run, diagnose, append;

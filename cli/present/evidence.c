@@ -3,6 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
 
 #define MOST_PHASES_NAMED 3
 
@@ -182,14 +183,14 @@ static void cite_blindness(const Summary *summary, GPtrArray *evidence) {
 }
 
 static Phrase time_of(const Summary *summary, const Phase *phase) {
-    return quantity_span(phase->start, phase->end, run_end(summary->analysis->run));
+    return run_span(summary->analysis->run, phase->start, phase->end);
 }
 
 static void cite_highest_traffic(const Summary *summary, GPtrArray *evidence) {
     const Citations *found = &summary->evidence;
     if (isnan(found->top_traffic))
         return;
-    Phrase sample = quantity_span(found->top_start, found->top_end, run_end(summary->analysis->run));
+    Phrase sample = run_span(summary->analysis->run, found->top_start, found->top_end);
     Phrase top = quantity(found->top_traffic, "B/s");
     if (found->busiest)
         SAY(evidence, "Traffic is highest at %s, with %s; the highest sample is %s, at %s.",

@@ -103,12 +103,11 @@ static void add_phases(json_t *data, const Summary *summary, const Metric *prima
                                             to_seconds(phase->start), "to", to_seconds(phase->end)));
         if (summary->phases->len > 1 && verdict_blames_memory(phase->verdict.kind) &&
             json_array_size(json_object_get(data, "highlights")) < 3)
-            add_highlight(
-                data,
-                phrase("%s, %s", verdict_name(phase->verdict.kind),
-                       quantity_span(phase->start, phase->end, run_end(summary->analysis->run)).text)
-                    .text,
-                phase->start, phase->end);
+            add_highlight(data,
+                          phrase("%s, %s", verdict_name(phase->verdict.kind),
+                                 run_span(summary->analysis->run, phase->start, phase->end).text)
+                              .text,
+                          phase->start, phase->end);
     }
     size_t top = spread_highest(metric_curve(primary));
     add_highlight(data, "the highest sample", primary->edges[top], primary->edges[top + 1]);

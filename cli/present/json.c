@@ -1,6 +1,7 @@
 #include "cli/present/json.h"
 
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
 
 json_t *json_of_number(double value) {
     return isfinite(value) ? json_real(value) : json_null();
@@ -58,6 +59,26 @@ json_t *json_of_aggregates(const Cell *cell) {
     FOR_EACH (Aggregate, aggregate, cell->aggregates)
         json_object_set_new(metrics, aggregate->name, json_of_aggregate(aggregate));
     return metrics;
+}
+
+json_t *json_of_stamp(const Run *run, Nanos time) {
+    Phrase stamp = run_stamp(run, time);
+    return json_of_text(*stamp.text ? stamp.text : NULL);
+}
+
+json_t *json_of_source(const Metric *metric) {
+    return json_of_text(metric_track(metric) ? metric_track(metric)->path : NULL);
+}
+
+json_t *json_of_sources(const Run *run) {
+    json_t *sources = json_array();
+    g_autoptr(GPtrArray) tracks = run_sources(run);
+    FOR_EACH (Track, track, tracks)
+        json_array_append_new(sources,
+                              json_pack("{so ss so so}", "path", json_of_text(track->path), "format",
+                                        track->format, "start", json_of_stamp(run, track_edges(track)[0]),
+                                        "from_s", json_of_number(to_seconds(track_edges(track)[0]))));
+    return sources;
 }
 
 json_t *json_of_peak(const Peak *peak) {

@@ -15,6 +15,11 @@ json_t *json_of_warnings(const Warnings *warnings);
 json_t *json_of_levels(const Levels *levels);
 json_t *json_of_aggregate(const Aggregate *aggregate);
 json_t *json_of_aggregates(const Cell *cell);
+// ISO 8601; null where the run has no date.
+json_t *json_of_stamp(const Run *run, Nanos time);
+// The path of the log that gives the metric.
+json_t *json_of_source(const Metric *metric);
+json_t *json_of_sources(const Run *run);
 json_t *json_of_peak(const Peak *peak);
 // The base unit that stands for one meant for people: "%" is "1".
 const char *base_unit(const char *unit);

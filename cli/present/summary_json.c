@@ -10,11 +10,11 @@ static json_t *json_of_metrics(const Analysis *analysis) {
         double mean = metric->mean;
         Spread spread = metric_spread(metric);
         json_object_set_new(metrics, metric->name,
-                            json_pack("{ss so so so so so so so}", "unit", base_unit(metric->unit), "scope",
-                                      json_of_text(metric->scope), "mean", json_of_number(mean), "min",
-                                      json_of_number(spread.min), "p50", json_of_number(spread.p50), "p95",
-                                      json_of_number(spread.p95), "max", json_of_number(spread.max), "total",
-                                      json_of_number(metric->total)));
+                            json_pack("{so ss so so so so so so so}", "source", json_of_source(metric),
+                                      "unit", base_unit(metric->unit), "scope", json_of_text(metric->scope),
+                                      "mean", json_of_number(mean), "min", json_of_number(spread.min), "p50",
+                                      json_of_number(spread.p50), "p95", json_of_number(spread.p95), "max",
+                                      json_of_number(spread.max), "total", json_of_number(metric->total)));
     }
     return metrics;
 }
@@ -37,11 +37,6 @@ static json_t *json_of_events(Analysis *analysis) {
 
 static json_t *json_of_time(const Run *run, Nanos time) {
     return json_of_number(run_is_timed(run) ? to_seconds(time) : NAN);
-}
-
-static json_t *json_of_stamp(const Run *run, Nanos time) {
-    Nanos utc = 0;
-    return json_of_text(run_wall_time(run, time, &utc) ? stamp_iso(utc, run->zone).text : NULL);
 }
 
 static json_t *json_of_phases(const Summary *summary) {
@@ -108,10 +103,7 @@ static json_t *json_of_recorded(const Facts *facts) {
 json_t *json_of_summary(const Summary *summary, bool events, const Warnings *shared) {
     Analysis *analysis = summary->analysis;
     const Run *run = analysis->run;
-    json_t *sources = json_array();
-    FOR_EACH (Track, track, run->tracks)
-        json_array_append_new(
-            sources, json_pack("{so ss}", "path", json_of_text(track->path), "format", track->format));
+    json_t *sources = json_of_sources(run);
     json_t *result = json_pack(
         "{so so so so so sI s{so so so} so so so}", "name", json_of_text(run->name), "label",
         json_of_text(run->label), "start", json_of_stamp(run, 0), "from_s", json_of_time(run, run_begin(run)),

@@ -66,6 +66,7 @@ static inline int compare_numbers(double left, double right) {
 typedef enum {
     FAULT_INPUT,
     FAULT_NOT_A_LOG,
+    FAULT_UNREAD, // a log of a kind that is known, and cannot be read
     FAULT_EMPTY_LOG,
     FAULT_DAMAGED,
     FAULT_MISSING_NAME,
@@ -75,7 +76,7 @@ typedef enum {
 
 // Whether a file was passed over for holding no counts, and not for a fault in them.
 static inline bool fault_is_no_log(const GError *error) {
-    return error->code == FAULT_NOT_A_LOG || error->code == FAULT_EMPTY_LOG;
+    return error->code == FAULT_NOT_A_LOG || error->code == FAULT_UNREAD || error->code == FAULT_EMPTY_LOG;
 }
 
 // Sets `error` to one line, "cause; what to do". Always false, so that a caller can return it.

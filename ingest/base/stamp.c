@@ -31,6 +31,7 @@ static bool midnight_of(int year, int month, int day, Nanos *midnight) {
 const char *stamp_scan_date(const char *text, DateOrder order, Nanos *midnight) {
     int parts[3] = {0};
     text = text_skip_blanks(text);
+    const char *first_mark = text + strspn(text, "0123456789");
     for (int i = 0; i < 3; i++) {
         size_t gap = i ? strspn(text, "-/., ") : 0;
         if (i && gap == 0)
@@ -46,6 +47,9 @@ const char *stamp_scan_date(const char *text, DateOrder order, Nanos *midnight) 
     }
     if (parts[0] > 31)
         return midnight_of(parts[0], parts[1], parts[2], midnight) ? text : NULL;
+    // With dashes, a year of two digits may as well come first.
+    if (parts[2] < 100 && (*first_mark == '/' || *first_mark == '.'))
+        parts[2] += parts[2] < 70 ? 2000 : 1900;
     if (order == DATE_ORDER_UNKNOWN) {
         if (parts[0] <= 12 && parts[1] <= 12 && parts[0] != parts[1])
             return NULL;
@@ -55,12 +59,21 @@ const char *stamp_scan_date(const char *text, DateOrder order, Nanos *midnight) 
     return midnight_of(parts[2], parts[day_first], parts[!day_first], midnight) ? text : NULL;
 }
 
+// In a program's log, other words follow the stamp.
+static const char *after_word(const char *text, const char *word) {
+    text = text_skip_blanks(text);
+    size_t length = strlen(word);
+    bool matches = g_ascii_strncasecmp(text, word, length) == 0 && !g_ascii_isalnum(text[length]);
+    return matches ? text_skip_blanks(text + length) : NULL;
+}
+
 static const char *scan_zone(const char *text, Stamp *stamp) {
-    const char *rest = text_after(text, "UTC");
+    const char *rest = after_word(text, "UTC");
     int hours = 0, minutes = 0;
     if (!rest)
-        rest = text_after(text, "Z");
-    if (!rest && (*text == '+' || *text == '-') && (rest = text_index(text + 1, "", &hours))) {
+        rest = after_word(text, *text == 'G' ? "GMT" : "Z");
+    if (!rest && (*text == '+' || *text == '-') && g_ascii_isdigit(text[1]) &&
+        (rest = text_index(text + 1, "", &hours))) {
         if (rest - text == 5) {
             minutes = hours % 100;
             hours /= 100;
@@ -89,7 +102,7 @@ const char *stamp_scan_time(const char *text, Stamp *stamp) {
         for (Nanos place = SECOND / 10; g_ascii_isdigit(*text); text++, place /= 10)
             stamp->civil += (*text - '0') * place;
     }
-    const char *morning = text_after(text, "AM"), *afternoon = text_after(text, "PM");
+    const char *morning = after_word(text, "AM"), *afternoon = after_word(text, "PM");
     if (morning || afternoon) {
         hours = hours % 12 + (afternoon ? 12 : 0);
         text = morning ? morning : afternoon;

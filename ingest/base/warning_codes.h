@@ -23,6 +23,7 @@
     ROW(WARN_CLOCK_CHANGE, "clock-change", false) \
     ROW(WARN_UNKNOWN_DATE, "unknown-date", false) \
     ROW(WARN_AMBIGUOUS_START, "ambiguous-start", false) \
+    ROW(WARN_ASSUMED_ZONE, "assumed-zone", false) \
     ROW(WARN_UNEVEN_SPACING, "uneven-spacing", false) \
     ROW(WARN_STAIR_STEPS, "stair-steps", false) \
     ROW(WARN_COARSE_ROUNDING, "coarse-rounding", false) \

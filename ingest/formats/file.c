@@ -7,12 +7,16 @@
 
 // What the lines before a format's first held.
 typedef struct {
-    bool text, binary, benchmark;
+    bool text, binary, benchmark, sysstat;
 } Preamble;
 
 static void refuse(Import *import, Preamble seen) {
     const char *cause = "no counter log is recognised in it; bwlens reads " FORMAT_LIST
-                        ", and tables with a heading such as 'time [s],memory.read [B]'";
+                        ", and any table with a column of times, headed like 'timestamp,requests'";
+    if (seen.sysstat) {
+        import_refuse(import, "this is a binary file of sysstat; make text of it with 'sadf -d FILE -- -A'");
+        return;
+    }
     if (!seen.text)
         cause =
             "the file is empty; check that the tool ran, and note that perf stat writes to standard error";
@@ -32,6 +36,8 @@ static Claim find_claim(Import *import, const Format *wanted) {
     while (lines_bytes_read(import->lines) < MAX_PREAMBLE_BYTES && import_next(import)) {
         char *text = import->line.text;
         lines_remember(import->lines, &import->line);
+        seen.sysstat |= import->line.number == 1 &&
+                        (g_str_has_prefix(text, "\x96\xd5") || g_str_has_prefix(text, "\xd5\x96"));
         seen.binary |= strlen(text) < import->line.length;
         text_clean_pasted(text);
         seen.text |= seen.binary || *text_skip_blanks(text) != '\0';
@@ -172,8 +178,8 @@ static const char *format_in_encoding(const char *path, const ReadOptions *optio
     const Format *found = NULL;
     for (size_t i = 0; i < readings->len; i++) {
         Claim claim = g_array_index(readings, ImportAttempt, i).claim;
-        if (i == 0 ? runs || !fault_is_no_log(failure) || claim.format == &pqos_format
-                   : claim.evidence >= EVIDENCE_WORDS)
+        bool is_log = i == 0 ? runs || !fault_is_no_log(failure) : claim.evidence >= EVIDENCE_WORDS;
+        if (is_log && claim.format != &table_format)
             found = !found || found == &native_format ? claim.format : found;
     }
     return found                                       ? found->name

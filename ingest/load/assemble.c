@@ -12,6 +12,8 @@ static void read_file_free(void *data) {
         g_ptr_array_unref(read->runs);
     if (read->matches)
         g_array_unref(read->matches);
+    if (read->text_log)
+        run_free(read->text_log);
     g_clear_error(&read->error);
     g_free(read);
 }
@@ -73,6 +75,8 @@ static void read_file(void *data, void *context) {
     const LogFile *file = read->file;
     read->matches = options->extractors ? matches_new() : NULL;
     read->runs = import_file(file->path, options, read->matches, &read->error);
+    if (!read->runs && read->error->code != FAULT_EMPTY_LOG && fault_is_no_log(read->error))
+        read->text_log = text_log_read(file->path, options, read->matches, &read->has_findings);
     if (!read->runs)
         return;
     FOR_EACH (Run, run, read->runs)
@@ -93,13 +97,74 @@ static void read_file(void *data, void *context) {
         keep_picked(read);
 }
 
-GPtrArray *read_files(const GPtrArray *inputs, const ReadOptions *options) {
+static bool has_counters(const ReadFile *read) {
+    return read->runs && read->runs->len && run_has_counters(read->runs->pdata[0]);
+}
+
+// Beside totals, or beside several runs, a program's output holds their results and is no timeline.
+static bool stands_beside_samples(const GPtrArray *files, guint index) {
+    const ReadFile *text = files->pdata[index];
+    guint first = index;
+    while (first > 0 && ((ReadFile *)files->pdata[first - 1])->input == text->input)
+        first--;
+    for (guint i = first; i < files->len && ((ReadFile *)files->pdata[i])->input == text->input; i++) {
+        const GPtrArray *runs = ((ReadFile *)files->pdata[i])->runs;
+        if (runs && (runs->len != 1 || track_length(run_first_track(runs->pdata[0])) < 2))
+            return false;
+    }
+    return true;
+}
+
+static void take_text_log(ReadFile *read) {
+    g_clear_error(&read->error);
+    read->runs = run_list_new();
+    g_ptr_array_add(read->runs, g_steal_pointer(&read->text_log));
+    place_run(read->runs->pdata[0], read->input);
+    if (read->matches)
+        matches_apply_beside(read->matches, read->file->path, read->runs);
+}
+
+// In a folder of repeated runs, a monitor's log or a table that lies beside them is no further run.
+static void pass_over_bystanders(const GPtrArray *files) {
+    g_autoptr(GHashTable) with_counters = g_hash_table_new(NULL, NULL);
+    FOR_EACH (ReadFile, read, files)
+        if (has_counters(read))
+            g_hash_table_add(with_counters, GSIZE_TO_POINTER(read->input->argument));
+    FOR_EACH (ReadFile, read, files) {
+        if (!read->runs || read->error || has_counters(read) || !read->file->listed ||
+            read->input->parts->len > 1 ||
+            !g_hash_table_contains(with_counters, GSIZE_TO_POINTER(read->input->argument)))
+            continue;
+        g_clear_pointer(&read->runs, g_ptr_array_unref);
+        g_set_error(&read->error, BWLENS_ERROR, FAULT_UNREAD,
+                    "%s: it has no counters, unlike the other logs; --merge puts it on their clock",
+                    read->file->path);
+    }
+}
+
+static void choose_text_logs(const GPtrArray *files, bool together) {
+    for (guint i = 0; i < files->len; i++) {
+        ReadFile *read = files->pdata[i];
+        if (!read->text_log)
+            continue;
+        bool is_side = read->input->parts->len > 1;
+        bool is_meant =
+            read->has_findings || together || (!read->file->listed && !(is_side && read->matches));
+        if (is_meant && (!is_side || stands_beside_samples(files, i)))
+            take_text_log(read);
+    }
+}
+
+GPtrArray *read_files(const GPtrArray *inputs, const ReadOptions *options, bool together) {
     GPtrArray *files = g_ptr_array_new_with_free_func(read_file_free);
     FOR_EACH (Input, input, inputs)
         for (size_t part = 0; part < input->parts->len; part++)
             FOR_EACH (LogFile, file, (GPtrArray *)input->parts->pdata[part])
                 g_ptr_array_add(files, g_memdup2(&(ReadFile){file, input, part}, sizeof(ReadFile)));
     parallel_each(files, read_file, options);
+    choose_text_logs(files, together);
+    if (!together)
+        pass_over_bystanders(files);
     return files;
 }
 
@@ -133,7 +198,11 @@ static bool check_files(const Side *side, bool is_text, Warnings *warnings, GErr
             g_propagate_error(error, g_steal_pointer(&read->error));
             return false;
         }
-        if (read->error && !is_text && !read->file->beside_levels)
+        if (!read->error || is_text || read->file->beside_levels)
+            continue;
+        if (read->error->code == FAULT_UNREAD)
+            warnings_add(warnings, WARN_SKIPPED_FILE, "a file is passed over: %s", read->error->message);
+        else
             warnings_add(warnings, WARN_SKIPPED_FILE,
                          "%s is passed over: it is empty, an archive, or not a counter log",
                          read->file->path);
@@ -150,11 +219,12 @@ static bool add_text(const Side *text, const Side *logs, const char *argument, G
     for (size_t i = 0; i < count; i++) {
         const ReadFile *read = text->files->pdata[i];
         const GPtrArray *runs = logs->runs;
-        g_autoptr(GPtrArray) one = NULL;
-        if (count > 1 && count == logs->files->len)
+        bool by_file = count == logs->files->len;
+        g_autoptr(GPtrArray) one = count > 1 && !by_file ? array_of(logs->runs->pdata[i]) : NULL;
+        if (count > 1 && by_file)
             runs = ((ReadFile *)logs->files->pdata[i])->runs;
-        else if (count > 1)
-            runs = one = array_of(logs->runs->pdata[i]);
+        else if (one)
+            runs = one;
         if (runs)
             matches_apply_beside(read->matches, read->file->path, runs);
     }

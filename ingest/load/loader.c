@@ -7,6 +7,7 @@
 #include "ingest/model/merge.h"
 #include "ingest/model/names.h"
 #include "ingest/model/splice.h"
+#include "ingest/model/wall_clock.h"
 
 #include <sys/stat.h>
 
@@ -117,9 +118,13 @@ static bool apply_start(const char *option, const GPtrArray *runs, GTimeZone *zo
     g_autoptr(GTimeZone) own = stamp.zoned ? g_time_zone_new_offset(stamp.utc_offset) : NULL;
     bool used = false;
     FOR_EACH (Run, run, runs) {
-        if (name ? !is_named(run, name) : run->zone && runs->len > 1)
+        if (name ? !is_named(run, name) : run_has_date(run) && runs->len > 1)
             continue;
         run_set_start(run, stamp_to_utc(stamp, zone, NULL), own ? own : zone);
+        run->zone_assumed = false;
+        for (guint i = run->warnings->len; i-- > 0;)
+            if (warning_is(run->warnings->pdata[i], WARN_UNKNOWN_DATE))
+                g_ptr_array_remove_index(run->warnings, i);
         FOR_EACH (Track, track, run->tracks)
             track->start_slack = 0;
         used = true;
@@ -138,7 +143,7 @@ static bool name_and_start(Loader *loader, const GPtrArray *files, GError **erro
         read->file->content = CONTENT_LOG;
         if (read->runs)
             g_ptr_array_extend(runs, read->runs, NULL, NULL);
-        else
+        else if (read->error)
             read->file->content = read->error->code == FAULT_EMPTY_LOG ? CONTENT_NONE : CONTENT_OTHER;
         read->file->searched = read->input->parts->len > 1;
     }
@@ -210,7 +215,10 @@ static bool merge_batches(Loader *loader, GPtrArray *runs, GError **error) {
     }
     g_ptr_array_set_size(runs, 0);
     FOR_EACH (GPtrArray, batch, batches) {
-        if (!merge_overlapping(batch, loader->warnings, error))
+        Run *whole = loader->options->one_recording ? merge_recording(batch, error) : NULL;
+        if (whole)
+            g_ptr_array_add(batch, whole);
+        else if (loader->options->one_recording || !merge_overlapping(batch, loader->warnings, error))
             return false;
         for (size_t i = 0; i < batch->len; i++)
             g_ptr_array_add(runs, g_steal_pointer(&batch->pdata[i]));
@@ -265,7 +273,7 @@ GPtrArray *loader_next(Loader *loader, GError **error) {
     ReadOptions reading = options->read;
     reading.leaves_out = filter_leaves_out_region;
     reading.filter = loader->filter;
-    g_autoptr(GPtrArray) files = read_files(wave, &reading);
+    g_autoptr(GPtrArray) files = read_files(wave, &reading, options->merge);
     g_autoptr(GPtrArray) runs = run_list_new();
     if (!name_and_start(loader, files, error) || !gather_runs(loader, files, runs, error))
         return NULL;

@@ -13,6 +13,7 @@ typedef struct {
     ReadOptions read;
     char **starts; // each "TIME" or "LOG=TIME"; may be NULL
     bool merge, join;
+    bool one_recording; // with `merge`: all the logs of a batch become one run, whether they overlap or not
     bool regions_apart; // else `join` adds up the regions of a marker run
     bool in_waves;      // a few files at a time, batch after batch, so that their samples can be let go
 } LoadOptions;

@@ -56,26 +56,42 @@ static void note_unit_left_out(Run *run, const Match *match) {
         facts_add(run->facts, FACT_UNIT_AFTER, text);
 }
 
-static void give_value(Run *run, const Match *match, const char *path) {
-    const char *unit = NULL;
-    double number = match_number(match, path, run->warnings, &unit);
-    Value *known = run_value(run, match->extractor->name);
-    if (!known) {
-        run_set_value(run, match->extractor->name, unit, number);
-        note_unit_left_out(run, match);
-    } else if (!isnan(known->number) && known->number * unit_parse_as_printed(known->unit).scale !=
-                                            number * unit_parse_as_printed(unit).scale) {
-        warn_of_disagreement(run, match, path, "the run has no value");
-        known->number = NAN;
+// Numbers that differ are kept for mean() and its kin, and leave the run without a single value.
+static void give_value(Run *run, void *const *matches, size_t count, const char *path) {
+    const Match *first = matches[0], *differing = NULL;
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
+    Value *value = run_value(run, first->extractor->name);
+    for (size_t i = 0; i < count; i++) {
+        const char *unit = NULL;
+        double number = match_number(matches[i], path, run->warnings, &unit);
+        if (!value) {
+            run_set_value(run, first->extractor->name, unit, number);
+            note_unit_left_out(run, first);
+            value = run_value(run, first->extractor->name);
+        }
+        double scale = unit_parse_as_printed(unit).scale,
+               own_scale = unit_parse_as_printed(value->unit).scale;
+        if (!differing && !isnan(value->number) && value->number * own_scale != number * scale)
+            differing = matches[i];
+        if (!isnan(number))
+            g_array_append_val(numbers, ((double){number * scale / own_scale}));
     }
+    if (!differing)
+        return;
+    value->number = NAN;
+    if (numbers->len > 1 && !value->repeats)
+        value->repeats = g_steal_pointer(&numbers);
+    g_autofree char *outcome =
+        g_strdup_printf("the run has no value, unless a formula takes mean(%s)", value->name);
+    if (!first->extractor->is_summarised)
+        warn_of_disagreement(run, differing, path, outcome);
 }
 
 static void give(Run *run, void *const *matches, size_t count, const char *path) {
     if (count && ((const Match *)matches[0])->extractor->kind == EXTRACT_FACTOR)
         give_level(run, matches, count, path);
-    else
-        for (size_t i = 0; i < count; i++)
-            give_value(run, matches[i], path);
+    else if (count)
+        give_value(run, matches, count, path);
 }
 
 static size_t line_of(const GPtrArray *matches, size_t index) {
@@ -282,10 +298,20 @@ void matches_apply(const GArray *matches, const char *path, const GPtrArray *run
     place_marks(matches, runs);
 }
 
+static bool has_series(const Run *run, const Extractor *extractor) {
+    FOR_EACH (Track, track, run->tracks)
+        if (extractor->kind == EXTRACT_VALUE && track->holds == HOLDS_COLUMNS &&
+            g_hash_table_contains(track->events_by_name, extractor->name))
+            return true;
+    return false;
+}
+
 void matches_apply_beside(const GArray *matches, const char *path, const GPtrArray *runs) {
     g_autoptr(GPtrArray) lists = by_name(matches);
     g_autoptr(GPtrArray) invocations = invocations_of(runs);
     FOR_EACH (GPtrArray, list, lists) {
+        if (runs->len == 1 && has_series(runs->pdata[0], ((Match *)list->pdata[0])->extractor))
+            continue;
         const GPtrArray *owners = invocations && list->len != runs->len ? invocations : runs;
         bool one_each = list->len == owners->len;
         // A level can hold for all the runs, but one result given to each would pass for many.
@@ -305,6 +331,7 @@ void matches_check(const GPtrArray *extractors, Run *run) {
         bool found = extractor->kind == EXTRACT_FACTOR  ? levels_get(run->levels, extractor->name) != NULL
                      : extractor->kind == EXTRACT_VALUE ? run_value(run, extractor->name) != NULL
                                                         : !*extractor->name;
+        found |= has_series(run, extractor);
         for (size_t i = 0; extractor->kind == EXTRACT_MARK && i < run->marks->len; i++)
             found |= g_str_equal(g_array_index(run->marks, Mark, i).name, extractor->name);
         if (!found)

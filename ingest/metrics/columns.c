@@ -40,6 +40,12 @@ typedef struct {
     double *column;
 } Adding;
 
+// Counts of CPUs add up over scopes; other ratios and levels average.
+bool counter_is_averaged(const Term *counter) {
+    return term_event(counter)->unit.kind >= KIND_RATIO && !counter->summed &&
+           !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
+}
+
 static void add_parts(Share share, void *data) {
     const Term *counter = ((Adding *)data)->counter;
     const Event *event = term_event(counter);
@@ -52,10 +58,7 @@ static void add_parts(Share share, void *data) {
         if (part.series->count == 0)
             constant += part.series->absent * part.factor;
     }
-    // Counts of CPUs add up over scopes; other ratios and levels average.
-    bool averaged = event->unit.kind >= KIND_RATIO && !counter->summed &&
-                    !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
-    double parts = averaged ? counter->parts->len : 1;
+    double parts = counter_is_averaged(counter) ? counter->parts->len : 1;
     for (size_t i = share.first; i < share.end; i++)
         column[i] = (column[i] + constant) /
                     (event->unit.kind == KIND_AMOUNT ? (double)(edges[i + 1] - edges[i]) * 1e-9 : parts);

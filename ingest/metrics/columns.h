@@ -14,6 +14,8 @@ typedef struct {
     bool has_gaps;
 } Columns;
 
+// Whether its value is the mean of its parts, and not their sum.
+bool counter_is_averaged(const Term *counter);
 // Gives each of the TERM_COUNTER terms its slot. `of_passes`: its logs are separate runs of one program.
 void columns_init(Columns *columns, const GPtrArray *counters, const Track *grid, bool of_passes);
 void columns_clear(Columns *columns);

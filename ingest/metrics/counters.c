@@ -313,5 +313,10 @@ bool role_exists(const char *name) {
 
 Event *counter_event(Track *track, const char *name, const char *unit) {
     Event *event = g_hash_table_lookup(track->events_by_name, name);
-    return event ? event : track_add_event(track, name, unit, meaning_of(name));
+    if (event)
+        return event;
+    if (track->holds < HOLDS_COLUMNS)
+        return track_add_event(track, name, unit, meaning_of(name));
+    return track_add_event(track, name, unit,
+                           (Meaning){NULL, g_strdup(""), g_strdup(""), PRIVILEGE_ALL, -1, -1});
 }

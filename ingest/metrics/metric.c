@@ -6,6 +6,7 @@
 #include "ingest/metrics/counted.h"
 #include "ingest/metrics/groups.h"
 #include "ingest/model/stream.h"
+#include "ingest/model/system_metrics.h"
 
 static double finite_or_missing(double value) {
     return isfinite(value) ? value : NAN;
@@ -306,8 +307,14 @@ static char *describe_scope(const Metric *metric, const Run *run) {
             g_str_has_prefix(series->event->meaning.base, "memory") && track->coverage == COVERS_PROCESS;
         if (counter->scope)
             scope = counter->scope;
-        else if (series->scope.kind == SCOPE_PROCESS)
-            scope = counter->parts->len == 1 ? series->scope.name : "all listed";
+        else if (series->scope.kind >= SCOPE_DEVICE && counter->parts->len == 1)
+            scope = series->scope.name;
+        else if (series->scope.kind >= SCOPE_DEVICE ||
+                 (series->scope.kind == SCOPE_CORE && track->holds == HOLDS_READINGS))
+            scope = counter_is_averaged(counter) && track->holds != HOLDS_COUNTS ? "mean of all listed"
+                                                                                 : "all listed";
+        else if (track->holds >= HOLDS_COLUMNS)
+            scope = "log";
         else if (meaning_is_socket_wide(&series->event->meaning) && !own_account)
             scope = "system";
         if (!strstr(scopes->str, scope))
@@ -318,6 +325,25 @@ static char *describe_scope(const Metric *metric, const Run *run) {
     if (!metric->term->uses_duration && metric->term->per_run)
         return g_strdup("run");
     return g_strdup(run->cropped ? "cropped" : run->tracks->len > 1 ? "all logs" : "log");
+}
+
+// A monitor's reading has its own label and unit. A table's column keeps one that no dimension tells.
+static void describe_reading(Metric *metric, const char *scope) {
+    const Event *event = term_event(metric->term);
+    const SystemMetric *known = event->track->holds == HOLDS_READINGS ? system_metric(event->name) : NULL;
+    const char *printed = text_after(event->unit_name, "level");
+    printed = printed ? printed : event->unit_name;
+    if (known) {
+        g_free(metric->label);
+        metric->label = g_strconcat(known->label, g_str_equal(scope, "system") ? NULL : ", ", scope, NULL);
+        metric->unit = known->unit;
+        metric->amount = false;
+    } else if (event->track->holds == HOLDS_LINES) {
+        metric->amount = false;
+    } else if (!event->unit.known || text_is_one_of(printed, "%|C|°C|V|A|rpm")) {
+        metric->unit = text_intern(printed);
+        metric->total_unit = NULL;
+    }
 }
 
 // Takes `term`.
@@ -353,6 +379,8 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
     if (term->has_own_unit)
         definition = NULL;
     set_units(metric, definition);
+    if (term->kind == TERM_COUNTER && term_event(term)->track->holds != HOLDS_COUNTS)
+        describe_reading(metric, scope);
     if (term->per_run && own_unit(resolver, term))
         metric->unit = own_unit(resolver, term);
     else if (term->per_run && !(definition && *definition->unit))

@@ -23,7 +23,9 @@ static bool wants_every_series(const Track *track) {
 }
 
 void projection_select(const Projection *projection, Run *run, Track *track) {
-    if (projection->everything)
+    // Every column of a plain table is shown, unless some are chosen.
+    bool chooses = projection->names && projection->chooses;
+    if (projection->everything || (track->holds == HOLDS_COLUMNS && !chooses))
         return;
     FOR_EACH (Event, event, track->events) {
         // Traffic per socket and channel is always read, for the verdict and the imbalance.

@@ -3,6 +3,10 @@
 #include "ingest/base/text.h"
 #include "ingest/metrics/counters.h"
 #include "ingest/metrics/sources.h"
+#include "ingest/model/stream.h"
+#include "ingest/model/system_metrics.h"
+
+#include <gsl/gsl_statistics_double.h>
 
 #define RECORDED "recorded."
 
@@ -34,11 +38,18 @@ static bool misses_most(const Track *track, const Run *run) {
     return track_end(track) - track_edges(track)[0] < (run_end(run) - run_begin(run)) / 2;
 }
 
+// Counters go before monitors, and those of the whole machine before those of some processes.
+static int rank_of(const Track *track) {
+    return track->holds == HOLDS_COUNTS ? 0 : 1 + (track->coverage == COVERS_PROCESS);
+}
+
 // The finer log goes first, unless it misses most of the run.
 static int compare_worth(const void *a, const void *b, void *run) {
     const Track *left = sources_track(*(Sources *const *)a), *right = sources_track(*(Sources *const *)b);
     if (misses_most(left, run) != misses_most(right, run))
         return misses_most(left, run) ? 1 : -1;
+    if (rank_of(left) != rank_of(right))
+        return rank_of(left) - rank_of(right);
     if (track_step(left) != track_step(right))
         return track_step(left) < track_step(right) ? -1 : 1;
     return strcmp(left->path, right->path);
@@ -131,6 +142,12 @@ static void make_counter(const Binding *binding, Term *term, GArray *parts, cons
     // A role is an amount even where the log prints it as a rate.
     term->degree = event->unit.kind == KIND_AMOUNT || (role && event->unit.kind == KIND_RATE);
     term->dimension.seconds -= !role && event->unit.kind == KIND_RATE;
+    // What is 0 where a process has no row can only be added up.
+    const Series *first = g_array_index(parts, Part, 0).series;
+    const SystemMetric *known = event->track->holds == HOLDS_READINGS ? system_metric(event->name) : NULL;
+    term->summed = known ? known->adds_up
+                         : first->absent == 0 && first->scope.kind == SCOPE_PROCESS &&
+                               event->track->holds == HOLDS_READINGS;
     term->untimed = !event->track->timed && event->unit.kind == KIND_AMOUNT;
     for (size_t i = 0; binding->resolver->selecting && i < parts->len; i++)
         g_array_index(parts, Part, i).series->wanted = true;
@@ -400,6 +417,18 @@ static bool bind_yielding(Binding *binding, Term *term, const Definition *defini
     return false;
 }
 
+// A plain table's column keeps its name, whatever metric has it too.
+static bool bind_column(const Binding *binding, Term *term) {
+    FOR_EACH (Sources, sources, binding->resolver->sources) {
+        Binding own = *binding;
+        own.only = sources_track(sources);
+        if (own.only->holds == HOLDS_COLUMNS && (!binding->only || binding->only == own.only) &&
+            bind_counter(&own, term, AS_EXACT_EVENT))
+            return true;
+    }
+    return false;
+}
+
 static bool bind_name(Binding *binding, Term *term, GError **error) {
     if (g_str_equal(term->name, "time")) {
         *term =
@@ -411,6 +440,8 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
     if (!binding->by_user && g_str_has_prefix(term->name, RECORDED))
         return bind_fact(binding, term, error);
     const Definition *definition = find_closed(binding, term->name);
+    if (binding->by_user && !(definition && definition->by_user) && bind_column(binding, term))
+        return true;
     if (definition && definition->yields && !definition->by_user && binding->by_user)
         return bind_yielding(binding, term, definition, error);
     if (definition)
@@ -473,10 +504,42 @@ static bool combine(Term *term, GError **error) {
     return true;
 }
 
+static const double *read_numbers(const void *numbers, size_t first, G_GNUC_UNUSED size_t count,
+                                  G_GNUC_UNUSED double *room) {
+    return (const double *)numbers + first;
+}
+
+// Of a value that was printed again and again, without times.
+static bool bind_repeats(Binding *binding, Term *term, const Value *value, GError **error) {
+    size_t count = value->repeats->len;
+    g_autofree double *numbers = g_memdup2(value->repeats->data, count * sizeof(double));
+    Value result = *value;
+    if (isnan(term->number))
+        result.number = gsl_stats_mean(numbers, 1, count);
+    else
+        stream_percentiles(&(Stream){NULL, count, read_numbers, numbers}, INT64_MIN, INT64_MAX, &term->number,
+                           1, &result.number);
+    g_autoptr(Term) name = term->left;
+    g_free(term->name);
+    *term = (Term){.name = g_strdup(value->name)};
+    return bind_value(binding, term, &result, error);
+}
+
 static bool bind_statistic(Binding *binding, Term *term, GError **error) {
+    const Value *value =
+        term->left->kind == TERM_NAME ? run_value(binding->resolver->run, term->left->name) : NULL;
+    if (value && value->repeats)
+        return bind_repeats(binding, term, value, error);
     if (!bind(binding, term->left, error))
         return false;
     const Term *over = term->left;
+    if (over->kind == TERM_VALUE) {
+        // It was printed once, or always the same.
+        g_autofree Term *only = term->left;
+        g_free(term->name);
+        *term = *only;
+        return true;
+    }
     if (over->per_run || over->degree < 0 || over->degree > 1)
         return FAIL(error, "%s() takes something that varies over time, such as a rate or a ratio",
                     term->name);

@@ -36,6 +36,7 @@ typedef struct {
     ScopeKind by;     // SCOPE_SYSTEM for none
     bool events;      // every event, over all scopes
     bool everything;
+    bool chooses;           // only `names` are shown
     GPtrArray *value_names; // that formulas may use; may be NULL
 } Projection;
 

@@ -2,6 +2,7 @@
 
 #include "ingest/base/text.h"
 #include "ingest/metrics/counters.h"
+#include "ingest/model/system_metrics.h"
 
 #include <fnmatch.h>
 
@@ -157,6 +158,21 @@ static void keep_outermost(GPtrArray *candidates) {
             g_ptr_array_remove_index(candidates, i);
 }
 
+static void keep_real_devices(GPtrArray *candidates) {
+    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) real = g_ptr_array_new();
+    FOR_EACH (Source, source, candidates)
+        g_hash_table_add(all, source->scope.name);
+    FOR_EACH (Source, source, candidates)
+        if (source->series->event->track->holds != HOLDS_READINGS ||
+            !device_repeats_others(source->scope.name, all))
+            g_ptr_array_add(real, source);
+    if (real->len == 0)
+        return;
+    g_ptr_array_set_size(candidates, 0);
+    g_ptr_array_extend(candidates, real, NULL, NULL);
+}
+
 // Keeps the coarsest sources. Where those are sockets, one that has no figure of its own keeps its coarsest
 // parts.
 static void keep_coarsest(GPtrArray *candidates) {
@@ -177,6 +193,8 @@ static void keep_coarsest(GPtrArray *candidates) {
             candidates->pdata[kept++] = source;
     }
     g_ptr_array_set_size(candidates, kept);
+    if (coarsest == SCOPE_DEVICE && kept > 1)
+        keep_real_devices(candidates);
     if (coarsest == SCOPE_PROCESS)
         keep_outermost(candidates);
 }

@@ -2,6 +2,8 @@
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/stamp.h"
+#include "ingest/model/splice.h"
+#include "ingest/model/wall_clock.h"
 
 static Nanos wall_begin(const Run *run) {
     return run->start + run_begin(run);
@@ -47,6 +49,65 @@ void run_absorb(Run *into, Run *part) {
     }
     if (!into->command)
         into->command = g_steal_pointer(&part->command);
+}
+
+// Moves a log that tells only the time of day to the day on which it lies nearest to the other.
+static void lend_date(Run *run, const Run *other) {
+    Nanos civil = run->start + zone_offset_at(run->zone, run->start) * SECOND;
+    Nanos distance = (wall_begin(other) + wall_end(other)) / 2 - (wall_begin(run) + wall_end(run)) / 2;
+    civil += llround((double)distance / (double)DAY) * DAY;
+    run->start = stamp_to_utc((Stamp){civil}, run->zone, NULL);
+    for (guint i = run->warnings->len; run_has_date(other) && i-- > 0;)
+        if (warning_is(run->warnings->pdata[i], WARN_UNKNOWN_DATE))
+            g_ptr_array_remove_index(run->warnings, i);
+}
+
+static void lend_dates(const GPtrArray *runs) {
+    const Run *lender = NULL;
+    FOR_EACH (Run, run, runs)
+        if (run_has_clock(run) && (!lender || (run_has_date(run) && !run_has_date(lender))))
+            lender = run;
+    FOR_EACH (Run, run, runs)
+        if (lender && run_has_clock(run) && !run_has_date(run) && run != lender)
+            lend_date(run, lender);
+}
+
+// Zones differ by whole quarters of an hour. Empty if no such shift makes the two overlap.
+static Phrase advise_zone(const Run *earlier, const Run *later) {
+    const Run *moved = earlier->zone_assumed && !later->zone_assumed ? earlier : later;
+    const Run *fixed = moved == earlier ? later : earlier;
+    Nanos distance = wall_begin(moved) - wall_begin(fixed);
+    for (Nanos step = 3600 * SECOND; moved->zone && step >= 900 * SECOND; step /= 2) {
+        Nanos shift = llround((double)distance / (double)step) * step;
+        int minutes = zone_offset_at(moved->zone, moved->start) / 60 + (int)(shift / SECOND / 60);
+        if (shift == 0 || abs(minutes) > 14 * 60 || wall_begin(moved) - shift >= wall_end(fixed) ||
+            wall_end(moved) - shift <= wall_begin(fixed))
+            continue;
+        if (moved->zone_assumed == fixed->zone_assumed)
+            return phrase("they would overlap if their zones were %g h apart; ",
+                          fabs(to_seconds(shift)) / 3600);
+        return phrase("their zones seem to differ by %g h, so try --tz %c%02d:%02d; ",
+                      fabs(to_seconds(shift)) / 3600, minutes < 0 ? '-' : '+', abs(minutes) / 60,
+                      abs(minutes) % 60);
+    }
+    return (Phrase){""};
+}
+
+// Short logs that overlap show by that that the zone is right.
+static void note_assumed_zone(const GPtrArray *runs, Warnings *warnings) {
+    const Run *assumed = NULL, *stated = NULL;
+    FOR_EACH (Run, run, runs) {
+        if (run_has_date(run) && run->zone_assumed)
+            assumed = run;
+        else if (run_has_date(run) && !warnings_have(warnings, WARN_ASSUMED_START))
+            stated = run;
+    }
+    if (assumed && stated && run_seconds(assumed) + run_seconds(stated) > 3600)
+        warnings_add(
+            warnings, WARN_ASSUMED_ZONE,
+            "%s names no time zone, and is placed beside %s as if it were in this machine's, %s; if it "
+            "is not, give its zone with --tz",
+            assumed->name, stated->name, g_time_zone_get_identifier(assumed->zone));
 }
 
 // Logs without a clock are taken to begin with the earliest that has one.
@@ -118,10 +179,9 @@ static Run *merge_passes(GPtrArray *runs) {
     return merged;
 }
 
-Run *merge_runs(GPtrArray *runs, GError **error) {
-    if (runs->len > 1 && are_passes(runs))
-        return merge_passes(runs);
+static Run *merge_on_clock(GPtrArray *runs, bool allows_gaps, GError **error) {
     g_autoptr(Run) merged = run_new();
+    lend_dates(runs);
     if (!lend_clocks(runs, merged->warnings, error))
         return NULL;
     g_ptr_array_sort(runs, compare_starts);
@@ -129,20 +189,73 @@ Run *merge_runs(GPtrArray *runs, GError **error) {
     Nanos reach = wall_end(first);
     merged->start = first->start;
     FOR_EACH (Run, run, runs) {
-        if (wall_begin(run) >= reach)
+        if (wall_begin(run) >= reach && !allows_gaps)
             return FAIL_NULL(error,
                              "%s begins %s after the other log ends, so they were not recorded together; "
-                             "check --tz and --start",
-                             run->name, quantity_time(wall_begin(run) - reach).text);
+                             "%scheck --tz and --start",
+                             run->name, quantity_time(wall_begin(run) - reach).text,
+                             advise_zone(first, run).text);
+        if (to_seconds(wall_end(run) - wall_begin(first)) > MAX_RUN_SECONDS)
+            return FAIL_NULL(error, "%s and %s lie further apart than the limit of 3 years; leave one out",
+                             first->name, run->name);
+        if (wall_begin(run) >= reach)
+            warnings_add(merged->warnings, WARN_NOT_MERGED,
+                         "%s begins %s after the logs before it end, so it cannot explain them; %scheck --tz "
+                         "and --start",
+                         run->name, quantity_time(wall_begin(run) - reach).text,
+                         advise_zone(first, run).text);
+        merged->zone_assumed |= run->zone_assumed;
         reach = MAX(reach, wall_end(run));
         merged->start = MIN(merged->start, run->start);
     }
-    if (first->zone)
-        run_set_start(merged, merged->start, first->zone);
+    note_assumed_zone(runs, merged->warnings);
+    // People know their logs' times in the zone in which most tools print them.
+    GTimeZone *zone = first->zone;
+    FOR_EACH (Run, run, runs)
+        zone = run->zone_assumed ? run->zone : zone;
+    if (zone)
+        run_set_start(merged, merged->start, zone);
     FOR_EACH (Run, run, runs)
         run_absorb(merged, run);
     g_ptr_array_set_size(runs, 0);
     return g_steal_pointer(&merged);
+}
+
+Run *merge_runs(GPtrArray *runs, GError **error) {
+    return runs->len > 1 && are_passes(runs) ? merge_passes(runs) : merge_on_clock(runs, false, error);
+}
+
+// Whether `later` is the same tool's next log, as after a restart or when logs are rotated.
+static bool continues(const Run *earlier, const Run *later) {
+    if (!run_has_clock(earlier) || !run_has_clock(later) || earlier->tracks->len != later->tracks->len)
+        return false;
+    const Track *one = run_first_track(earlier), *other = run_first_track(later);
+    size_t shared = 0;
+    FOR_EACH (Event, event, other->events)
+        if (g_hash_table_contains(one->events_by_name, event->name))
+            shared++;
+    for (size_t i = 0; i < later->tracks->len; i++)
+        if (((Track *)earlier->tracks->pdata[i])->holds != ((Track *)later->tracks->pdata[i])->holds)
+            return false;
+    // A first sample's start is only assumed.
+    Nanos first_end = later->start + track_edges(other)[1];
+    return one->format == other->format && first_end > wall_end(earlier) &&
+           (2 * shared > other->events->len || one->holds == HOLDS_LINES);
+}
+
+Run *merge_recording(GPtrArray *runs, GError **error) {
+    lend_dates(runs);
+    g_ptr_array_sort(runs, compare_starts);
+    for (guint i = 0; i < runs->len; i++) {
+        for (guint next = i + 1; next < runs->len; next++) {
+            if (!continues(runs->pdata[i], runs->pdata[next]))
+                continue;
+            if (!run_continue(runs->pdata[i], runs->pdata[next], error))
+                return NULL;
+            g_ptr_array_remove_index(runs, next--);
+        }
+    }
+    return runs->len > 1 ? merge_on_clock(runs, true, error) : g_ptr_array_steal_index(runs, 0);
 }
 
 static GPtrArray *clocked_by_start(const GPtrArray *runs) {
@@ -184,6 +297,7 @@ static GHashTable *find_clusters(const GPtrArray *runs) {
 }
 
 bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error) {
+    lend_dates(runs);
     g_autoptr(GHashTable) clusters = find_clusters(runs);
     g_autoptr(GPtrArray) result = run_list_new();
     size_t before = runs->len;
@@ -205,7 +319,8 @@ bool merge_overlapping(GPtrArray *runs, Warnings *warnings, GError **error) {
     }
     if (result->len == before && before > 1 && g_hash_table_size(clusters) == before)
         warnings_add(warnings, WARN_NOT_MERGED,
-                     "no two logs overlap in time, so nothing is merged; check --tz");
+                     "no two logs overlap in time, so nothing is merged; %scheck --tz",
+                     advise_zone(result->pdata[0], result->pdata[1]).text);
     g_ptr_array_set_size(runs, 0);
     g_ptr_array_extend_and_steal(runs, g_steal_pointer(&result));
     return true;

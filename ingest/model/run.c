@@ -37,6 +37,7 @@ static void value_free(void *data) {
     Value *value = data;
     g_free(value->name);
     g_free(value->unit);
+    g_clear_pointer(&value->repeats, g_array_unref);
     g_free(value);
 }
 
@@ -140,6 +141,7 @@ void run_inherit(Run *run, const Run *part) {
         Value *own = run_value(run, value->name);
         if (!own) {
             run_set_value(run, value->name, value->unit, value->number);
+            run_value(run, value->name)->repeats = value->repeats ? g_array_copy(value->repeats) : NULL;
         } else if (!isnan(own->number) && own->number != value->number) {
             warnings_add(run->warnings, WARN_AMBIGUOUS_MATCH,
                          "the logs of one run give different values of %s; it is left out, since bwlens "
@@ -157,6 +159,24 @@ void run_shift(Run *run, Nanos shift) {
         g_array_index(run->marks, Mark, i).time += shift;
     for (size_t i = 0; i < run->resumptions->len; i++)
         g_array_index(run->resumptions, Resumption, i).time += shift;
+}
+
+GPtrArray *run_sources(const Run *run) {
+    GPtrArray *sources = g_ptr_array_new();
+    const Track *last = NULL;
+    FOR_EACH (Track, track, run->tracks) {
+        if (!last || !g_str_equal(track->format, "text") || !g_str_equal(track->path, last->path))
+            g_ptr_array_add(sources, track);
+        last = track;
+    }
+    return sources;
+}
+
+bool run_has_counters(const Run *run) {
+    FOR_EACH (Track, track, run->tracks)
+        if (track->holds == HOLDS_COUNTS)
+            return true;
+    return false;
 }
 
 bool run_is_timed(const Run *run) {

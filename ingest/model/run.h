@@ -41,7 +41,16 @@ struct Event {
 // What the core counters of a log saw.
 typedef enum { COVERS_UNSTATED, COVERS_SYSTEM, COVERS_PROCESS, COVERS_SIMULATION } Coverage;
 
+typedef enum {
+    HOLDS_COUNTS,   // of perf and its kin
+    HOLDS_READINGS, // of a system monitor: see system_metrics.h
+    HOLDS_COLUMNS, // of a plain table or a program's log: each is a metric under its own name, and no counter
+    HOLDS_LINES, // how many lines a program's log has: EVENT_LINES, and then an event for each shape of line
+} Holds;
+#define EVENT_LINES "lines"
+
 struct Track {
+    Holds holds;
     char *path;
     const char *format;
     GArray *edges;     // Nanos from the run's start; sample i is [edges[i], edges[i + 1]). A gap is all NAN.
@@ -75,18 +84,21 @@ typedef struct {
 // A number without a clock, such as the result that the program printed.
 typedef struct {
     char *name;
-    char *unit;    // as written; may be empty
-    double number; // in that unit; NAN where the text gave none that can be trusted
+    char *unit;      // as written; may be empty
+    double number;   // in that unit; NAN where the text gave none that can be trusted
+    GArray *repeats; // double: each of them, where the text gave several that differ; else NULL
 } Value;
 
 typedef struct {
     char *name;
-    size_t number;   // its place in a file of several runs, from 1; else 0
-    char *label;     // a marker region, or the name that an export kept; may be NULL
-    char *command;   // what was measured; may be NULL
-    GTimeZone *zone; // NULL if the start is unknown
-    Nanos start;     // Unix time of time zero; a crop does not move it
-    double peak;     // B/s, where the log states one; else NAN
+    size_t number;     // its place in a file of several runs, from 1; else 0
+    char *label;       // a marker region, or the name that an export kept; may be NULL
+    char *command;     // what was measured; may be NULL
+    GTimeZone *zone;   // NULL if the start is unknown
+    Nanos start;       // Unix time of time zero; a crop does not move it
+    bool zone_assumed; // neither the log nor --tz names it
+    bool clock_asked;  // its times are given on the wall clock, however short it is
+    double peak;       // B/s, where the log states one; else NAN
     bool peak_theoretical;
     bool cropped;           // its duration is that of a part
     bool cut_short;         // and --to or --trim set its end, so that duration says nothing of speed
@@ -129,6 +141,9 @@ static inline Track *run_first_track(const Run *run) {
 static inline const char *run_title(const Run *run) {
     return run->label ? run->label : run->name;
 }
+// Its tracks, but only the first of a program's own log, which has one for each value. A new array.
+GPtrArray *run_sources(const Run *run);
+bool run_has_counters(const Run *run);
 bool run_is_timed(const Run *run);
 Nanos run_begin(const Run *run);
 Nanos run_end(const Run *run);

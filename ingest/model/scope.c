@@ -64,7 +64,16 @@ Scope scope_process(const char *name) {
     return scope;
 }
 
+Scope scope_device(const char *name) {
+    // That name is the whole machine's.
+    Scope scope = scope_process(*name && !g_str_equal(name, "system") ? name : phrase("(%s)", name).text);
+    scope.kind = SCOPE_DEVICE;
+    return scope;
+}
+
 char *scope_spell(const Scope *scope) {
+    if (scope->kind == SCOPE_DEVICE)
+        return g_strconcat("device:", scope->name, NULL);
     if (scope->kind == SCOPE_CORE && scope->socket >= 0 && !g_str_has_prefix(scope->name, "socket"))
         return g_strdup_printf("%s of socket%d", scope->name, scope->socket);
     Scope plain = scope_parse(scope->name);

@@ -10,6 +10,7 @@ typedef enum {
     SCOPE_GROUP, // a die, node, cache or cluster
     SCOPE_CHANNEL,
     SCOPE_CORE,
+    SCOPE_DEVICE,  // a disk, a network interface, a GPU, or whatever a table has a row for
     SCOPE_PROCESS, // also a thread or a cgroup
 } ScopeKind;
 
@@ -27,6 +28,7 @@ Scope scope_core(int socket, int core);
 // "socket1.die0", or `part` alone if the socket is unknown.
 Scope scope_part(ScopeKind kind, int socket, const char *part);
 Scope scope_process(const char *name);
+Scope scope_device(const char *name);
 
 // The native log's spelling, which scope_parse() reads back. Other text names a process.
 char *scope_spell(const Scope *scope);

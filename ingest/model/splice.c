@@ -120,6 +120,7 @@ static Run *empty_like(const Run *model, const char *phase) {
     run->command = g_strdup(model->command);
     run->peak = model->peak;
     run->peak_theoretical = model->peak_theoretical;
+    run->clock_asked = model->clock_asked;
     run->cropped = model->cropped;
     run->cut_short = model->cut_short;
     run->number = model->number;
@@ -132,6 +133,7 @@ static Run *empty_like(const Run *model, const char *phase) {
     warnings_copy(run->warnings, model->warnings);
     FOR_EACH (Track, source, model->tracks) {
         Track *track = run_add_track(run, source->path, source->format);
+        track->holds = source->holds;
         track->timed = source->timed;
         track->timing = g_strdup(source->timing);
         track->blind_spot = source->blind_spot;
@@ -142,6 +144,10 @@ static Run *empty_like(const Run *model, const char *phase) {
 
 GPtrArray *run_split_phases(const Run *run) {
     g_autoptr(GArray) spans = run_spans(run);
+    return run_split(run, spans);
+}
+
+GPtrArray *run_split(const Run *run, const GArray *spans) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *parts = run_list_new();
     for (size_t i = 0; i < spans->len; i++) {
@@ -183,7 +189,7 @@ static bool check_alike(Run *run, const Track *own, const Track *other, GError *
     return true;
 }
 
-bool run_append(Run *run, const Run *part, GError **error) {
+static bool append_shifted(Run *run, const Run *part, Nanos shift, GError **error) {
     if (!run_is_timed(run) || !run_is_timed(part))
         return FAIL(error,
                     "%s: totals without a time cannot be laid end to end by --join; give their length with "
@@ -192,13 +198,14 @@ bool run_append(Run *run, const Run *part, GError **error) {
     if (run->tracks->len != part->tracks->len)
         return FAIL(error, "--join: %s has %u logs, but %s has %u; join runs that were recorded the same way",
                     run->name, run->tracks->len, part->name, part->tracks->len);
-    Nanos seam = run_end(run), shift = seam - run_begin(part);
+    Nanos seam = run_end(run);
     if (to_seconds(run_end(part) + shift) > MAX_RUN_SECONDS)
         return FAIL(error, "%s: the joined run passes the limit of 3 years; join fewer", run->name);
     for (size_t t = 0; t < run->tracks->len; t++) {
         if (!check_alike(run, run->tracks->pdata[t], part->tracks->pdata[t], error))
             return false;
-        append_samples(run->tracks->pdata[t], part->tracks->pdata[t], INT64_MIN, INT64_MAX, shift);
+        Track *track = run->tracks->pdata[t];
+        append_samples(track, part->tracks->pdata[t], track_end(track) - shift, INT64_MAX, shift);
     }
     for (size_t i = 0; i < part->marks->len; i++) {
         const Mark *mark = &g_array_index(part->marks, Mark, i);
@@ -206,12 +213,20 @@ bool run_append(Run *run, const Run *part, GError **error) {
     }
     FOR_EACH (Track, track, part->tracks)
         g_ptr_array_add(run->joined_paths, g_strdup(track->path));
-    run_resume(run, seam, part, run_begin(part), run_end(part));
+    run_resume(run, run_begin(part) + shift, part, run_begin(part), run_end(part));
     run->cropped |= part->cropped;
     run->elapsed_error = NAN;
     run_inherit(run, part);
     warnings_gather(run->warnings, part->warnings, part->name);
     return true;
+}
+
+bool run_append(Run *run, const Run *part, GError **error) {
+    return append_shifted(run, part, run_end(run) - run_begin(part), error);
+}
+
+bool run_continue(Run *run, const Run *part, GError **error) {
+    return append_shifted(run, part, part->start - run->start, error);
 }
 
 bool run_ends_phases(const Run *run) {

@@ -24,7 +24,32 @@ bool run_wall_time(const Run *run, Nanos time, Nanos *utc) {
 }
 
 bool run_shows_clock(const Run *run, bool asked) {
-    return run->zone && (asked || run_seconds(run) > 3600);
+    return run->zone && (asked || run->clock_asked || run_seconds(run) > 3600);
+}
+
+Phrase run_span(const Run *run, Nanos from, Nanos to) {
+    Nanos begin = 0, end = 0;
+    if (!run_shows_clock(run, false) || !run_wall_time(run, from, &begin) ||
+        !run_wall_time(run, to - 1, &end))
+        return quantity_span(from, to, run_end(run));
+    int decimals = 0;
+    Nanos digit = SECOND;
+    for (; to - from < 2 * digit && decimals < 6 && (begin % digit || (end + 1) % digit); digit /= 10)
+        decimals++;
+    begin += digit / 2;
+    end += digit / 2 + 1;
+    Phrase first_day = phrase("%.10s ", stamp_iso(begin, run->zone).text);
+    Phrase last_day = phrase("%.10s ", stamp_iso(end, run->zone).text);
+    bool with_days = run_has_date(run) && run_seconds(run) > to_seconds(DAY);
+    return phrase("%s%s to %s%s", with_days ? first_day.text : "",
+                  stamp_time_of_day(begin, run->zone, decimals).text,
+                  with_days && !g_str_equal(first_day.text, last_day.text) ? last_day.text : "",
+                  stamp_time_of_day(end, run->zone, decimals).text);
+}
+
+Phrase run_stamp(const Run *run, Nanos time) {
+    Nanos utc = 0;
+    return run_has_date(run) && run_wall_time(run, time, &utc) ? stamp_iso(utc, run->zone) : (Phrase){""};
 }
 
 Nanos run_time_at(const Run *run, Nanos utc) {

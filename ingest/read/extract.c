@@ -24,12 +24,14 @@ Extractor *extractor_parse(ExtractKind kind, const char *text, GError **error) {
     if (!expression)
         return FAIL_NULL(error, "%s '%s': %s; put a \\ before a bracket or sign that is meant as it stands",
                          flag, text, failure->message);
-    if (kind != EXTRACT_MARK && g_regex_get_capture_count(expression) == 0)
+    int time_group = kind == EXTRACT_VALUE ? g_regex_get_string_number(expression, "time") : -1;
+    if (kind != EXTRACT_MARK && g_regex_get_capture_count(expression) == (time_group > 0))
         return FAIL_NULL(error, "%s '%s' has no group; put parentheses around the part to take, as in '%s'",
                          flag, text, examples[kind]);
     g_autofree char *printable = text_printable(head);
     Extractor extractor = {
         .kind = kind, .expression = g_steal_pointer(&expression), .literal = required_literal(pattern)};
+    extractor.time_group = time_group;
     extractor.pairs = pairs_of(extractor.literal);
     extractor.name =
         kind == EXTRACT_VALUE ? unit_split(printable, &extractor.unit) : g_strdup(g_strstrip(printable));
@@ -46,6 +48,7 @@ void extractor_free(Extractor *extractor) {
 
 static void match_clear(void *data) {
     g_free(((Match *)data)->text);
+    g_free(((Match *)data)->time);
 }
 
 GArray *matches_new(void) {
@@ -55,11 +58,11 @@ GArray *matches_new(void) {
 }
 
 // Of alternatives, only one has its group.
-static char *first_group(const GMatchInfo *found, const char **rest) {
+static char *first_group(const GMatchInfo *found, int time_group, const char **rest) {
     int start = -1, end = 0, last = 0;
     g_match_info_fetch_pos(found, 0, NULL, &last);
     for (int group = 1; group < g_match_info_get_match_count(found); group++) {
-        if (!g_match_info_fetch_pos(found, group, &start, &end) || start < 0)
+        if (group == time_group || !g_match_info_fetch_pos(found, group, &start, &end) || start < 0)
             continue;
         *rest = end == last ? g_match_info_get_string(found) + end : "";
         return g_strstrip(g_match_info_fetch(found, group));
@@ -74,11 +77,14 @@ static void extract(const Extractor *extractor, const char *text, size_t line, G
     for (bool more = g_regex_match_full(extractor->expression, text, -1, 0, 0, &found, error); more;
          more = g_match_info_next(found, error)) {
         const char *rest = "";
-        g_autofree char *group = extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found, &rest);
+        g_autofree char *group =
+            extractor->kind == EXTRACT_MARK ? g_strdup("") : first_group(found, extractor->time_group, &rest);
         if (g_strcmp0(group, last) == 0 || (!*group && extractor->kind != EXTRACT_MARK))
             continue;
         last = group;
         Match match = {extractor, line, g_steal_pointer(&group)};
+        if (extractor->time_group > 0 && (match.time = g_match_info_fetch(found, extractor->time_group)))
+            g_strstrip(match.time);
         g_strlcpy(match.rest, rest, sizeof match.rest);
         g_array_append_val(matches, match);
     }

@@ -11,8 +11,10 @@ typedef struct {
     char *name; // empty for the mark that ends a phase
     char *unit;
     GRegex *expression;
-    char *literal; // which each match contains; may be empty
-    PairSet pairs; // of that
+    char *literal;      // which each match contains; may be empty
+    PairSet pairs;      // of that
+    int time_group;     // the number of the group called time, or -1
+    bool is_summarised; // a formula takes the mean or another statistic of its matches
 } Extractor;
 
 // "NAME=EXPRESSION". A value's name may end in a unit, as in "requests [1/s]".
@@ -25,6 +27,7 @@ typedef struct {
     const Extractor *extractor;
     size_t line;
     char *text;    // the expression's first group
+    char *time;    // its group called time, or NULL
     char rest[12]; // the start of what follows it, unless the expression goes on
 } Match;
 

@@ -21,6 +21,16 @@ void import_fail(Import *import, const char *format, ...) {
     (void)FAIL(&import->error, "%s:%zu: %s", import->path, import->line.number, cause);
 }
 
+void import_refuse(Import *import, const char *format, ...) {
+    if (import->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_set_error(&import->error, BWLENS_ERROR, FAULT_UNREAD, "%s: %s", import->path, cause);
+}
+
 void import_warn(Import *import, WarningCode code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -54,7 +64,7 @@ void import_note_cut_number(Import *import) {
 }
 
 void import_warn_cell(Import *import, const char *text) {
-    if (!text_is_one_of(text, "|n/a|na|nan|-nan|-nan(ind)|inf|-inf|nil|-"))
+    if (!text_is_one_of(text, "|n/a|na|nan|-nan|-nan(ind)|inf|-inf|nil|null|none|-"))
         import_warn_here(
             import, WARN_BAD_CELL,
             strchr(text, ',')
@@ -270,6 +280,7 @@ void import_set_start(Import *import, Stamp stamp) {
     g_autoptr(GTimeZone) own = stamp.zoned ? g_time_zone_new_offset(stamp.utc_offset) : NULL;
     run_set_start(import->run, stamp_to_utc(stamp, import->options->zone, &doubtful),
                   own ? own : import->options->zone);
+    import->run->zone_assumed = !stamp.zoned && !import->options->zone_stated;
     if (doubtful)
         import_warn(import, WARN_AMBIGUOUS_START,
                     "the start falls in an hour that daylight saving skips or repeats, and is taken as "

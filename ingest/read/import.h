@@ -13,6 +13,8 @@ typedef enum { PCM_UNITS_UNSTATED, PCM_UNITS_DECIMAL, PCM_UNITS_BINARY } PcmUnit
 typedef struct {
     Projection projection;
     GTimeZone *zone; // of stamps that name none
+    bool zone_stated;
+    bool counts_lines; // of a program's log, by their shapes
     const char *encoding;
     const char *format; // overrules what the lines show; NULL if not stated
     Nanos interval;     // 0 if not stated
@@ -99,6 +101,8 @@ void import_set_start(Import *import, Stamp stamp);
 Nanos import_assume_interval(Import *import);
 
 void import_fail(Import *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// For a file of a known kind that cannot be used. In a folder, it is passed over.
+void import_refuse(Import *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // About the whole log.
 void import_warn(Import *import, WarningCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // About the current line.

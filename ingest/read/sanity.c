@@ -81,6 +81,9 @@ static void check_meaning(const Event *event, Warnings *warnings) {
 }
 
 void sanity_check(Track *track, Warnings *warnings) {
+    // Nothing says what a plain table's column can hold.
+    if (track->holds >= HOLDS_COLUMNS)
+        return;
     Limits limits = {threshold("impossible.bytes"), threshold("impossible.joules"),
                      threshold("impossible.count")};
     size_t count = 0, first = SIZE_MAX;

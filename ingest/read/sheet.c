@@ -180,6 +180,33 @@ void sheet_store(Sheet *sheet) {
     lines_walk(sheet->import->lines, NULL);
 }
 
+// A cut number still parses, so a last line without its newline is suspect.
+const char *sheet_row_fault(Sheet *sheet, size_t width, bool ends_in_text, size_t *last_length) {
+    Fields *cells = &sheet->cells;
+    bool unended = sheet->import->line.unended;
+    if (cells->width + (ends_in_text && !unended) < width)
+        return "it is short of cells";
+    if (*fields_text(cells, width))
+        return "it has more cells than the heading, as a decimal comma would cause";
+    size_t before = *last_length;
+    *last_length = strlen(fields_text(cells, width - 1));
+    if (!unended || ends_in_text || cells->width > width)
+        return NULL;
+    if (*last_length < before)
+        return "the log seems to end within it";
+    import_warn_here(sheet->import, WARN_UNENDED_LINE,
+                     "the last line has no line end; it is used, but check that it is whole");
+    return NULL;
+}
+
+size_t sheet_last_cell_length(const Sheet *sheet, const RowWalk *walk, const SheetRecord *record,
+                              size_t width) {
+    size_t from =
+        record->place.start + sheet_record_offsets(sheet->plan, record)[sheet_pick_of(sheet, (int)width - 1)];
+    g_autofree char *cell = g_strndup(walk->text + from, record->place.next - from);
+    return strlen(g_strstrip(cell));
+}
+
 void sheet_reject(Sheet *sheet, size_t width, const char *cause) {
     const Line *line = &sheet->import->line;
     bool has_digit = false;

@@ -46,5 +46,11 @@ void sheet_store(Sheet *sheet);
 void sheet_store_walk(Sheet *sheet, const SheetRecord *first, const RowWalk *walk);
 // NAN where the cell is empty or the column is -1.
 double sheet_number(Sheet *sheet, int index);
+// Why the current line is no whole row of a table this wide, or NULL. The last two cells must be needed.
+// `last_length` keeps the length of the last cell from row to row.
+const char *sheet_row_fault(Sheet *sheet, size_t width, bool ends_in_text, size_t *last_length);
+// That length, of a scanned row.
+size_t sheet_last_cell_length(const Sheet *sheet, const RowWalk *walk, const SheetRecord *record,
+                              size_t width);
 // For a line that is no row: drops it with a warning if it looks as if it had been one.
 void sheet_reject(Sheet *sheet, size_t width, const char *cause);

@@ -48,6 +48,10 @@ static void split(void *data, void *context) {
                          "rename that factor");
         return;
     }
+    if (plan->window.named && plan->window.named->len) {
+        task->phases = split_by_windows(task->run, &plan->window, &task->error);
+        return;
+    }
     task->phases = run_split_phases(task->run);
     FOR_EACH (Run, phase, task->phases)
         phase->cropped |= plan->window.trim > 0;

@@ -3,6 +3,7 @@
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include "ingest/model/system_metrics.h"
 #include "stats/run/counter_checks.h"
 
 #define MOST_EVENTS_LISTED 12
@@ -43,7 +44,10 @@ GPtrArray *analysis_per_scope(Analysis *analysis, const char *name, ScopeKind ki
 }
 
 Metric *analysis_traffic(Analysis *analysis) {
+    // A plain table's column of that name may be anything.
     Metric *both = analysis_metric(analysis, "bandwidth");
+    if (both && both->term->kind == TERM_COUNTER && !g_str_equal(both->unit, "B/s"))
+        return NULL;
     return both ? both : analysis_metric(analysis, "bandwidth.read");
 }
 
@@ -57,23 +61,48 @@ static bool is_listed(Analysis *analysis, const Definition *definition) {
     return !definition->yields || (!definition->by_user && analysis_builtin(analysis, definition->name));
 }
 
+// A program's own figures come first, since they say what it achieved.
+static void list_columns(const Run *run, GPtrArray *names) {
+    FOR_EACH (Track, track, run->tracks)
+        for (size_t i = 0; track->holds == HOLDS_COLUMNS && i < track->events->len; i++)
+            g_ptr_array_add(names, ((Event *)track->events->pdata[i])->name);
+}
+
+static void list_readings(const Run *run, GPtrArray *names) {
+    bool has_readings = false, has_lines = false;
+    FOR_EACH (Track, track, run->tracks) {
+        has_readings |= track->holds == HOLDS_READINGS;
+        has_lines |= track->holds == HOLDS_LINES;
+    }
+    for (size_t i = 0; has_readings && i < system_metrics()->len; i++)
+        g_ptr_array_add(names, (char *)((SystemMetric *)system_metrics()->pdata[i])->name);
+    if (has_lines)
+        g_ptr_array_add(names, EVENT_LINES);
+}
+
 static void choose_shown(Analysis *analysis) {
     const Query *query = analysis->query;
     g_autoptr(GPtrArray) names = g_ptr_array_copy(query->names, NULL, NULL);
     g_ptr_array_set_free_func(names, NULL);
     if (names->len == 0) {
+        list_columns(analysis->run, names);
         FOR_EACH (Definition, definition, query->catalog->definitions)
             if (is_listed(analysis, definition))
                 g_ptr_array_add(names, definition->name);
+        list_readings(analysis->run, names);
         FOR_EACH (Value, value, analysis->run->values)
             g_ptr_array_add(names, value->name);
         if (query->asides)
             g_ptr_array_extend(names, query->asides, NULL, NULL);
     }
     g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (char, name, names) {
         Metric *metric = analysis_metric(analysis, name);
-        if (!metric)
+        // The devices of a long table need not share their times, and then have no whole.
+        if (!metric && query->by == SCOPE_DEVICE)
+            g_ptr_array_add(found, name);
+        if (!metric || !g_hash_table_add(seen, metric))
             continue;
         g_ptr_array_add(analysis->shown, metric);
         check_counters(metric, analysis->warnings);
@@ -88,7 +117,7 @@ static void choose_shown(Analysis *analysis) {
     if (analysis->shown->len == whole)
         warnings_add(analysis->warnings, WARN_NO_SUCH_SCOPE,
                      "the log gives no metric for the parts that --by names; collect with perf stat "
-                     "--per-socket, -A, --per-thread or --no-merge, or with PCM");
+                     "--per-socket, -A, --per-thread or --no-merge, or with PCM, pidstat or iostat");
 }
 
 void analysis_use(Analysis *analysis, Metric *metric) {
@@ -157,6 +186,10 @@ Analysis *analysis_new(Run *run, const Query *query) {
     choose_used(analysis);
     analysis->primary =
         query->names->len ? analysis_metric(analysis, query->names->pdata[0]) : analysis_traffic(analysis);
+    if (!analysis->primary && !query->names->len && !run_has_counters(run))
+        FOR_EACH (Metric, metric, analysis->shown)
+            if (!analysis->primary && !metric->per_run)
+                analysis->primary = metric;
     if (!analysis->primary && !query->names->len)
         analysis->primary = analysis_metric(analysis, "duration");
     analysis->shape = choose_shape(analysis);

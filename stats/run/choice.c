@@ -1,5 +1,7 @@
 #include "stats/run/analysis.h"
 
+#define MOST_READINGS_DRAWN 4
+
 GPtrArray *timeline_metrics(Analysis *analysis) {
     GPtrArray *metrics = g_ptr_array_new();
     const Query *query = analysis->query;
@@ -10,6 +12,13 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
     }
     if (metrics->len || !analysis->shape)
         return metrics;
+    if (!run_has_counters(analysis->run)) {
+        FOR_EACH (Metric, metric, analysis->shown)
+            if (!metric->per_run && metrics->len < MOST_READINGS_DRAWN && metric->mean != 0)
+                g_ptr_array_add(metrics, metric);
+        if (metrics->len)
+            return metrics;
+    }
     g_ptr_array_add(metrics, analysis->shape);
     if (query->by != SCOPE_SYSTEM)
         g_ptr_array_extend_and_steal(metrics, analysis_per_scope(analysis, analysis->shape->name, query->by));
@@ -20,7 +29,7 @@ GPtrArray *timeline_metrics(Analysis *analysis) {
 }
 
 GPtrArray *metrics_per_part(Analysis *analysis) {
-    static const ScopeKind levels[] = {SCOPE_CHANNEL, SCOPE_SOCKET, SCOPE_CORE, SCOPE_PROCESS};
+    static const ScopeKind levels[] = {SCOPE_CHANNEL, SCOPE_SOCKET, SCOPE_CORE, SCOPE_PROCESS, SCOPE_DEVICE};
     const Query *query = analysis->query;
     // Of cores and threads, people first ask which were busy.
     const char *shape = analysis->shape ? analysis->shape->name : "cpu";

@@ -116,12 +116,16 @@ static char *name_of_source(const Track *track, const Track *other) {
 
 static void check_other_source(Analysis *analysis, const Metric *metric, const Track *track) {
     g_autoptr(Metric) other = metric_new(analysis->resolver, metric->name, track, NULL);
-    if (!other)
+    // A process's figure and the machine's are not two measures of one thing.
+    if (!other || (track->holds != HOLDS_COUNTS && !g_str_equal(other->scope, metric->scope)))
         return;
     const Track *used = metric_track(metric);
     Nanos from = MAX(track_edges(used)[0], track_edges(track)[0]),
           to = MIN(track_end(used), track_end(track));
     double own = metric_mean(metric, from, to), second = metric_mean(other, from, to);
+    // Monitors read the same figures from the kernel.
+    if (track->holds == HOLDS_READINGS && used->holds == HOLDS_READINGS)
+        return;
     g_autofree char *used_name = name_of_source(used, track);
     g_autofree char *other_name = name_of_source(track, used);
     warnings_add(analysis->warnings, WARN_TWO_SOURCES,

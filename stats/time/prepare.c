@@ -44,10 +44,75 @@ static bool crop(Run *run, const Window *window, GError **error) {
             warnings_add(run->warnings, WARN_CROPPED,
                          "%s has only totals, which are cropped as if they were spread evenly over its time",
                          track->path);
+    Phrase whole = run_shows_clock(run, false) ? run_span(run, begin, end)
+                                               : quantity_range(to_seconds(begin), to_seconds(end), "s");
     run->cut_short |= to < end;
     return run_crop(run, from, to) ||
-           FAIL(error, "%s: nothing lies between --from and --to; the run spans %s", run->name,
-                quantity_range(to_seconds(begin), to_seconds(end), "s").text);
+           FAIL(error, "%s: nothing lies between --from and --to; the run spans %s", run->name, whole.text);
+}
+
+GArray *window_spans(Run *run, const Window *window, GError **error) {
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(Span));
+    if (run->tracks->len == 1 && track_length(run_first_track(run)) == 1)
+        return FAIL_NULL(error,
+                         "%s: a log of totals has no windows; collect samples, as with perf stat -I 100",
+                         run->name);
+    FOR_EACH (NamedWindow, named, window->named) {
+        Span span = {run_begin(run), run_end(run), named->name};
+        if (!read_time("--window", *named->from ? named->from : NULL, run, &span.start, error) ||
+            !read_time("--window", *named->to ? named->to : NULL, run, &span.end, error))
+            return NULL;
+        if (span.end <= span.start && *named->from && *named->to)
+            return FAIL_NULL(error, "--window %s ends at %s, which is not after its start, %s", named->name,
+                             named->to, named->from);
+        span.start = MAX(span.start + window->trim, run_begin(run));
+        span.end = MIN(span.end - window->trim, run_end(run));
+        g_array_append_val(spans, span);
+    }
+    return g_steal_pointer(&spans);
+}
+
+static int compare_spans(const void *a, const void *b) {
+    return compare_numbers((double)((const Span *)a)->start, (double)((const Span *)b)->start);
+}
+
+// Marks cannot overlap, so there a window ends where the next begins.
+static bool mark_windows(Run *run, const Window *window, GError **error) {
+    g_autoptr(GArray) spans = window_spans(run, window, error);
+    if (!spans)
+        return false;
+    for (guint i = spans->len; i-- > 0;) {
+        Span span = g_array_index(spans, Span, i);
+        if (span.start < span.end)
+            continue;
+        warnings_add(run->warnings, WARN_SHORT_PHASE,
+                     "the window %s lies outside the run, %s, and is left out", span.name,
+                     run_span(run, run_begin(run), run_end(run)).text);
+        g_array_remove_index(spans, i);
+    }
+    g_array_sort(spans, compare_spans);
+    for (Span *span = (void *)spans->data; spans->len && span + 1 < (Span *)(void *)spans->data + spans->len;
+         span++)
+        span->end = MIN(span->end, span[1].start);
+    run_set_spans(run, spans);
+    return true;
+}
+
+GPtrArray *split_by_windows(Run *run, const Window *window, GError **error) {
+    g_autoptr(GArray) spans = window_spans(run, window, error);
+    if (!spans)
+        return NULL;
+    for (guint i = spans->len; i-- > 0;)
+        if (g_array_index(spans, Span, i).start >= g_array_index(spans, Span, i).end)
+            g_array_remove_index(spans, i);
+    GPtrArray *parts = run_split(run, spans);
+    FOR_EACH (Run, part, parts) {
+        part->cropped = part->cut_short = true;
+        FOR_EACH (NamedWindow, named, window->named)
+            if (g_str_equal(named->name, levels_get(part->levels, FACTOR_PHASE)))
+                window_describe(named, part);
+    }
+    return parts;
 }
 
 static void crop_to_steady(Run *run, const Query *query) {
@@ -127,11 +192,14 @@ static bool trim(Run *run, const Window *window, GError **error) {
 }
 
 bool prepare_run(Run *run, const Query *query, const Window *window, GError **error) {
+    run->clock_asked = window->clock;
     physics_clean(run, query->catalog);
     if (run->tracks->len > 1)
         refine_offsets(run, query->catalog);
     if ((window->from || window->to) && !crop(run, window, error))
         return false;
+    if (window->named && window->named->len)
+        return mark_windows(run, window, error);
     return window->trim == 0 || trim(run, window, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "ingest/model/wall_clock.h"
 #include "stats/math/segments.h"
 #include "stats/math/spread.h"
 #include "stats/time/phases.h"
@@ -71,7 +72,7 @@ static void urge_steady(Analysis *analysis) {
             analysis->warnings, WARN_NOT_STEADY,
             "%s averages %s over the whole run, but %s over its main part, %s; --steady crops to that",
             primary->name, quantity(primary->mean, primary->unit).text, quantity(steady, primary->unit).text,
-            quantity_span(from, to, run_end(analysis->run)).text);
+            run_span(analysis->run, from, to).text);
 }
 
 Summary *summary_new(Analysis *analysis, bool cropped) {

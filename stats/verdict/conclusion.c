@@ -2,6 +2,7 @@
 
 #include "ingest/base/builtin.h"
 #include "ingest/base/quantity.h"
+#include "ingest/model/wall_clock.h"
 #include "stats/math/spread.h"
 #include "stats/verdict/physics.h"
 
@@ -148,8 +149,7 @@ static void check_shares(Analysis *analysis, const GArray *phases) {
                 analysis->warnings, WARN_IMPOSSIBLE_SHARE,
                 "at %s, %s is impossible or contradicts the other top-down shares, so the verdict does "
                 "not use it there; its counters did not cover the same time",
-                quantity_span(phase->start, phase->end, run_end(analysis->run)).text,
-                topdown_node(node)->metric);
+                run_span(analysis->run, phase->start, phase->end).text, topdown_node(node)->metric);
             return;
         }
     }

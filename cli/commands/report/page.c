@@ -3,6 +3,7 @@
 #include "cli/present/explorer.h"
 #include "ingest/base/builtin.h"
 #include "ingest/base/text.h"
+#include "ingest/model/wall_clock.h"
 
 #define MOST_INPUTS_LISTED 2000
 
@@ -82,7 +83,7 @@ void page_add_provenance(Page *page) {
             table_text(table, run->name);
             table_text(table, track->path);
             table_text(table, track->format);
-            table_text(table, run->zone ? stamp_iso(run->start, run->zone).text : "");
+            table_text(table, run_stamp(run, 0).text);
             table_count(table, track_length(track));
         }
         FOR_EACH (char, path, run->joined_paths) {

@@ -30,10 +30,16 @@ void native_take_property(Import *import, const char *line);
 // The lines that format 2 adds: factors, values, marks and brief threads. False if the line is none of them.
 bool native_take_format_2(Import *import, const char *line);
 
+// Those of format 3: what a table holds, and the repeats of a value.
+bool native_take_format_3(Import *import, const char *line);
+// Only a table of readings or columns has devices. In any other, "device:sda" names a process.
+Scope native_scope(const Import *import, const char *text);
+const char *native_holds_name(Holds holds);
+
 // The native log. docs/native-format.md specifies it.
 
-// The newest format. A run that needs nothing of it is written in format 1, which more releases open.
-#define NATIVE_VERSION 2
+// The newest format. A run is written in the oldest that holds it, which more releases open.
+#define NATIVE_VERSION 3
 
 // Writes the runs so that reading them back gives the same metrics. All their series must have been read.
 void native_write(FILE *out, const GPtrArray *runs);

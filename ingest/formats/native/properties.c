@@ -102,6 +102,40 @@ static void take_thread(Import *import, const char *line) {
                     "this line of a thread's values is damaged or out of order; export the log again");
 }
 
+Scope native_scope(const Import *import, const char *text) {
+    const char *device = import->track->holds == HOLDS_COUNTS ? NULL : text_after(text, "device:");
+    return device ? scope_device(device) : scope_parse(text);
+}
+
+const char *native_holds_name(Holds holds) {
+    static const char *const names[] = {"counts", "readings", "columns", "lines"};
+    return names[holds];
+}
+
+// "NAME=NUMBER...", after the line of that value.
+static void take_repeats(Import *import, const char *line) {
+    const char *at = strrchr(line, '=');
+    g_autofree char *name = g_strndup(line, at ? (size_t)(at++ - line) : 0);
+    Value *value = at ? run_value(import->run, name) : NULL;
+    for (double number = 0; value && at && *(at = text_skip_blanks(at)) && (at = number_scan(at, &number));) {
+        if (!value->repeats)
+            value->repeats = g_array_new(false, false, sizeof(double));
+        g_array_append_val(value->repeats, number);
+    }
+    if (!value || !at)
+        import_fail(import, "this line of a value's repeats is damaged; export the log again");
+}
+
+bool native_take_format_3(Import *import, const char *line) {
+    const char *holds = text_after(line, "holds:"), *repeats = text_after(line, "values:");
+    for (Holds kind = 0; holds && kind <= HOLDS_LINES; kind++)
+        if (text_equal(holds, native_holds_name(kind)))
+            import->track->holds = kind;
+    if (repeats)
+        take_repeats(import, repeats);
+    return holds || repeats;
+}
+
 bool native_take_format_2(Import *import, const char *line) {
     if (text_after(line, "thread:")) {
         take_thread(import, text_after(line, "thread:"));

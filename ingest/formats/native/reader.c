@@ -28,7 +28,7 @@ typedef struct {
     int version; // in format 1, the lines that format 2 adds are comments
 } Reader;
 
-// A bare "time" heads many tables. A unit makes it look like one of ours, and a counter's name shows it.
+// A bare "time" heads a plain table. Its unit makes it look like one of ours, and a counter's name shows it.
 static Evidence weigh_heading(const char *line, bool format_is_stated) {
     if (!text_has(line, "time") || *line == '#')
         return EVIDENCE_NONE;
@@ -39,11 +39,12 @@ static Evidence weigh_heading(const char *line, bool format_is_stated) {
         g_auto(Label) label = text_has(*cell, "time") ? label_parse(*cell) : (Label){0};
         bool is_time = label.name && text_equal(label.name, "time") && !*label.scope;
         has_time |= is_time;
-        has_unit |= is_time ? unit_parse(label.unit).dimension.seconds == 1 : strchr(*cell, '[') != NULL;
+        has_unit |= is_time && unit_parse(label.unit).dimension.seconds == 1;
     }
     for (char **cell = cells; has_time && *cell; cell++) {
         g_auto(Label) label = label_parse(*cell);
         has_counter |= role_exists(label.name) || text_after(label.name, "bandwidth");
+        has_unit = has_unit || (*label.unit && counter_is_known(label.name));
     }
     return has_counter ? EVIDENCE_WORDS : has_time && has_unit && cells[1] ? EVIDENCE_SHAPE : EVIDENCE_NONE;
 }
@@ -61,7 +62,8 @@ static void bind_column(Reader *reader, size_t index, const Label *label) {
     if (earlier && !text_equal(earlier->unit_name, label->unit))
         import_fail(reader->import, "%s has the units '%s' and '%s'; give all its columns one unit",
                     label->name, earlier->unit_name, label->unit);
-    if (!sheet_bind(&reader->sheet, index, label->name, label->unit, scope_parse(label->scope)))
+    if (!sheet_bind(&reader->sheet, index, label->name, label->unit,
+                    native_scope(reader->import, label->scope)))
         import_warn_here(reader->import, WARN_REPEATED_EVENT,
                          "two columns have the same name and scope, and the first is used");
 }
@@ -167,6 +169,8 @@ static void take_comment(Reader *reader, const char *line) {
             reader->import->track->blind_spot = format_named(value)->blind_spot;
     } else if (text_after(line, "length: unknown")) {
         reader->untimed = true;
+    } else if (reader->version >= 3 && native_take_format_3(reader->import, line)) {
+        return;
     } else if (reader->version < 2 || !native_take_format_2(reader->import, line)) {
         if (reader->sheet.rows && text_after(line, "start:"))
             end_run(reader);
@@ -232,25 +236,6 @@ static ClockStep place_stamped_row(Reader *reader, Stamp stamp) {
     return row_clock_add(&reader->clock, stamp, NAN);
 }
 
-// A cut number still parses, so a last line without its newline is suspect.
-static const char *row_fault(Reader *reader) {
-    Fields *cells = &reader->sheet.cells;
-    bool has_mark_last = reader->mark == (int)reader->width - 1;
-    if (cells->width + (has_mark_last && !reader->import->line.unended) < reader->width)
-        return "it is short of cells";
-    if (*fields_text(cells, reader->width))
-        return "it has more cells than the heading, as a decimal comma would cause";
-    size_t before = reader->last_cell_length;
-    reader->last_cell_length = strlen(fields_text(cells, reader->width - 1));
-    if (!reader->import->line.unended || has_mark_last || cells->width > reader->width)
-        return NULL;
-    if (reader->last_cell_length < before)
-        return "the log seems to end within it";
-    import_warn_here(reader->import, WARN_UNENDED_LINE,
-                     "the last line has no line end; it is used, but check that it is whole");
-    return NULL;
-}
-
 // A table with a row per core for each time would pass for samples that follow each other.
 static void refuse_long_table(Reader *reader) {
     const char *time = fields_text(&reader->sheet.cells, (size_t)reader->time),
@@ -272,13 +257,6 @@ static bool is_empty(const Sheet *sheet, const SheetRecord *record, const char *
         return true;
     const char *cell = line + sheet_record_offsets(sheet->plan, record)[pick];
     return *cell == sheet->plan->separator || *cell == '\n' || (*cell == '\r' && cell[1] == '\n');
-}
-
-static size_t last_cell_length(const Reader *reader, const RowWalk *walk, const SheetRecord *record) {
-    size_t pick = sheet_pick_of(&reader->sheet, (int)reader->width - 1);
-    size_t from = record->place.start + sheet_record_offsets(reader->sheet.plan, record)[pick];
-    g_autofree char *cell = g_strndup(walk->text + from, record->place.next - from);
-    return strlen(g_strstrip(cell));
 }
 
 // Takes the scanned rows that follow, for as long as take_row() would do nothing but store them.
@@ -306,7 +284,7 @@ static void take_plain_rows(Reader *reader) {
         taken = record;
     }
     if (taken)
-        reader->last_cell_length = last_cell_length(reader, &walk, taken);
+        reader->last_cell_length = sheet_last_cell_length(sheet, &walk, taken, reader->width);
     import->track->stored += (STORED_PER_ROW + 1) * walk.taken;
     sheet_store_walk(sheet, first, &walk);
 }
@@ -324,7 +302,8 @@ static void take_row(Reader *reader) {
                      "its time is neither a plain number nor an ISO 8601 stamp");
         return;
     }
-    const char *fault = row_fault(reader);
+    const char *fault = sheet_row_fault(&reader->sheet, reader->width, reader->mark == (int)reader->width - 1,
+                                        &reader->last_cell_length);
     if (fault) {
         import_drop_row(reader->import, fault);
 
@@ -365,7 +344,8 @@ static void read_native(Import *import) {
             g_auto(GStrv) cells = fields_copy(line, fields_guess_separator(line));
             if (*cells)
                 take_comment(&reader, *cells + 1);
-        } else if (!g_ascii_isdigit(*line) && weigh_heading(line, import->options->format != NULL)) {
+        } else if (!g_ascii_isdigit(*line) &&
+                   weigh_heading(line, import->options->format || reader.version)) {
             if (sheet_is_open(&reader.sheet))
                 end_run(&reader);
             g_free(reader.heading);

@@ -86,6 +86,8 @@ static void write_mark(FILE *out, const GArray *marks, size_t *next, Nanos end) 
 static void write_track(FILE *out, const Track *track, const GArray *marks) {
     const Nanos *edges = track_edges(track);
     size_t next_mark = 0;
+    if (track->holds != HOLDS_COUNTS)
+        write_comment(out, "holds", native_holds_name(track->holds));
     if (track->coverage != COVERS_UNSTATED)
         write_comment(out, "covers", coverage_name(track->coverage));
     if (track->start_slack)
@@ -123,6 +125,16 @@ static const Track *track_for_marks(const Run *run) {
     return run_first_track(run);
 }
 
+static void write_repeats(FILE *out, const Value *value) {
+    for (size_t from = 0; from < value->repeats->len; from += VALUES_PER_LINE) {
+        g_autoptr(GString) line = g_string_new(value->name);
+        for (size_t i = from; i < MIN(from + VALUES_PER_LINE, value->repeats->len); i++)
+            text_list_add(line, i == from ? "=" : " ",
+                          number_exact(g_array_index(value->repeats, double, i)).text);
+        write_comment(out, "values", line->str);
+    }
+}
+
 static void write_experiment(FILE *out, const Run *run) {
     FOR_EACH (FactorLevel, entry, run->levels->list) {
         g_autofree char *line = g_strconcat(entry->factor, "=", entry->level, NULL);
@@ -132,6 +144,8 @@ static void write_experiment(FILE *out, const Run *run) {
         g_autofree char *line =
             g_strdup_printf("%s [%s]=%s", value->name, value->unit, number_exact(value->number).text);
         write_comment(out, "value", line);
+        if (value->repeats)
+            write_repeats(out, value);
     }
     // The column of marks cannot end a phase, or begin one within a row.
     for (size_t i = 0, count = run_ends_phases(run) ? run->marks->len : 0; i < count; i++) {
@@ -142,12 +156,18 @@ static void write_experiment(FILE *out, const Run *run) {
     }
 }
 
+static int oldest_format_for(const Run *run) {
+    int version = run->levels->list->len || run->values->len || run_ends_phases(run) ? 2 : 1;
+    FOR_EACH (Track, track, run->tracks)
+        version = track->holds != HOLDS_COUNTS ? 3 : MAX(version, 1 + track->sparse);
+    FOR_EACH (Value, value, run->values)
+        version = value->repeats ? 3 : version;
+    return version;
+}
+
 static void write_run(FILE *out, const Run *run) {
     bool ends = run_ends_phases(run);
-    bool beyond_first = run->levels->list->len || run->values->len || ends;
-    FOR_EACH (Track, track, run->tracks)
-        beyond_first |= track->sparse;
-    fprintf(out, "# bwlens log %d\n", beyond_first ? NATIVE_VERSION : 1);
+    fprintf(out, "# bwlens log %d\n", oldest_format_for(run));
     write_comment(out, "run", run_title(run));
     write_experiment(out, run);
     g_autoptr(Facts) all_facts = facts_new();
