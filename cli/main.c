@@ -11,17 +11,18 @@
 #include <signal.h>
 
 static const Command *const commands[] = {
-    &summary_command, &runs_command, &table_command,  &compare_command, &scaling_command, &trend_command,
-    &explain_command, &plot_command, &report_command, &export_command,  &record_command,  &peak_command};
+    &summary_command, &runs_command,      &table_command,   &compare_command, &scaling_command,
+    &trend_command,   &incidents_command, &explain_command, &plot_command,    &report_command,
+    &export_command,  &record_command,    &peak_command};
 
 static void print_overview(FILE *out) {
-    fputs(
-        "Usage: bwlens COMMAND ARGUMENT... [OPTION...]\n\n"
-        "Reads counter logs and tells whether memory bandwidth was the limit, which run is odd, and what a\n"
-        "change did. It reads " FORMAT_LIST "\nand its own logs.\n\nCommands:\n",
-        out);
+    fputs("Usage: bwlens COMMAND ARGUMENT... [OPTION...]\n\n"
+          "Tells from logs whether memory bandwidth was the limit, which run is odd, what a change did, and "
+          "what\n"
+          "went wrong. It reads " FORMAT_LIST "\nand its own logs.\n\nCommands:\n",
+          out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(out, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
+        fprintf(out, "  %-9s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
                 commands[i]->summary);
     fputs("\nExamples:\n  bwlens record --diagnose -o runs './app input'\n"
           "  bwlens summary run.csv --peak DDR4-3200x8\n  bwlens runs 'logs/run*.csv'\n  bwlens "

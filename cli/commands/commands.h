@@ -26,5 +26,5 @@ void add_grave_warnings(Document *document, const Warnings *warnings);
 void warnings_print(const Warnings *warnings);
 
 extern const Command summary_command, runs_command, table_command, compare_command, scaling_command,
-    trend_command, explain_command, plot_command, report_command, export_command, record_command,
-    peak_command;
+    trend_command, incidents_command, explain_command, plot_command, report_command, export_command,
+    record_command, peak_command;

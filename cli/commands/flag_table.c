@@ -6,7 +6,7 @@
 
 #define AT(field) offsetof(Options, field)
 
-#define PRINTERS "summary|runs|table|compare|scaling|trend|explain"
+#define PRINTERS "summary|runs|table|compare|scaling|trend|incidents|explain"
 #define READERS PRINTERS "|plot|report|export"
 #define FORMATTERS PRINTERS "|plot|record|peak"
 #define WRITERS "plot|report|export|peak"
@@ -191,6 +191,8 @@ const Flag flag_table[] = {
      PRINTERS "|report|export|" CELL_CHARTS
               "|plot trend|plot compare|plot timeline|plot utilisation|plot heatmap",
      "Add each metric per part of the machine, process or device"},
+    {"top", "N", AT(mapping.most_rows), PARSE_COUNT, "incidents", "Tell this many incidents (default: 3)",
+     .least = 1, .most = G_MAXINT32},
     {"events", NULL, AT(flags.events), PARSE_SWITCH, "summary|report|export", "Also give every raw event"},
     {"table", "NAME", AT(flags.table), PARSE_TEXT, FORMATTERS, "Print only this table"},
     {"binary", NULL, AT(flags.binary), PARSE_SWITCH, READERS "|record|peak", "Show GiB/s, not GB/s"},

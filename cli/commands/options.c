@@ -123,7 +123,17 @@ static bool names_group(const Options *options) {
     return lays_out(options, FACTOR_GROUP);
 }
 
+static void plan_recordings(StudyPlan *plan) {
+    plan->load.merge = plan->load.one_recording = true;
+    plan->load.read.projection.everything = true;
+    plan->window.clock = true;
+}
+
 Study *options_open_study(Options *options, char **logs, View view, GError **error) {
+    if (view == VIEW_RECORDINGS) {
+        plan_recordings(&options->plan);
+        view = VIEW_EACH;
+    }
     static const Grouping groupings[] = {GROUPS_POOLED, GROUPS_POOLED, GROUPS_BY_ARGUMENT, GROUPS_AS_NEEDED,
                                          GROUPS_AS_NEEDED};
     const Flags *flags = &options->flags;
@@ -140,7 +150,7 @@ Study *options_open_study(Options *options, char **logs, View view, GError **err
     // Labelled logs are drawn together, unless their groups are asked for.
     if (view == VIEW_EACH ? names_group(options) : lays_out(options, FACTOR_GROUP) && !mapping->x)
         selection->grouping = GROUPS_AS_NEEDED;
-    selection->pairs_by_name = options->extractors->len > 0;
+    selection->pairs_by_name = options->extractors->len > 0 && !plan->load.one_recording;
     plan->load.regions_apart = lays_out(options, FACTOR_REGION);
     plan->load.in_waves = view == VIEW_CELLS;
     plan->keeps_failed = view == VIEW_EACH;

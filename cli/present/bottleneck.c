@@ -7,6 +7,19 @@ static const BottleneckWords words[BOTTLENECKS] = {
          .help = "Waiting less: batch the I/O, hold locks for less time, and run on a machine "
                  "that is not busy. Faster code gains little.",
          .where = "To see which system calls it waits in: strace -f -c -w PROGRAM"},
+    [BOTTLENECK_CPU_QUEUE] =
+        {.limit = "waiting for a free CPU",
+         .help = "Fewer busy threads for each CPU: move, pin or renice what runs beside the program.",
+         .where = "To see which processes take the CPUs: pidstat -u 1"},
+    [BOTTLENECK_DISK] = {.limit = "waiting for a disk",
+                         .help = "Fewer and larger requests, more of the data in memory, or a faster disk.",
+                         .where = "To see which processes use the disk: pidstat -d 1"},
+    [BOTTLENECK_SWAP] = {.limit = "waiting for memory that was swapped out",
+                         .help = "A smaller working set, fewer programs at once, or more memory.",
+                         .where = "To see which processes hold the memory: pidstat -r 1"},
+    [BOTTLENECK_STEAL] =
+        {.limit = "CPU time that the hypervisor gave to others",
+         .help = "Dedicated CPUs, a less busy host, or an instance without a quota of CPU time."},
     [BOTTLENECK_KERNEL] =
         {.limit = "the kernel's work for the program, such as system calls and page faults",
          .help = "Fewer and larger system calls, and reusing memory, or using huge pages, in place of "

@@ -13,9 +13,17 @@ static Phrase percent(double share) {
 
 static void cite_time(const Citations *found, const Verdict *verdict, const Readings *readings,
                       GPtrArray *evidence) {
-    if (verdict->bottleneck == BOTTLENECK_WAITING) {
-        SAY(evidence, "The program was on a CPU for %s of the time; under %.0f%% counts as waiting.",
-            percent(readings->cpus).text, 100 * threshold("waiting.cpus"));
+    bool waits = bottleneck_is_waiting(verdict->bottleneck);
+    const Pressure *pressure = &readings->pressure;
+    if (waits) {
+        if (readings->cpus < threshold("waiting.cpus"))
+            SAY(evidence, "The program was on a CPU for %s of the time; under %.0f%% counts as waiting.",
+                percent(readings->cpus).text, 100 * threshold("waiting.cpus"));
+        if (pressure->metric)
+            SAY(evidence, "%s is %s; from %s on, the bottleneck counts as %s.", pressure->metric->name,
+                quantity(pressure->value, pressure->metric->unit).text,
+                quantity(pressure->limit, pressure->metric->unit).text,
+                bottleneck_name(pressure->bottleneck));
     } else if (verdict->bottleneck == BOTTLENECK_KERNEL) {
         SAY(evidence,
             "System time is %s of the program's CPU time; over %.0f%% counts as bound by the kernel.",
@@ -30,7 +38,6 @@ static void cite_time(const Citations *found, const Verdict *verdict, const Read
                 quantity(readings->bandwidth, "B/s").text);
         return;
     }
-    bool waits = verdict->bottleneck == BOTTLENECK_WAITING;
     double rate = waits ? found->switch_rate : found->fault_rate;
     if (rate >= 1)
         SAY(evidence, "It had %s %s a second.", quantity(rate, "1").text,
@@ -173,7 +180,8 @@ static void cite_blindness(const Summary *summary, GPtrArray *evidence) {
     if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))
         SAY(evidence, "The region is so short that its counts are mostly the overhead of LIKWID's markers.");
     FOR_EACH (Track, track, analysis->run->tracks)
-        if (track->blind_spot)
+        if (track->blind_spot &&
+            (track->holds == HOLDS_COUNTS || (!evidence->len && !run_has_counters(analysis->run))))
             SAY(evidence, "%c%s.", g_ascii_toupper(*track->blind_spot), track->blind_spot + 1);
     if (!isnan(summary->evidence.cpus))
         SAY(evidence, "%s CPUs were busy, but a CPU that waits for memory counts as busy too.",
@@ -237,7 +245,7 @@ GPtrArray *verdict_evidence(const Summary *summary) {
         cite_traffic(readings, evidence);
     if (verdict->ground == BY_TIME)
         cite_time(&summary->evidence, verdict, readings, evidence);
-    bool cores_matter = verdict->kind != VERDICT_IDLE && verdict->bottleneck != BOTTLENECK_WAITING;
+    bool cores_matter = verdict->kind != VERDICT_IDLE && !bottleneck_is_waiting(verdict->bottleneck);
     if (verdict->ground == BY_SIMULATION)
         cite_simulation(summary, evidence);
     else if (cores_matter)

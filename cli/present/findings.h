@@ -9,6 +9,7 @@
 #include "stats/experiment/comparison.h"
 #include "stats/experiment/sweep.h"
 #include "stats/experiment/trend.h"
+#include "stats/time/incidents.h"
 #include "stats/time/summary.h"
 
 // One run, all but its verdict.
@@ -22,6 +23,13 @@ bool lay_out_overview(Document *document, const GPtrArray *summaries, const Resu
 json_t *json_of_summary(const Summary *summary, bool events, const Warnings *shared);
 // The table "runs", for a data frame: each run's name, factors and metrics.
 void lay_out_run_rows(Document *document, const Results *results);
+
+// Incidents. `analyses` are the recordings that were searched, and `number` counts from 1.
+void lay_out_post_mortem_answer(Document *document, const PostMortem *post_mortem, const GPtrArray *analyses);
+char *incident_sentence(const Incident *incident);
+void lay_out_incident(Document *document, const Incident *incident, size_t number);
+void lay_out_routines(Document *document, const PostMortem *post_mortem);
+json_t *json_of_post_mortem(const PostMortem *post_mortem, const GPtrArray *analyses);
 
 // The tree that computes a metric, with one log's numbers, so that a reader can redo it by hand.
 void lay_out_explanation(Document *document, const Analysis *analysis, const Metric *metric);

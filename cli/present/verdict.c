@@ -147,6 +147,10 @@ static void lay_out_tree(Document *document, const Summary *summary) {
 
 void lay_out_verdict(Document *document, const Summary *summary, size_t runs) {
     const Verdict *verdict = &summary->conclusion.verdict;
+    // Nobody reads sar's log, or a table of their own, to learn whether memory is the limit.
+    if (!run_has_counters(summary->analysis->run) && verdict->ground == BY_NOTHING &&
+        verdict->kind == VERDICT_UNKNOWN && isnan(summary->conclusion.cited.readings.bandwidth))
+        return;
     g_autofree char *line = headline(summary, runs);
     document_add(document, ELEMENT_NOTE, verdict->kind == VERDICT_BANDWIDTH_BOUND ? TONE_ALERT : TONE_ANSWER,
                  "%s", line);

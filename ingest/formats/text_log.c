@@ -111,7 +111,7 @@ static void add_number(Samples *samples, const Match *match, Nanos time) {
     Series *series = import_series(import, match->extractor->name, level, scope_system());
     if (event && !g_str_equal(event->unit_name, level))
         number *= unit_parse(level).scale / event->unit.scale;
-    series_set(series, samples_place(samples, time, NULL), number);
+    series_set(series, samples_add_row(samples, time, NULL), number);
 }
 
 // Each value has a clock of its own, since it stands on lines of its own.
@@ -271,7 +271,7 @@ Run *text_log_read(const char *path, const ReadOptions *options, const GArray *m
     TextLog log = {&import,          matches,       .shape_of_line = shape_of_line,
                    .shapes = shapes, shape_numbers, stamped};
     samples_begin(&log.clock, &import);
-    bool with_shapes = options->projection.everything || options->counts_lines;
+    bool with_shapes = options->projection.everything;
     // A file that has shown no stamp by now has none.
     while (import_next(&import) && (log.clock.ends->len || log.lines < 1000))
         take_line(&log, &import.line, with_shapes);

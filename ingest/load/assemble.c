@@ -148,8 +148,10 @@ static void choose_text_logs(const GPtrArray *files, bool together) {
         if (!read->text_log)
             continue;
         bool is_side = read->input->parts->len > 1;
-        bool is_meant =
-            read->has_findings || together || (!read->file->listed && !(is_side && read->matches));
+        // A tool's log that was refused has stamps too, and its fault must be told.
+        bool is_plain = read->error->code == FAULT_NOT_A_LOG;
+        bool is_named = !read->file->listed && !(is_side && read->matches);
+        bool is_meant = read->has_findings || (is_plain && (together || is_named));
         if (is_meant && (!is_side || stands_beside_samples(files, i)))
             take_text_log(read);
     }

@@ -2,14 +2,16 @@
 
 #include "ingest/base/builtin.h"
 
-enum { NAME, UNIT, PARTS, SHOWS, LABEL, COLUMNS };
+enum { NAME, UNIT, PARTS, SHOWS, LEAST, LABEL, COLUMNS };
 
 static void *load_metrics(G_GNUC_UNUSED void *unused) {
     static GPtrArray *rows;
     rows = builtin_table("system.tsv", COLUMNS);
     GPtrArray *metrics = g_ptr_array_new();
     FOR_EACH (char *, row, rows) {
-        SystemMetric metric = {row[NAME], row[UNIT], row[LABEL], g_str_equal(row[PARTS], "sum"), SHOWS_OTHER};
+        SystemMetric metric = {row[NAME],   row[UNIT],
+                               row[LABEL],  g_str_equal(row[PARTS], "sum"),
+                               SHOWS_OTHER, g_ascii_strtod(row[LEAST], NULL)};
         if (*row[SHOWS])
             metric.shows = g_str_equal(row[SHOWS], "use") ? SHOWS_USE : SHOWS_WAIT;
         g_ptr_array_add(metrics, g_memdup2(&metric, sizeof metric));

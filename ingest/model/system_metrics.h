@@ -9,6 +9,7 @@ typedef struct {
     const char *name, *unit, *label;
     bool adds_up; // over processes or devices
     Shows shows;
+    double least; // change that can make an incident
 } SystemMetric;
 
 // All of them, in the order in which they are listed.

@@ -47,6 +47,16 @@ Phrase run_span(const Run *run, Nanos from, Nanos to) {
                   stamp_time_of_day(end, run->zone, decimals).text);
 }
 
+Phrase run_moment(const Run *run, Nanos time, Nanos length) {
+    int decimals = 0;
+    Nanos utc = 0, digit = SECOND;
+    bool on_clock = run_shows_clock(run, false) && run_wall_time(run, time, &utc);
+    for (; length < 5 * digit && decimals < 6 && (on_clock ? utc : time) % digit; digit /= 10)
+        decimals++;
+    return on_clock ? stamp_time_of_day(utc + digit / 2, run->zone, decimals)
+                    : phrase("%.*f s", decimals, to_seconds(time));
+}
+
 Phrase run_stamp(const Run *run, Nanos time) {
     Nanos utc = 0;
     return run_has_date(run) && run_wall_time(run, time, &utc) ? stamp_iso(utc, run->zone) : (Phrase){""};

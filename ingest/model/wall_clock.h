@@ -7,8 +7,9 @@
 
 // A log that tells only the time of day is put on this day, and its date is never shown.
 #define UNDATED_MIDNIGHT (2 * DAY)
+#define DATED_FROM (300 * DAY)
 static inline bool run_has_date(const Run *run) {
-    return run->zone && run->start > 300 * DAY;
+    return run->zone && run->start >= DATED_FROM;
 }
 
 // False if that part of the run has no clock.
@@ -17,6 +18,8 @@ bool run_wall_time(const Run *run, Nanos time, Nanos *utc);
 bool run_shows_clock(const Run *run, bool asked);
 // A stretch of the run for people: "14:05:00 to 14:06:30" or "2.5 to 3.1 s".
 Phrase run_span(const Run *run, Nanos from, Nanos to);
+// One time of the run, with the digits that a stretch of this `length` needs.
+Phrase run_moment(const Run *run, Nanos time, Nanos length);
 // ISO 8601; empty where the run has no date.
 Phrase run_stamp(const Run *run, Nanos time);
 // The run must have a clock. A time between two parts is taken as the start of the later one.

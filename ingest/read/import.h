@@ -14,7 +14,6 @@ typedef struct {
     Projection projection;
     GTimeZone *zone; // of stamps that name none
     bool zone_stated;
-    bool counts_lines; // of a program's log, by their shapes
     const char *encoding;
     const char *format; // overrules what the lines show; NULL if not stated
     Nanos interval;     // 0 if not stated

@@ -62,7 +62,7 @@ static size_t find_sample(Samples *samples, Nanos time, size_t seen) {
     return is_earlier ? find_earlier(samples, time) : 0;
 }
 
-size_t samples_place(Samples *samples, Nanos time, size_t *seen) {
+size_t samples_add_row(Samples *samples, Nanos time, size_t *seen) {
     size_t found = seen ? find_sample(samples, time, *seen) : 0;
     samples->current = found ? found - 1 : samples->ends->len;
     samples->closed = false;

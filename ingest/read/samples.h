@@ -21,7 +21,7 @@ void samples_clear(Samples *samples);
 
 // The sample of a row that ends at `time`; give 0 where the log has no times. `seen` belongs to the row's
 // process or device, and starts at 0: when that comes again, a new sample begins. With NULL, each row is one.
-size_t samples_place(Samples *samples, Nanos time, size_t *seen);
+size_t samples_add_row(Samples *samples, Nanos time, size_t *seen);
 // Says when the current sample began.
 void samples_note_start(Samples *samples, Nanos time);
 // Warns of a damaged row. Processes and devices that its sample lacks are then missing there, and not idle.

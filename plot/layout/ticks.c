@@ -1,5 +1,7 @@
 #include "plot/layout/ticks.h"
 
+#include "ingest/model/wall_clock.h"
+
 #define FEWEST_TICKS 3
 #define MOST_TICKS 8
 
@@ -58,6 +60,8 @@ static Prefix prefix_for(const Axis *axis) {
         size = fmin(size, 100 * axis->low);
     if (axis->zone) {
         Phrase stamp = stamp_iso((axis->origin + to_nanos(axis->low)) / SECOND * SECOND, axis->zone);
+        if (axis->origin < DATED_FROM)
+            return (Prefix){1, {""}};
         return (Prefix){1,
                         phrase("from %.10s, UTC%s", stamp.text, stamp.text + strlen("2026-03-02T09:00:00"))};
     }

@@ -1,5 +1,6 @@
 #include "stats/experiment/study.h"
 
+#include "ingest/model/wall_clock.h"
 #include "ingest/read/match_number.h"
 #include "stats/experiment/consensus.h"
 #include "stats/experiment/plan.h"
@@ -218,6 +219,7 @@ Study *study_open(const StudyPlan *plan, GError **error) {
 }
 
 void study_free(Study *study) {
+    g_clear_pointer(&study->post_mortem, post_mortem_free);
     if (study->summaries)
         g_ptr_array_unref(study->summaries);
     results_free(study->results);
@@ -242,6 +244,33 @@ GPtrArray *study_summaries(Study *study) {
                                                   window->by_marks));
     }
     return study->summaries;
+}
+
+const PostMortem *study_post_mortem(Study *study, GError **error) {
+    const Window *window = &study->plan.window;
+    if (study->post_mortem)
+        return study->post_mortem;
+    g_autoptr(PostMortem) post_mortem = post_mortem_new();
+    bool has_windows = window->named && window->named->len;
+    FOR_EACH (Analysis, analysis, study->analyses) {
+        g_autoptr(GArray) spans = has_windows ? window_spans(analysis->run, window, error) : NULL;
+        if (has_windows && !spans)
+            return NULL;
+        post_mortem_add(post_mortem, analysis, spans);
+    }
+    post_mortem_finish(post_mortem);
+    if (post_mortem->searched == 0)
+        return FAIL_NULL(
+            error,
+            "%s has the 8 samples that it takes to tell what is usual; collect more of them, as with "
+            "perf stat -I 1000 or sar 1",
+            study->plan.query.names->len ? "no --metric" : "no series");
+    if (has_windows && post_mortem->incidents->len == 0) {
+        const Run *run = ((Analysis *)study->analyses->pdata[0])->run;
+        return FAIL_NULL(error, "no --window lies within the logs, which span %s; check its times and --tz",
+                         run_span(run, run_begin(run), run_end(run)).text);
+    }
+    return study->post_mortem = g_steal_pointer(&post_mortem);
 }
 
 Summary *study_typical_summary(Study *study, const Cell *cell) {

@@ -9,6 +9,9 @@
 #define SHORTEST 5
 #define SMEARED 10
 #define LEAST_STEP 0.05
+// A plain step is this share of the higher level, and this many times the noise of the quieter side.
+#define PLAIN_STEP 0.3
+#define PLAIN_OVER_NOISE 10
 
 typedef struct {
     int count;
@@ -159,6 +162,71 @@ static void segment_past_stubs(Binned *binned) {
         *binned = *other;
 }
 
+static bool is_plain_step(const Binned *binned, int quiet, int other) {
+    if (MIN(quiet, other) < 0 || quiet + SMEARED > binned->count || other + SHORTEST > binned->count)
+        return false;
+    double level = mean_between(binned, quiet, quiet + SMEARED),
+           next = median_of(binned->raw + other, SHORTEST);
+    double size = fmax(fmax(fabs(level), fabs(next)), fabs(mean_between(binned, 0, binned->count)) / 2);
+    return fabs(next - level) > PLAIN_STEP * size &&
+           fabs(next - level) > PLAIN_OVER_NOISE * gsl_stats_sd(binned->smooth + quiet, 1, SMEARED);
+}
+
+static bool has_cut_near(const Binned *binned, int place) {
+    for (int cut = 0; cut <= binned->segments; cut++)
+        if (abs(binned->cuts[cut] - place) < SHORTEST)
+            return true;
+    return false;
+}
+
+static void add_cut(Binned *binned, int place) {
+    int cut = ++binned->segments;
+    for (; binned->cuts[cut - 1] > place; cut--)
+        binned->cuts[cut] = binned->cuts[cut - 1];
+    binned->cuts[cut] = place;
+}
+
+// Dips and ramps elsewhere pass for noise, and can hide even a step between two flat stretches. So the edge
+// of any flat stretch is held against the noise of that stretch alone. The bin at an edge may be of both
+// levels.
+static void add_plain_steps(Binned *binned) {
+    int best = 0;
+    double steepest = 0;
+    for (int i = SHORTEST; i <= binned->count; i++) {
+        if (is_plain_step(binned, i - 1 - SMEARED, i) || is_plain_step(binned, i + 1, i - SHORTEST)) {
+            double jump = fabs(binned->smooth[i] - binned->smooth[i - 1]);
+            best = jump > steepest ? i : best;
+            steepest = fmax(steepest, jump);
+            continue;
+        }
+        if (best && !has_cut_near(binned, best))
+            add_cut(binned, best);
+        best = 0;
+        steepest = 0;
+    }
+}
+
+// A bin may hold many samples. Of the edges near the cut, this is the one that parts its two levels best.
+static Nanos time_of_cut(const Curve *curve, const Binned *binned, int cut) {
+    double bin = (double)(curve->edges[curve->count] - curve->edges[0]) / binned->count;
+    Nanos time = curve->edges[0] + llround(bin * binned->cuts[cut]);
+    if (curve->count <= MOST_BINS) {
+        const Nanos *around = curve->edges + curve_index(curve, time);
+        return time - around[0] <= around[1] - time ? around[0] : around[1];
+    }
+    double before = segment_mean(binned, cut - 1), after = segment_mean(binned, cut), sum = 0, least = 0;
+    size_t best = curve_index(curve, time - llround(2 * bin)),
+           end = curve_index(curve, time + llround(2 * bin));
+    for (size_t i = best; i < end; i++) {
+        if (!isnan(curve->values[i]))
+            sum += (curve->values[i] - (before + after) / 2) * (after - before);
+        if (sum < least)
+            best = i + 1;
+        least = fmin(least, sum);
+    }
+    return curve->edges[best];
+}
+
 GArray *find_changes(const Curve *curve) {
     GArray *changes = g_array_new(false, false, sizeof(Nanos));
     g_autofree Binned *binned = g_new0(Binned, 1);
@@ -166,11 +234,10 @@ GArray *find_changes(const Curve *curve) {
     if (binned->count < 2 * SHORTEST || !rebin(curve, binned))
         return changes;
     segment_past_stubs(binned);
-    Nanos begin = curve->edges[0], end = curve->edges[curve->count], last = begin;
+    add_plain_steps(binned);
+    Nanos end = curve->edges[curve->count], last = curve->edges[0];
     for (int cut = 1; cut < binned->segments; cut++) {
-        Nanos time = begin + llround((double)(end - begin) * binned->cuts[cut] / binned->count);
-        const Nanos *around = curve->edges + curve_index(curve, time);
-        time = time - around[0] <= around[1] - time ? around[0] : around[1];
+        Nanos time = time_of_cut(curve, binned, cut);
         if (time > last && time < end)
             g_array_append_val(changes, time);
         last = time;

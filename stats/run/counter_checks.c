@@ -2,6 +2,7 @@
 
 #include "ingest/base/quantity.h"
 #include "ingest/base/text.h"
+#include "ingest/model/system_metrics.h"
 
 guint64 channels_named(const Term *counter) {
     guint64 seen = 0;
@@ -89,7 +90,8 @@ static void note_counter(Warnings *warnings, const Metric *metric, const Term *c
     const Event *event = term_event(counter);
     const Rule *rule = event->meaning.rule;
     if (!counter->by_role) {
-        if (metric->term->kind == TERM_METRIC && event->unit.scale != 1)
+        bool is_users = metric->term->kind == TERM_METRIC && !system_metric(metric->name);
+        if (is_users && event->unit.scale != 1)
             warnings_add(warnings, WARN_CONVERTED_UNIT,
                          "%s is printed in %s, and enters the formula for %s in %s; do not scale it again",
                          event->name, event->unit_name, metric->term->name,

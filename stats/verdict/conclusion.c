@@ -92,7 +92,8 @@ static bool stalls_would_tell(const Verdict *verdict) {
 
 static unsigned find_needs(const Analysis *analysis, const Readings *readings, const Verdict *verdict) {
     VerdictKind kind = verdict->kind;
-    if (verdict->ground == BY_TIME || verdict->ground == BY_BUS || verdict->ground == BY_SIMULATION)
+    if (verdict->ground == BY_TIME || verdict->ground == BY_BUS || verdict->ground == BY_SIMULATION ||
+        !run_has_counters(analysis->run))
         return 0;
     bool lacks_peak = isnan(analysis->peak.rate) && isnan(readings->bus);
     bool lacks_traffic = isnan(readings->bus) && (isnan(readings->bandwidth) || readings->reads_only);
@@ -172,7 +173,9 @@ Conclusion conclude(Analysis *analysis, const GArray *phases) {
     // A simulation is of the whole run too.
     if (phases->len > 1 && conclusion.cited.verdict.ground != BY_BUS) {
         Phase whole = phase_between(analysis, run_begin(analysis->run), run_end(analysis->run));
-        if (whole.verdict.bottleneck == BOTTLENECK_WAITING || whole.verdict.ground == BY_SIMULATION)
+        bool waits = bottleneck_is_waiting(whole.verdict.bottleneck) &&
+                     whole.readings.cpus < threshold("waiting.cpus");
+        if (waits || whole.verdict.ground == BY_SIMULATION)
             conclusion = (Conclusion){.share = 1, .cited = whole};
     }
     if (facts_text(analysis->run->facts, FACT_TOO_BRIEF))

@@ -43,6 +43,9 @@ static bool is_of_program(const Metric *cpu) {
         const Track *track = term_event(counter)->track;
         if (!counter->dimension.seconds && track->coverage != COVERS_PROCESS)
             return false;
+        // pidstat lists whatever ran.
+        if (track->holds == HOLDS_READINGS && counter->parts->len > 1)
+            return false;
     }
     return true;
 }
@@ -76,6 +79,7 @@ Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
                          .cycle_rate = activity_mean(analysis_activity(analysis), from, to),
                          .frontend_stalls = generic_stalls(analysis, "frontend_bound", from, to),
                          .backend_stalls = generic_stalls(analysis, "backend_bound", from, to),
+                         .pressure = pressure_read(analysis, from, to),
                          .topdown = topdown_read(analysis, from, to),
                          .budget = budget_read(analysis, from, to),
                          .simulation = simulation_of(analysis)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/verdict/budget.h"
+#include "stats/verdict/pressure.h"
 #include "stats/verdict/topdown.h"
 
 // NAN for what the log cannot give.
@@ -16,6 +17,7 @@ typedef struct {
     Peak peak;                                     // its texts are borrowed
     double bus, ipc, cycle_rate;
     double frontend_stalls, backend_stalls; // by perf's generic events, which are no top-down shares
+    Pressure pressure;
     Topdown topdown;
     Budget budget;
     Simulation simulation;

@@ -190,7 +190,8 @@ static Verdict judge_machine(const Readings *readings) {
     if (bus_is_full(readings))
         return (Verdict){
             .kind = VERDICT_BANDWIDTH_BOUND, .bottleneck = BOTTLENECK_DRAM_BANDWIDTH, .ground = BY_BUS};
-    if (readings->cycle_rate < threshold("idle.cycles"))
+    if (readings->cycle_rate < threshold("idle.cycles") &&
+        !(readings->bandwidth >= threshold("idle.traffic")))
         return (Verdict){.kind = VERDICT_IDLE, .bottleneck = BOTTLENECK_IDLE, .ground = BY_TIME};
     Verdict verdict = judge_cores(readings);
     return verdict.ground == BY_NOTHING && readings->simulation.present
@@ -201,12 +202,16 @@ static Verdict judge_machine(const Readings *readings) {
 Verdict verdict_of(const Readings *readings) {
     Verdict verdict = judge_machine(readings);
     Bottleneck by_time = judge_time(readings);
+    // What a monitor saw tells why a program waited, or stands in where nothing else is known.
+    Bottleneck cause = readings->pressure.bottleneck;
+    if (cause && by_time == BOTTLENECK_UNKNOWN && verdict.bottleneck == BOTTLENECK_UNKNOWN)
+        return (Verdict){verdict.kind, cause, BY_TIME, verdict.kind_is_clue};
     if (by_time == BOTTLENECK_UNKNOWN)
         return verdict;
     // Callgrind sees only what runs in user mode.
     if (verdict.ground == BY_SIMULATION)
         verdict.kind = VERDICT_UNKNOWN;
-    verdict.bottleneck = by_time;
+    verdict.bottleneck = by_time == BOTTLENECK_WAITING && cause ? cause : by_time;
     verdict.ground = BY_TIME;
     if (verdict.kind == VERDICT_BANDWIDTH_BOUND || verdict.kind == VERDICT_IDLE)
         return verdict;

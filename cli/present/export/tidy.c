@@ -40,7 +40,8 @@ static void write_time(FILE *out, const Run *run, const Nanos *edges, bool timed
         return;
     // One zone and one width, so that every tool infers a timestamp.
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    fprintf(out, "%.11s%sZ", stamp_iso(start, utc).text, stamp_time_of_day(start, utc, 6).text);
+    if (start >= DATED_FROM)
+        fprintf(out, "%.11s%sZ", stamp_iso(start, utc).text, stamp_time_of_day(start, utc, 6).text);
 }
 
 static void write_tidy_rows(FILE *out, const Analysis *analysis, const Metric *metric, const void *data) {

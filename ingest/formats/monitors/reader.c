@@ -267,7 +267,7 @@ static void store_row(Monitor *monitor, Row *row, Nanos time) {
         g_hash_table_add(monitor->opening_rows, member);
         return;
     }
-    samples_place(samples, time, member_seen(member));
+    samples_add_row(samples, time, member_seen(member));
     if (samples->ends->len > before) {
         double interval = NAN;
         if (section->keys[KEY_INTERVAL] >= 0 &&

@@ -137,7 +137,7 @@ static void take_long_row(Reader *reader, Nanos time) {
     size_t known = reader->samples.ends->len;
     if (!check_order(reader, time, &device->last))
         return;
-    size_t sample = samples_place(&reader->samples, time, &device->seen);
+    size_t sample = samples_add_row(&reader->samples, time, &device->seen);
     if (sample == known)
         import_note_sample(reader->import);
     for (size_t i = 0; i < reader->layout.width; i++)
@@ -174,7 +174,7 @@ static void take_plain_rows(Reader *reader) {
         if (record->width != reader->layout.width || !read_scanned_time(reader, &walk, record, pick, &time) ||
             time <= reader->last)
             break;
-        samples_place(&reader->samples, reader->last = time, NULL);
+        samples_add_row(&reader->samples, reader->last = time, NULL);
         taken = record;
     }
     if (taken)
@@ -197,7 +197,7 @@ static void take_row(Reader *reader) {
     } else if (reader->layout.naming->len) {
         take_long_row(reader, time);
     } else if (check_order(reader, time, &reader->last)) {
-        samples_place(&reader->samples, time, NULL);
+        samples_add_row(&reader->samples, time, NULL);
         sheet_store(&reader->sheet);
         take_plain_rows(reader);
     }

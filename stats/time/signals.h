@@ -1,0 +1,42 @@
+// Every series of a run, in every scope, made ready for the search: what is usual is taken out, and its
+// excursions are found.
+#pragma once
+
+#include "ingest/model/system_metrics.h"
+#include "stats/math/cycles.h"
+#include "stats/math/excursions.h"
+#include "stats/run/analysis.h"
+
+typedef enum {
+    SIGNAL_OWN,    // a table's column, a program's value or a user's formula: what people care about
+    SIGNAL_METRIC, // one that bwlens knows
+    SIGNAL_RAW,    // any other event or column of a tool, which mostly repeats one of those
+    SIGNAL_LINES,  // the lines of one shape in a program's log
+} SignalKind;
+
+typedef struct {
+    Metric *metric;
+    SignalKind kind;
+    ScopeKind scope;
+    Shows shows;
+    bool is_symptom;   // --metric names it
+    Sequence sequence; // without its routines and its daily cycle
+    bool has_cycle;
+    Floors floors;
+    double range;
+    double smallest_seen; // the least change of one sample that would be found, or NAN
+    GArray *excursions, *periods;
+    bool owns_metric;
+    Nanos *own_times; // of a sequence with gaps; else NULL
+} Signal;
+
+// An array of Signal, which must not outlive the analysis.
+GPtrArray *signals_of(Analysis *analysis);
+// One alone, which borrows the metric.
+Signal *signal_of(Metric *metric);
+void signal_free(Signal *signal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signal, signal_free)
+// The process that it is of, or NULL.
+static inline const char *signal_process(const Signal *signal) {
+    return signal->scope == SCOPE_PROCESS ? signal->metric->scope : NULL;
+}
