@@ -25,6 +25,7 @@ cli_sources = files(
   'commands/report/cells.c',
   'commands/report/figures.c',
   'commands/report/page.c',
+  'commands/report/recording.c',
   'commands/report/report.c',
   'commands/runs.c',
   'commands/scaling.c',

@@ -11,6 +11,7 @@ plot_sources = files(
   'charts/compare.c',
   'charts/heatmap.c',
   'charts/histogram.c',
+  'charts/incidents.c',
   'charts/line.c',
   'charts/registry.c',
   'charts/roofline.c',

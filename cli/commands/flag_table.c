@@ -98,7 +98,8 @@ const Flag flag_table[] = {
     {"right", "METRIC", AT(mapping.right), PARSE_TEXT, "plot line|plot bar|plot timeline",
      "Draw this metric too, on an axis at the right"},
     {"hide", "LEVEL", AT(style.hidden), PARSE_TEXTS,
-     CELL_CHARTS "|plot cdf|plot compare|plot scaling|plot trend|plot timeline|plot utilisation|plot heatmap",
+     CELL_CHARTS "|plot cdf|plot compare|plot scaling|plot trend|plot timeline|plot utilisation|plot "
+                 "heatmap|plot incidents",
      "Leave a level, metric, run or 'phases' out of the picture, but not out of ratios or means"},
     {.help = "Size and text, for a paper"},
     {"colour", "LEVEL=COLOUR", AT(style.colours), PARSE_TEXTS, FIGURES,
@@ -108,7 +109,7 @@ const Flag flag_table[] = {
      "Where the legend stands; inside finds a free corner"},
     {"note", "TEXT=X,Y", AT(style.notes), PARSE_TEXTS,
      "plot line|plot cdf|plot bar|plot box|plot scatter|plot roofline|plot trend|plot scaling|plot runs|plot "
-     "timeline|plot utilisation|plot histogram",
+     "timeline|plot utilisation|plot histogram|plot incidents",
      "A text with an arrow to that point; X may be a name or a time of day; repeatable"},
     {"style", "ieee|acm|usenix|nature|slide", AT(flags.style), PARSE_TEXT, FORMATTERS "|report",
      "The venue whose column a figure or a LaTeX table fits (default: ieee)"},
@@ -126,7 +127,7 @@ const Flag flag_table[] = {
     {"ylim", "LOW:HIGH", AT(style.ylim), PARSE_TEXT, FIGURES, "Range of the first value axis"},
     {"xlim", "LOW:HIGH", AT(style.xlim), PARSE_TEXT,
      "plot line|plot cdf|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot "
-     "timeline|plot utilisation|plot heatmap",
+     "timeline|plot utilisation|plot heatmap|plot incidents",
      "Range of the x axis"},
     {"logx", NULL, AT(style.log_x), PARSE_SWITCH, "plot line|plot cdf|plot scatter|plot scaling|plot compare",
      "Logarithmic x axis"},
@@ -139,7 +140,7 @@ const Flag flag_table[] = {
      "A labelled line, as in 'MLC=250GB/s'; repeatable"},
     {"vline", "[LABEL=]VALUE", AT(style.vlines), PARSE_TEXTS,
      "plot line|plot cdf|plot scatter|plot roofline|plot trend|plot scaling|plot compare|plot runs|plot "
-     "timeline|plot utilisation",
+     "timeline|plot utilisation|plot incidents",
      "A labelled vertical line, as in 'L3=32M'; repeatable"},
     {"grid", "N", AT(style.columns), PARSE_COUNT, PANEL_CHARTS, "Panels across", .least = 1, .most = 100},
     {"free-x", NULL, AT(style.free_x), PARSE_SWITCH,
@@ -185,7 +186,7 @@ const Flag flag_table[] = {
     {"bin", "STEP", AT(plan.window.bin), PARSE_TIME, READERS, "Rebin to a coarser step"},
     {.help = "More of the output"},
     {"clock", NULL, AT(style.clock), PARSE_SWITCH,
-     PRINTERS "|report|plot timeline|plot utilisation|plot heatmap",
+     PRINTERS "|report|plot timeline|plot utilisation|plot heatmap|plot incidents",
      "Give times on the wall clock (the default for a log of over an hour)"},
     {"by", "socket|channel|core|process|device", AT(flags.by), PARSE_TEXT,
      PRINTERS "|report|export|" CELL_CHARTS

@@ -133,7 +133,7 @@ const Command plot_command = {
     "KIND is one of these charts.\n"
     "  Of an experiment: line, bar, box, cdf, scatter, roofline, topdown, trend\n"
     "  Of groups:        compare, scaling\n"
-    "  Of samples:       timeline, utilisation, histogram, heatmap, runs\n"
+    "  Of samples:       timeline, utilisation, histogram, heatmap, runs, incidents\n"
     "With --x and --y, a heatmap is of an experiment too.",
     "  bwlens plot line '{system}/t{threads}-*.csv' --x threads --series system -o sweep.pdf\n"
     "  bwlens plot bar out/ --x bench --series build --baseline build=old --metric duration -o bars.pdf\n"
@@ -141,6 +141,7 @@ const Command plot_command = {
     "  bwlens plot roofline 'mem_dp/{bench}.txt' --peak peak.json --annotate -o roofline.pdf\n"
     "  bwlens plot timeline run.csv --peak DDR4-3200x8 -o run.pdf\n"
     "  bwlens plot timeline '{bench}.csv' --panel bench --wide -o page.pdf\n"
+    "  bwlens plot incidents logs/ -o incident.pdf\n"
     "  bwlens plot runs logs/ --style nature -o runs.svg\n"
     "  bwlens plot compare before=old/ after=new/ --grey -o change.pdf\n",
     run_plot};

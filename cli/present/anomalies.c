@@ -83,6 +83,11 @@ GPtrArray *remarks_on(const Cell *cell, const Repeats *repeats) {
             "is steady, and it leaves out the variation between runs.",
             cell->primary,
             quantity_range(estimate_floor(stretches), stretches->high, cell->primary_unit).text);
+    if (repeats->spiky)
+        SAY(remarks,
+            "%s has %zu brief excursion%s in %s; 'bwlens incidents' on that log tells when, and what moved "
+            "first.",
+            repeats->spiky->name, repeats->spikes, plural(repeats->spikes), repeats->spiky->shape);
     if (count < 3)
         return remarks;
     const Modes *modes = &cell->modes;

@@ -12,6 +12,8 @@
 // Values in all lines of a chart together; it keeps the page to a megabyte or two.
 #define TIMELINE_VALUES 150000
 #define HEAT_VALUES 50000
+#define RECORDING_VALUES 400000
+#define MOST_SERIES_HELD 2000
 #define LEAST_VALUES 40
 
 static json_t *json_of_run(const Cell *cell, size_t index, size_t group, bool clock) {
@@ -25,7 +27,7 @@ static json_t *json_of_run(const Cell *cell, size_t index, size_t group, bool cl
                             json_pack("[ff]", to_seconds(warp_to_run(&oddness->warp, oddness->shape.from)),
                                       to_seconds(warp_to_run(&oddness->warp, oddness->shape.to))));
     // In seconds since 1970 on the run's own wall clock, apart so that no digit is lost.
-    if (run_shows_clock(run, clock) && run->resumptions->len == 0)
+    if (run_shows_clock(run, clock) && !run_skips_time(run))
         json_object_set_new(entry, "clock",
                             json_pack("[If]",
                                       (json_int_t)run->start / SECOND + zone_offset_at(run->zone, run->start),
@@ -48,7 +50,7 @@ static void add_line(json_t *lines, const Metric *metric, const char *label, siz
                      size_t most) {
     if (!metric || !metric->timed || metric->per_run)
         return;
-    json_t *line = json_of_steps(metric_curve(metric), divisor, most);
+    json_t *line = json_of_steps(metric_curve(metric), divisor, most, NULL);
     json_object_set_new(line, "run", json_integer((json_int_t)run));
     if (label)
         json_object_update_new(
@@ -149,6 +151,98 @@ json_t *explorer_timeline(Study *study, bool clock) {
         json_object_set_new(data, "named", json_of_sentences(study->plan.query.names));
     if (study->analyses->len == 1)
         add_phases(data, study_summaries(study)->pdata[0], primary);
+    return data;
+}
+
+static bool tells_of(const Incident *incident, const char *name) {
+    g_autoptr(GPtrArray) story = incident_story(incident);
+    FOR_EACH (Mover, mover, story)
+        if (g_str_equal(mover->signal->metric->name, name))
+            return true;
+    return false;
+}
+
+// A series keeps its detail around the incidents that it explains.
+static json_t *json_of_signal(const Signal *signal, const Metric *metric, const GPtrArray *incidents,
+                              size_t most) {
+    g_autoptr(GArray) fine = g_array_new(false, false, sizeof(Span));
+    FOR_EACH (Incident, incident, incidents) {
+        Nanos margin = MAX(incident->to - incident->from, 30 * sequence_step(&signal->sequence));
+        if (tells_of(incident, metric->name))
+            g_array_append_val(fine, ((Span){incident->from - margin, incident->to + margin}));
+    }
+    // Not kept in the metric, since there may be hundreds.
+    g_autofree double *values = metric_samples(metric);
+    Curve curve = {metric->edges, values, metric->samples};
+    Prefix prefix = quantity_prefix(spread_of(&curve).max, metric->unit);
+    json_t *line = json_of_steps(&curve, prefix.divisor, most, fine);
+    g_autofree char *source = g_path_get_basename(metric_track(metric)->path);
+    json_object_update_new(line,
+                           json_pack("{si so so so}", "run", 0, "label", json_of_text(metric->name), "metric",
+                                     json_of_text(metric->name), "source", json_of_text(source)));
+    return json_pack("{so so so s[o] sf sb}", "title", json_of_text(metric->name), "unit",
+                     json_of_text(prefix.unit.text), "metric", json_of_text(metric->name), "lines", line,
+                     "least", signal->floors.least / prefix.divisor, "raw", signal->kind == SIGNAL_RAW);
+}
+
+// One of each name: those that explain an incident, then those that bwlens knows, then the rest.
+static GPtrArray *choose_signals(const PostMortem *post_mortem, const GPtrArray *incidents) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    FOR_EACH (Incident, incident, incidents) {
+        g_autoptr(GPtrArray) story = incident_story(incident);
+        FOR_EACH (Mover, mover, story)
+            g_ptr_array_add(all, (void *)mover->signal);
+    }
+    for (SignalKind kind = SIGNAL_OWN; kind <= SIGNAL_LINES; kind++)
+        FOR_EACH (Signal, signal, post_mortem->signals)
+            if (signal->kind == kind &&
+                (kind != SIGNAL_LINES || g_str_equal(signal->metric->name, EVENT_LINES)))
+                g_ptr_array_add(all, signal);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *chosen = g_ptr_array_new();
+    FOR_EACH (Signal, signal, all)
+        if (chosen->len < MOST_SERIES_HELD && g_hash_table_add(names, signal->metric->name))
+            g_ptr_array_add(chosen, signal);
+    return chosen;
+}
+
+static json_t *json_of_names(const Incident *incident) {
+    g_autoptr(GPtrArray) story = incident_story(incident);
+    json_t *names = json_array();
+    FOR_EACH (Mover, mover, story)
+        json_array_append_new(names, json_of_text(mover->signal->metric->name));
+    return names;
+}
+
+json_t *explorer_recording(Study *study, const PostMortem *post_mortem) {
+    Analysis *analysis = study->analyses->pdata[0];
+    g_autoptr(GPtrArray) incidents =
+        array_slice(post_mortem->incidents, 0, MIN(post_mortem->incidents->len, MOST_INCIDENTS_EXPLORED));
+    g_autoptr(GPtrArray) signals = choose_signals(post_mortem, incidents);
+    json_t *data = json_of_frame(study, true), *panels = json_array(),
+           *highlights = json_object_get(data, "highlights");
+    FOR_EACH (Signal, signal, signals) {
+        // Of several tools that give it, the one that the command under the figure would draw.
+        const Metric *metric = analysis_metric(analysis, signal->metric->name);
+        json_array_append_new(panels,
+                              json_of_signal(signal, metric && metric_track(metric) ? metric : signal->metric,
+                                             incidents, MAX(RECORDING_VALUES / signals->len, LEAST_VALUES)));
+    }
+    FOR_EACH (Incident, incident, incidents) {
+        add_highlight(data,
+                      incident->name ? incident->name
+                                     : run_span(analysis->run, incident->from, incident->to).text,
+                      incident->from, incident->to);
+        json_object_set_new(json_array_get(highlights, json_array_size(highlights) - 1), "series",
+                            json_of_names(incident));
+    }
+    json_t *shown = incidents->len ? json_of_names(incidents->pdata[0]) : json_array();
+    if (json_array_size(shown) == 0) {
+        g_autoptr(GPtrArray) usual = timeline_metrics(analysis);
+        FOR_EACH (Metric, metric, usual)
+            json_array_append_new(shown, json_of_text(metric->name));
+    }
+    json_object_update_new(data, json_pack("{so so}", "panels", panels, "shown", shown));
     return data;
 }
 

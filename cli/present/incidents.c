@@ -7,9 +7,8 @@
 #define MOST_MESSAGES 3
 #define MOST_NAMED 4
 
-static const char *source_of(const Signal *signal) {
-    const char *path = metric_track(signal->metric)->path, *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+static const char *path_of(const Message *message) {
+    return track_path_at(metric_track(message->signal->metric), message->first);
 }
 
 // Such as "host=node1"; empty for the only recording.
@@ -101,16 +100,16 @@ static void lay_out_story(Document *document, const Incident *incident, size_t n
         table_text(table, base_unit(metric->unit));
         table_quantity(table, mover->usual, metric->unit);
         table_quantity(table, mover->value, metric->unit);
-        table_text(table, source_of(mover->signal));
+        table_text(table, mover_source(mover));
     }
     for (size_t i = 0; i < MIN(incident->messages->len, MOST_MESSAGES); i++) {
         const Message *message = &g_array_index(incident->messages, Message, i);
+        g_autofree char *file = g_path_get_basename(path_of(message));
         long usual = lround(message->usual);
         Phrase against = usual ? phrase("where %ld %s usual", usual, usual == 1 ? "is" : "are")
                                : phrase("which is %s", message->usual < 1e-6 ? "new" : "rare");
-        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s has %zu line%s like \"%s\", %s.",
-                     source_of(message->signal), message->count, plural(message->count),
-                     message->signal->metric->name, against.text);
+        document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s has %zu line%s like \"%s\", %s.", file,
+                     message->count, plural(message->count), message->signal->metric->name, against.text);
     }
 }
 
@@ -192,9 +191,9 @@ static json_t *json_of_movers(const Incident *incident) {
         const Metric *metric = mover->signal->metric;
         json_array_append_new(
             series, json_pack("{so so so so so so sf so}", "name", json_of_text(metric->name), "source",
-                              json_of_source(metric), "unit", json_of_text(base_unit(metric->unit)), "usual",
-                              json_of_number(mover->usual), "value", json_of_number(mover->value), "onset",
-                              json_of_stamp(incident->analysis->run, mover->onset), "onset_s",
+                              json_of_text(mover_path(mover)), "unit", json_of_text(base_unit(metric->unit)),
+                              "usual", json_of_number(mover->usual), "value", json_of_number(mover->value),
+                              "onset", json_of_stamp(incident->analysis->run, mover->onset), "onset_s",
                               to_seconds(mover->onset), "score", json_of_number(mover->score)));
     }
     return series;
@@ -210,8 +209,8 @@ static json_t *json_of_incident(const Incident *incident) {
     for (size_t i = 0; i < incident->messages->len; i++) {
         const Message *message = &g_array_index(incident->messages, Message, i);
         json_array_append_new(lines,
-                              json_pack("{so so sI so}", "source", json_of_source(message->signal->metric),
-                                        "text", json_of_text(message->signal->metric->name), "count",
+                              json_pack("{so so sI so}", "source", json_of_text(path_of(message)), "text",
+                                        json_of_text(message->signal->metric->name), "count",
                                         (json_int_t)message->count, "usual", json_of_number(message->usual)));
     }
     return json_pack("{so so so so so sf sf sb ss so so so}", "name", json_of_text(incident->name), "levels",

@@ -5,6 +5,7 @@
 
 // A sample this far from its step's mean keeps its own time.
 #define SPIKE 0.2
+#define FINE_STEPS 400
 
 // More digits than a read-out shows would only swell the page.
 static json_t *json_of_value(double value) {
@@ -36,7 +37,20 @@ static void add_extremes(json_t *steps, const Curve *part, double mean, double d
     json_array_append_new(json_object_get(steps, "highs"), json_of_value(high / divisor));
 }
 
-json_t *json_of_steps(const Curve *curve, double divisor, size_t most) {
+// How many samples to join from `first` on.
+static size_t stride_at(const Curve *curve, size_t first, size_t stride, const GArray *fine) {
+    for (size_t i = 0; fine && i < fine->len; i++) {
+        Span span = g_array_index(fine, Span, i);
+        size_t from = curve_index(curve, span.start), to = curve_index(curve, span.end);
+        if (first < from)
+            stride = MIN(stride, from - first);
+        else if (first <= to)
+            stride = MIN(stride, (to - from) / FINE_STEPS + 1);
+    }
+    return MIN(stride, curve->count - first);
+}
+
+json_t *json_of_steps(const Curve *curve, double divisor, size_t most, const GArray *fine) {
     // A joined step holds three values.
     size_t stride = curve->count <= most ? 1 : (2 * curve->count + most - 1) / most;
     Nanos start = curve->edges[0], tick = 1, done = 0;
@@ -47,8 +61,9 @@ json_t *json_of_steps(const Curve *curve, double divisor, size_t most) {
                               "joined", (json_int_t)stride, "lengths", lengths, "means", means);
     if (stride > 1)
         json_object_update_new(steps, json_pack("{s[] s[] s{}}", "lows", "highs", "spikes"));
-    for (size_t first = 0; first < curve->count; first += stride) {
-        Curve part = {curve->edges + first, curve->values + first, MIN(stride, curve->count - first)};
+    for (size_t first = 0; first < curve->count;) {
+        Curve part = {curve->edges + first, curve->values + first, stride_at(curve, first, stride, fine)};
+        first += part.count;
         double mean = curve_mean(&part, INT64_MIN, INT64_MAX, NULL);
         Nanos ticks = (part.edges[part.count] - start + tick / 2) / tick;
         json_array_append_new(lengths, json_integer(ticks - done));

@@ -9,6 +9,7 @@
 #include "stats/run/analysis.h"
 
 #define MOST_EPISODES 4
+#define MOST_BUSIEST 3
 #define MOST_COLUMNS 15
 
 static Phrase sparkline(const Outline *outline) {
@@ -48,10 +49,12 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
                                      {"max", true, FOR_ALL},
                                      {"total", true, FOR_ALL},
                                      {"over time", false, FOR_SCREENS},
+                                     {"from", false, FOR_SCREENS},
                                      {0}};
     if (analysis->shown->len == 0)
         return;
     Table *table = document_table(document, "metrics", columns);
+    g_autoptr(GPtrArray) sources = run_sources(analysis->run);
     g_autoptr(GPtrArray) metrics =
         sorted ? busiest_parts_first(analysis->shown) : g_ptr_array_ref(analysis->shown);
     FOR_EACH (Metric, metric, metrics) {
@@ -67,6 +70,9 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
         table_quantity(table, metric->per_run ? NAN : metric->total,
                        metric->total_unit ? metric->total_unit : "1");
         table_text(table, sparkline(&outline).text);
+        g_autofree char *source =
+            sources->len > 1 && metric_track(metric) ? g_path_get_basename(metric_track(metric)->path) : NULL;
+        table_text(table, source);
     }
 }
 
@@ -91,12 +97,12 @@ static void lay_out_balance(Document *document, const Balance *balance, const ch
 }
 
 static void lay_out_episodes(Document *document, const GArray *episodes, const char *noun,
-                             const Metric *metric) {
+                             const Analysis *analysis) {
+    const Metric *metric = analysis->shape;
     g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < MIN(episodes->len, MOST_EPISODES); i++) {
         const Episode *episode = &g_array_index(episodes, Episode, i);
-        text_list_add(list, "; ",
-                      quantity_span(episode->start, episode->end, metric->edges[metric->samples]).text);
+        text_list_add(list, "; ", run_span(analysis->run, episode->start, episode->end).text);
         if (!isnan(episode->extreme))
             g_string_append_printf(list, " (%s against %s)", quantity(episode->extreme, metric->unit).text,
                                    quantity(episode->usual, metric->unit).text);
@@ -105,6 +111,30 @@ static void lay_out_episodes(Document *document, const GArray *episodes, const c
         document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%u %s%s in %s: %s%s.", episodes->len, noun,
                      plural(episodes->len), metric->name, list->str,
                      episodes->len > MOST_EPISODES ? "; and more" : "");
+}
+
+// For each thing that processes or devices use, those that use the most.
+static void lay_out_busiest(Document *document, Analysis *analysis) {
+    FOR_EACH (Metric, whole, analysis->shown) {
+        const SystemMetric *known = system_metric(whole->name);
+        if (!known || known->shows == SHOWS_OTHER || strchr(whole->name, '@') || !(whole->mean > 0))
+            continue;
+        for (ScopeKind kind = SCOPE_DEVICE; kind <= SCOPE_PROCESS; kind++) {
+            g_autoptr(GPtrArray) parts = analysis_per_scope(analysis, whole->name, kind);
+            g_autoptr(GString) list = g_string_new("");
+            sort_busiest_first(parts);
+            for (guint i = 0; parts->len > 1 && i < MIN(parts->len, MOST_BUSIEST); i++) {
+                const Metric *part = parts->pdata[i];
+                if (!(part->mean > 0))
+                    break;
+                text_list_add(list, ", ", part->scope);
+                g_string_append_printf(list, " (%s)", quantity(part->mean, part->unit).text);
+            }
+            if (list->len)
+                document_add(document, ELEMENT_ITEM, TONE_PLAIN, "Of %u %s, %s is highest in %s.", parts->len,
+                             kind == SCOPE_DEVICE ? "devices" : "processes", whole->name, list->str);
+        }
+    }
 }
 
 static void lay_out_observations(Document *document, const Summary *summary) {
@@ -128,8 +158,17 @@ static void lay_out_observations(Document *document, const Summary *summary) {
     // Uneven sockets make their channels uneven too.
     if (!summary->sockets.uneven)
         lay_out_balance(items, &summary->channels, "channels");
-    lay_out_episodes(items, summary->spikes, "brief excursion", analysis->shape);
-    lay_out_episodes(items, summary->gaps, "gap", analysis->shape);
+    lay_out_episodes(items, summary->spikes, "brief excursion", analysis);
+    if (summary->routine.count)
+        document_add(items, ELEMENT_ITEM, TONE_PLAIN, "A routine moves %s every %s, %zu times.",
+                     analysis->shape->name, quantity_time(summary->routine.period).text,
+                     summary->routine.count);
+    if (summary->spikes->len || summary->routine.count)
+        document_add(items, ELEMENT_ITEM, TONE_PLAIN,
+                     "'bwlens incidents' searches every series, and tells what moved first.");
+    lay_out_episodes(items, summary->gaps, "gap", analysis);
+    if (!run_has_counters(analysis->run) && !analysis->query->by)
+        lay_out_busiest(items, summary->analysis);
     g_ptr_array_extend_and_steal(document, g_steal_pointer(&items));
 }
 
@@ -180,7 +219,8 @@ static void lay_out_phases(Document *document, const Summary *summary) {
         table_quantity(table, phase->readings.machine_utilisation, "%");
         table_quantity(table, phase->readings.ipc, "1");
         table_quantity(table, topdown_share(&phase->readings.topdown, "memory_bound"), "%");
-        table_text(table, verdict_name(phase->verdict.kind));
+        bool is_mute = phase->verdict.kind == VERDICT_UNKNOWN && !run_has_counters(run);
+        table_text(table, is_mute ? "" : verdict_name(phase->verdict.kind));
         table_text(table, bottleneck_label(&phase->verdict).text);
     }
 }
@@ -227,7 +267,8 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
     const Run *run = summary->analysis->run;
     const Spacing *spacing = &summary->spacing;
     g_autoptr(GString) facts = g_string_new("");
-    FOR_EACH (Track, track, run->tracks)
+    g_autoptr(GPtrArray) sources = run_sources(run);
+    FOR_EACH (Track, track, sources)
         text_list_add(facts, " + ", track->format);
     if (spacing->samples > 1)
         g_string_append_printf(facts, ", %zu samples of %s", spacing->samples,
@@ -240,7 +281,9 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
         g_string_append_printf(
             facts, " (%s)", quantity_range(to_seconds(run_begin(run)), to_seconds(run_end(run)), "s").text);
     if (run->zone)
-        g_string_append_printf(facts, ", started %s", stamp_iso(run->start, run->zone).text);
+        g_string_append_printf(facts, ", started %s",
+                               run_has_date(run) ? stamp_iso(run->start, run->zone).text
+                                                 : stamp_time_of_day(run->start, run->zone, 0).text);
     g_autofree char *levels = levels_describe(run->levels);
     if (run->levels->list->len > (levels_get(run->levels, FACTOR_GROUP) != NULL))
         g_string_append_printf(facts, "; %s", levels);
@@ -248,7 +291,7 @@ void lay_out_run_facts(Document *document, const Summary *summary) {
 }
 
 void lay_out_summary(Document *document, const Summary *summary, bool events, bool busiest_first) {
-    lay_out_metrics(document, summary->analysis, busiest_first);
+    lay_out_metrics(document, summary->analysis, busiest_first || !run_has_counters(summary->analysis->run));
     lay_out_observations(document, summary);
     lay_out_phases(document, summary);
     if (events || summary->analysis->shown->len == 0)

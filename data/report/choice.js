@@ -32,6 +32,8 @@ class Choice {
     this.figures = [];
     /** @type {Explorer|null} */
     this.explorer = null;
+    /** @type {RecordingTools|null} */
+    this.tools = null;
     this.panel = document.getElementById("chosen");
     this.filters = create("details", { className: "filters" }, create("summary", {}, "Choose the levels to show"));
   }
@@ -72,7 +74,8 @@ class Choice {
     if (this.cell >= 0) address.set("cell", page.cells[this.cell].title);
     if (view && view.over !== null) address.set("over", page.cells[view.over].title);
     if (view && (view.from > view.begin || view.to < view.end)) address.set("time", `${view.from}:${view.to}`);
-    for (const key of view?.keys ?? []) if (key.hidden) address.append("without", key.name);
+    if (view?.chart.shown) for (const name of this.explorer?.shownSeries() ?? []) address.append("with", name);
+    else for (const key of view?.keys ?? []) if (key.hidden) address.append("without", key.name);
     if (`${address}` !== location.hash.slice(1)) history.replaceState(null, "", `#${address}`);
   }
 
@@ -92,7 +95,9 @@ class Choice {
     const over = page.cells.findIndex((cell) => cell.title === this.wanted.get("over"));
     const [from, to] = (this.wanted.get("time") ?? "").split(":").map(Number);
     if (this.cell >= 0) explorer.showGroup(this.cell, over < 0 ? null : over);
-    for (const key of explorer.view.keys) key.hidden = this.wanted.getAll("without").includes(key.name);
+    const { chart, keys } = explorer.view;
+    if (chart.shown) explorer.showSeries(this.wanted.has("with") ? this.wanted.getAll("with") : chart.shown);
+    else for (const key of keys) key.hidden = this.wanted.getAll("without").includes(key.name);
     if (to > from) explorer.zoom(from, to);
     else explorer.draw();
     this.explorer = explorer;

@@ -141,9 +141,9 @@ function drawHeat(view, frame) {
  */
 function drawStretches(view, frame, named) {
   const parts = [];
-  for (const run of shownRuns(view)) {
-    if (!run.window) continue;
-    const [x, right] = run.window.map((time) => placeOf(view, frame, time));
+  const incidents = view.chart.highlights.flatMap(({ series, from, to }) => (series ? [[from, to]] : []));
+  for (const stretch of [...incidents, ...shownRuns(view).flatMap((run) => (run.window ? [run.window] : []))]) {
+    const [x, right] = stretch.map((time) => placeOf(view, frame, time));
     const box = { x, y: frame.top, width: right - x, height: frame.height };
     parts.push(shape("rect", { ...box, class: "window", fill: "#e69f00", "fill-opacity": 0.25 }));
   }
@@ -175,6 +175,15 @@ function drawTimeAxis(view, frame, labelled, whole) {
   return [rule(`M${frame.left},${frame.top}V${bottom}h${frame.width}`), ...parts, ...(labelled ? [title] : [])];
 }
 
+/**
+ * The first panel is the main one, but a recording's series are all of a rank.
+ * @param {View} view @param {number} index @param {number} width @returns {number}
+ */
+function heightOf(view, index, width) {
+  if (view.chart.shown) return 72;
+  return index ? 100 : Math.min(240, Math.round(0.5 * width));
+}
+
 /** @param {View} view @param {number} width @returns {{svg: SVGElement, frames: Frame[]}} */
 function drawView(view, width) {
   const filled = view.chart.panels.filter((panel) => shownLines(view, panel).length);
@@ -183,7 +192,7 @@ function drawView(view, width) {
   const left = Math.round(Math.max(50, Math.min(Math.max(...names) + 8, 0.4 * width)));
   let top = view.chart.phases.length ? 20 : 0;
   const frames = panels.map((panel, index) => {
-    const height = panel.heat ? names.length * ROW_HEIGHT : index ? 100 : Math.min(240, Math.round(0.5 * width));
+    const height = panel.heat ? names.length * ROW_HEIGHT : heightOf(view, index, width);
     const frame = { panel, left, top: top + 26, width: Math.max(width - left - 10, 10), height };
     top += height + 34;
     return frame;

@@ -25,6 +25,8 @@ class Explorer {
     this.code = create("code", { className: "command" });
     /** @type {(view: View) => void} Hears of each change, for the page's address. */
     this.onchange = () => {};
+    /** @type {(from: number, to: number) => void} */
+    this.ondrag = () => {};
     this.reset = button("Whole time", () => this.zoom(this.view.begin, this.view.end));
     const choose = () => this.showGroup(Number(this.chooser.value), this.overlay.value ? Number(this.overlay.value) : null);
     /** @type {HTMLSelectElement} */
@@ -40,6 +42,27 @@ class Explorer {
     figure.prepend(create("div", { className: "live" }, ...choice, this.keys, this.highlights, shown, this.tools(), commandBox(this.code)));
     this.listen();
     this.showGroup(this.view.group);
+    if (chart.shown) this.showSeries(chart.shown);
+  }
+
+  /** @returns {string[]} */
+  shownSeries() {
+    return this.view.keys.flatMap((key) => (key.hidden ? [] : key.lines[0].metric ?? []));
+  }
+
+  /**
+   * Of a recording's series, shows only these, in this order.
+   * @param {string[]} names
+   */
+  showSeries(names) {
+    const { keys, chart } = this.view;
+    const place = (/** @type {Line} */ line) => (names.includes(line.metric ?? "") ? names.indexOf(line.metric ?? "") : names.length);
+    keys.sort((a, b) => place(a.lines[0]) - place(b.lines[0]));
+    chart.panels.sort((a, b) => place(a.lines[0]) - place(b.lines[0]));
+    for (const key of keys) key.hidden = place(key.lines[0]) === names.length;
+    this.keys.replaceChildren(...keys.filter((key) => !key.hidden).map((key) => this.keyButton(key)));
+    this.cursor = null;
+    this.draw();
   }
 
   tools() {
@@ -57,7 +80,7 @@ class Explorer {
       this.draw();
     };
     if (heat && lines.length > HEAT_ROWS) buttons.push(rows);
-    if (!heat) buttons.push(button("All lines", unhide));
+    if (!heat && !this.view.chart.shown) buttons.push(button("All lines", unhide));
     return create("div", { className: "tools" }, ...buttons, saveButton(() => withKey(this.drawing.svg, named()), `${heat ? "heatmap" : "timeline"}-${this.view.chart.panels[0].metric}`));
   }
 
@@ -68,7 +91,9 @@ class Explorer {
     this.chooser.value = String(group);
     this.overlay.value = String(this.view.over ?? "");
     this.cursor = null;
-    const keys = chart.panels[0].heat || this.view.keys.length < 2 ? [] : this.view.keys;
+    // A recording has hundreds of series, and starts with none of them.
+    for (const key of chart.shown ? this.view.keys : []) key.hidden = true;
+    const keys = chart.panels[0].heat || chart.shown || this.view.keys.length < 2 ? [] : this.view.keys;
     this.keys.replaceChildren(...keys.map((key) => this.keyButton(key)));
     const odd = chart.runs.flatMap((run, index) => {
       const [from, to] = run.window ?? [this.view.begin, this.view.end];
@@ -142,7 +167,8 @@ class Explorer {
   }
 
   /** @param {Stretch} highlight */
-  goTo({ from, to, run }) {
+  goTo({ from, to, run, series }) {
+    if (series?.length) this.showSeries(series);
     const { chart } = this.view;
     const line = chart.panels.flatMap((panel) => panel.lines).find((own) => own.run === (run ?? 0));
     const panel = chart.panels.find((own) => line && own.lines.includes(line));
@@ -150,7 +176,8 @@ class Explorer {
     // The runs that the reader has chosen stay, and this one joins them.
     for (const key of this.view.keys) key.hidden = key.hidden && !key.lines.includes(line);
     this.cursor = { panel, line, step: stepAt(line, (from + to) / 2) };
-    const margin = Math.max((to - from) / 2, (10 * (this.view.end - this.view.begin)) / line.means.length);
+    const step = line.edges[this.cursor.step + 1] - line.edges[this.cursor.step];
+    const margin = series ? Math.max(to - from, 20 * step) : Math.max((to - from) / 2, 10 * step);
     this.zoom(from - margin, to + margin);
     this.stage.focus();
   }
@@ -240,7 +267,10 @@ class Explorer {
     stage.onpointerup = (event) => {
       const [x] = placeOfEvent(event);
       const [from, to] = [this.timeAt(x), this.timeAt(this.anchor ?? x)].sort((a, b) => a - b);
-      if (dragged(x) && to > from) this.zoom(from, to);
+      if (dragged(x) && to > from) {
+        this.zoom(from, to);
+        this.ondrag(from, to);
+      }
       this.anchor = null;
     };
     stage.onpointerleave = (event) => {

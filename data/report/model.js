@@ -1,16 +1,16 @@
 // What an interactive figure knows, and what is in view. Times are seconds from a run's start.
 
 /**
- * @typedef {{run: number, label?: string, metric?: string, start: number, tick: number, joined: number,
+ * @typedef {{run: number, label?: string, metric?: string, source?: string, start: number, tick: number, joined: number,
  *            lengths: number[], means: (number|null)[], lows?: (number|null)[], highs?: (number|null)[],
  *            spikes?: Object<number, [number, number, number]>, edges: number[]}} Line
  * @typedef {{title: string, unit: string, metric: string, lines: Line[], heat?: boolean,
- *            guide?: {value: number, label: string}}} Panel
+ *            least?: number, raw?: boolean, guide?: {value: number, label: string}}} Panel
  * @typedef {{name: string, group: number, odd: boolean, id: string, window?: [number, number],
  *            clock?: [number, number]}} Run
- * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number}} Stretch
+ * @typedef {{label: string, from: number, to: number, verdict?: string, run?: number, series?: string[]}} Stretch
  * @typedef {{panels: Panel[], runs: Run[], groups: {name: string, levels: Object<string, string>}[],
- *            phases: Stretch[], highlights: Stretch[], named?: string[], plot: string[]}} Chart
+ *            phases: Stretch[], highlights: Stretch[], named?: string[], shown?: string[], plot: string[]}} Chart
  * @typedef {{colour: string, dash: string, width: number}} Pen
  * @typedef {{name: string, pen: Pen, lines: Line[], hidden: boolean}} Key
  * @typedef {{chart: Chart, group: number, over: number|null, keys: Key[], from: number, to: number, begin: number, end: number,

@@ -36,12 +36,12 @@ function valueText(view, panel, line, time) {
   const mean = time >= line.edges[0] && time <= line.edges[line.means.length] ? line.means[step] : null;
   if (mean === null) return "not measured";
   const withUnit = (/** @type {number} */ value) => `${value} ${panel.unit}`.trim();
-  if (line.joined === 1) return withUnit(mean);
   const [spike, [low, high]] = [line.spikes?.[step], rangeAt(line, step)];
+  if (low === high) return withUnit(mean);
   const extreme = spike
     ? `${withUnit(spike[2])} at ${spanText(view, view.chart.runs[line.run], spike[0], spike[1])}`
     : `${low} to ${withUnit(high)}`;
-  return `${withUnit(mean)} (mean of ${line.joined} samples; ${extreme})`;
+  return `${withUnit(mean)} (mean of up to ${line.joined} samples; ${extreme})`;
 }
 
 /** @param {View} view @param {Cursor} cursor @returns {HTMLElement[]} */
@@ -53,7 +53,12 @@ function readOut(view, { panel, line, step }) {
   const entries = [create("span", {}, create("b", {}, spanText(view, runs[line.run], from, to)), verdict)];
   const add = (/** @type {Panel} */ own, /** @type {{line: Line, key: Key}} */ shown, /** @type {string} */ name) => {
     const mark = own.heat ? "" : swatch(shown.key.pen);
-    entries.push(create("span", {}, mark, `${name}: ${valueText(view, own, shown.line, time)}`));
+    // Each tool has samples of its own, which need not be the cursor's.
+    const [begins, ends] = [0, 1].map((side) => shown.line.edges[stepAt(shown.line, time) + side]);
+    const differs = Math.abs(begins - from) + Math.abs(ends - to) > (to - from) / 4 && begins <= time && time <= ends;
+    const sample = differs ? `, ${spanText(view, runs[line.run], begins, ends)}` : "";
+    const source = shown.line.source ? ` [${shown.line.source}${sample}]` : "";
+    entries.push(create("span", {}, mark, `${name}: ${valueText(view, own, shown.line, time)}${source}`));
   };
   // First all that the cursor's own run shows; then its peers, in the cursor's panel.
   for (const own of panels) {

@@ -11,6 +11,7 @@ document.querySelectorAll("figure").forEach((figure, index) => {
     return;
   }
   const explorer = new Explorer(figure, chart);
+  if (chart.shown) choice.tools = new RecordingTools(explorer);
   if (!chart.panels[0].heat) choice.follow(explorer);
 });
 choice.start();

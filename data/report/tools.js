@@ -48,7 +48,7 @@ function flagsOfMetrics(view) {
   const { chart, keys } = view;
   if (chart.runs.length > 1) return [];
   const metrics = (/** @type {boolean} */ hidden) => keys.filter((key) => key.hidden === hidden).map((key) => key.lines[0].metric ?? "");
-  if (!chart.named) return keys.some((key) => key.hidden) ? flagged("--metric", metrics(false)) : [];
+  if (!chart.named) return chart.shown || keys.some((key) => key.hidden) ? flagged("--metric", metrics(false)) : [];
   const isNamed = (/** @type {string} */ name) => chart.named?.includes(name);
   return [...flagged("--metric", metrics(false).filter((name) => !isNamed(name))), ...flagged("--hide", metrics(true).filter(isNamed))];
 }

@@ -136,8 +136,9 @@ static void pass_over_bystanders(const GPtrArray *files) {
             !g_hash_table_contains(with_counters, GSIZE_TO_POINTER(read->input->argument)))
             continue;
         g_clear_pointer(&read->runs, g_ptr_array_unref);
+        read->is_bystander = true;
         g_set_error(&read->error, BWLENS_ERROR, FAULT_UNREAD,
-                    "%s: it has no counters, unlike the other logs; --merge puts it on their clock",
+                    "%s has no counters, unlike the other logs; --merge puts it on their clock",
                     read->file->path);
     }
 }

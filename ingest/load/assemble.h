@@ -13,6 +13,7 @@ typedef struct {
     bool has_findings; // and --value or --mark have found series or marks there
     GArray *matches;
     GError *error;
+    bool is_bystander; // a monitor's log among repeated runs
 } ReadFile;
 
 // A ReadFile for each file of the inputs, in their order. With `together`, they will be merged.

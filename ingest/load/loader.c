@@ -140,6 +140,7 @@ static bool name_and_start(Loader *loader, const GPtrArray *files, GError **erro
             g_propagate_error(error, g_steal_pointer(&read->error));
             return false;
         }
+        loader->passed_over |= read->is_bystander;
         read->file->content = CONTENT_LOG;
         if (read->runs)
             g_ptr_array_extend(runs, read->runs, NULL, NULL);

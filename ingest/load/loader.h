@@ -29,6 +29,7 @@ typedef struct {
     Overlaps *overlaps;
     Recordings *recordings;
     LossFinder losses; // into those of `inputs`
+    bool passed_over;  // some log that `merge` would have taken
 } Loader;
 
 // Finds the files, and opens none. Borrows its arguments; warnings that are of no one run go to `warnings`.

@@ -103,6 +103,10 @@ static double *new_column(const Metric *metric, const Term *term) {
     return filling.values;
 }
 
+double *metric_samples(const Metric *metric) {
+    return new_column(metric, metric->term);
+}
+
 static void integrate_share(Share share, void *data) {
     const Curve *curve = data;
     for (size_t first = share.first; first + CURVE_BLOCK <= share.end; first += CURVE_BLOCK)

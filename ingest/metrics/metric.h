@@ -35,6 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Metric, metric_free)
 
 // Its value in each sample. That is worked out on the first call, and kept.
 const Curve *metric_curve(const Metric *metric);
+// The same as a new array, for a metric that has a curve.
+double *metric_samples(const Metric *metric);
 // The same for a pass or two, without keeping it.
 Stream metric_stream(const Metric *metric);
 // The formula applied to the counters' sums over [from, to), which makes a ratio a ratio of sums.

@@ -40,6 +40,8 @@ void run_absorb(Run *into, Run *part) {
     }
     g_array_sort(into->marks, compare_marks);
     warnings_gather(into->warnings, part->warnings, part->name);
+    g_ptr_array_extend_and_steal(into->joined_paths, part->joined_paths);
+    part->joined_paths = g_ptr_array_new_with_free_func(g_free);
     run_inherit(into, part);
     into->argument = part->argument;
     into->batch = part->batch;

@@ -24,6 +24,7 @@ static void track_free(void *data) {
     g_ptr_array_unref(track->events);
     g_array_unref(track->edges);
     g_array_unref(track->sample_lines);
+    g_array_unref(track->sequels);
     g_free(track->timing);
     g_free(track->path);
     g_free(track);
@@ -91,6 +92,8 @@ Track *run_add_track(Run *run, const char *path, const char *format) {
                      .sample_lines = g_array_new(false, false, sizeof(size_t)),
                      .events = g_ptr_array_new_with_free_func(event_free),
                      .events_by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+    track->sequels = g_array_new(false, false, sizeof(Mark));
+    g_array_set_clear_func(track->sequels, mark_clear);
     g_ptr_array_add(run->tracks, track);
     return track;
 }
@@ -248,6 +251,15 @@ void track_set_times(Track *track, const Nanos *starts, const Nanos *ends, size_
 void track_shift(Track *track, Nanos shift) {
     for (size_t i = 0; i < track->edges->len; i++)
         track_edges(track)[i] += shift;
+    for (size_t i = 0; i < track->sequels->len; i++)
+        g_array_index(track->sequels, Mark, i).time += shift;
+}
+
+const char *track_path_at(const Track *track, Nanos time) {
+    for (size_t i = track->sequels->len; i-- > 0;)
+        if (g_array_index(track->sequels, Mark, i).time <= time)
+            return g_array_index(track->sequels, Mark, i).name;
+    return track->path;
 }
 
 Nanos track_step(const Track *track) {

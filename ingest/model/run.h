@@ -52,6 +52,7 @@ typedef enum {
 struct Track {
     Holds holds;
     char *path;
+    GArray *sequels; // Mark: where the samples of each later file begin, and its path
     const char *format;
     GArray *edges;     // Nanos from the run's start; sample i is [edges[i], edges[i + 1]). A gap is all NAN.
     bool timed;        // false for totals of unknown length, which stand in one nominal second
@@ -172,6 +173,8 @@ void track_set_totals(Track *track, double seconds);
 // Gives each row read so far its time, with a gap where one begins after the last has ended.
 void track_set_times(Track *track, const Nanos *starts, const Nanos *ends, size_t rows);
 void track_shift(Track *track, Nanos shift);
+// The file that holds this time.
+const char *track_path_at(const Track *track, Nanos time);
 // The mean length of a sample.
 Nanos track_step(const Track *track);
 // A new array that says of each sample whether any series has a value there.

@@ -205,6 +205,8 @@ static bool append_shifted(Run *run, const Run *part, Nanos shift, GError **erro
         if (!check_alike(run, run->tracks->pdata[t], part->tracks->pdata[t], error))
             return false;
         Track *track = run->tracks->pdata[t];
+        g_array_append_val(track->sequels,
+                           ((Mark){track_end(track), g_strdup(((Track *)part->tracks->pdata[t])->path)}));
         append_samples(track, part->tracks->pdata[t], track_end(track) - shift, INT64_MAX, shift);
     }
     for (size_t i = 0; i < part->marks->len; i++) {

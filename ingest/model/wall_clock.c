@@ -47,11 +47,19 @@ Phrase run_span(const Run *run, Nanos from, Nanos to) {
                   stamp_time_of_day(end, run->zone, decimals).text);
 }
 
+bool run_skips_time(const Run *run) {
+    for (size_t i = 0; i < run->resumptions->len; i++)
+        if (!resumption_at(run, i)->has_clock ||
+            resumption_at(run, i)->utc != run->start + resumption_at(run, i)->time)
+            return true;
+    return false;
+}
+
 Phrase run_moment(const Run *run, Nanos time, Nanos length) {
     int decimals = 0;
     Nanos utc = 0, digit = SECOND;
     bool on_clock = run_shows_clock(run, false) && run_wall_time(run, time, &utc);
-    for (; length < 5 * digit && decimals < 6 && (on_clock ? utc : time) % digit; digit /= 10)
+    for (; length < digit && decimals < 6; digit /= 10)
         decimals++;
     return on_clock ? stamp_time_of_day(utc + digit / 2, run->zone, decimals)
                     : phrase("%.*f s", decimals, to_seconds(time));

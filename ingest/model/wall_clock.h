@@ -14,6 +14,8 @@ static inline bool run_has_date(const Run *run) {
 
 // False if that part of the run has no clock.
 bool run_wall_time(const Run *run, Nanos time, Nanos *utc);
+// Whether it was laid together from parts, so that its own time is not the wall clock's.
+bool run_skips_time(const Run *run);
 // Whether people are given its times on the wall clock: on request, or because it lasts over an hour.
 bool run_shows_clock(const Run *run, bool asked);
 // A stretch of the run for people: "14:05:00 to 14:06:30" or "2.5 to 3.1 s".

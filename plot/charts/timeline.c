@@ -83,7 +83,7 @@ static bool add_run(Timeline *timeline, Analysis *analysis, const GPtrArray *met
     }
     if (!timeline->mapping->right || plot->tiers->len == 0)
         return true;
-    if (!samples_require(analysis, right, error))
+    if (!samples_require(analysis, right, error) || !right)
         return false;
     g_array_index(plot->tiers, Tier, 0).right = axis_from_zero(right->label, right->unit, false);
     Trace *trace = samples_add(plot, analysis, right, 0);
@@ -364,6 +364,7 @@ static bool draw_runs(Timeline *timeline, bool utilisation, GError **error) {
     plan_first_tier(timeline);
     const Trace *first = plot_trace(plot, 0);
     plot->figure->has_strip = shows_phases(timeline);
+    shade_windows(plot);
     g_autoptr(GArray) idleness = timeline->summaries->len == 1 ? shade_idleness(plot, first) : points_new();
     if (!figure_lay_out(plot->figure, error))
         return false;

@@ -60,6 +60,8 @@ Phrase axis_value_text(const Axis *axis, double value) {
 }
 
 char *axis_title(const Axis *axis) {
+    if (axis->unit_only)
+        return g_strdup(axis->unit_text.text);
     return *axis->unit_text.text ? g_strdup_printf("%s (%s)", axis->quantity, axis->unit_text.text)
                                  : g_strdup(axis->quantity);
 }

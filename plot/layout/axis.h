@@ -16,6 +16,7 @@ typedef struct {
     double low, high;   // in base units
     double least, most; // of the data, without the room around it
     bool exact;         // keep the range, rather than widen it to whole ticks
+    bool unit_only;     // in its title, since the panel's own names the quantity
     bool log;
     bool whole_numbers;
     bool binary;      // ticks at powers of two

@@ -54,6 +54,21 @@ GArray *shade_idleness(Plot *plot, const Trace *trace) {
     return stretches;
 }
 
+void shade_windows(Plot *plot) {
+    const GPtrArray *named = plot->study->plan.window.named;
+    for (size_t i = 0; named && named->len && i < plot->traces->len; i++) {
+        const Trace *trace = plot_trace(plot, i);
+        g_autoptr(GArray) spans = run_spans(trace->analysis->run);
+        bool is_first = i == 0 || trace->facet != plot_trace(plot, i - 1)->facet;
+        for (guint w = 0; is_first && w < spans->len; w++) {
+            Span span = g_array_index(spans, Span, w);
+            plot_shade(plot, trace->facet,
+                       (Point){samples_place(trace, span.start), samples_place(trace, span.end - 1)},
+                       ink_fill(ORANGE, 0.25), NULL);
+        }
+    }
+}
+
 void veil_stretches(Figure *figure, const GArray *stretches) {
     for (size_t i = 0; i < stretches->len; i++) {
         Point stretch = g_array_index(stretches, Point, i);

@@ -19,6 +19,8 @@ void check_one_metric(Figure *figure, const Query *query);
 
 // Shades where the cores of the trace's run were idle, and returns those stretches as Points.
 GArray *shade_idleness(Plot *plot, const Trace *trace);
+// Shades the stretches that --window names.
+void shade_windows(Plot *plot);
 // After the traces: veils them there, since a ratio means little where nothing ran.
 void veil_stretches(Figure *figure, const GArray *stretches);
 void draw_phase_edge(const Trace *trace, const Panel *panel, Figure *figure, Nanos time);

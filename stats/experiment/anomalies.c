@@ -1,6 +1,7 @@
 #include "stats/experiment/anomalies.h"
 
 #include "stats/math/spread.h"
+#include "stats/time/signals.h"
 
 // A metric's mean in one run, over the departure's window or else the whole run.
 static double mean_in(const Cell *cell, size_t run, const char *name, const Departure *window) {
@@ -131,6 +132,17 @@ static Estimate batch_means_of(const Metric *metric) {
     return estimate_of(means, 5);
 }
 
+static void find_spikiest(const Cell *cell, Repeats *repeats) {
+    FOR_EACH (Row, row, cell->rows) {
+        Period routine = {0};
+        g_autoptr(GArray) spikes = find_spikes(row->analysis ? row->analysis->shape : NULL, &routine);
+        if (spikes->len <= repeats->spikes)
+            continue;
+        repeats->spiky = row;
+        repeats->spikes = spikes->len;
+    }
+}
+
 Repeats repeats_of(const Cell *cell) {
     Repeats repeats = {.primary = g_hash_table_lookup(cell->by_name, cell->primary),
                        .cold_start = NAN,
@@ -147,5 +159,6 @@ Repeats repeats_of(const Cell *cell) {
         repeats.stretches = batch_means_of(analysis_metric(cell_analysis(cell, 0), cell->primary));
     if (count >= 3)
         find_order_effects(cell, &repeats);
+    find_spikiest(cell, &repeats);
     return repeats;
 }

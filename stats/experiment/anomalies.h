@@ -34,6 +34,9 @@ typedef struct {
     size_t sampled, compared_curves; // the runs that have a curve, and those whose curves were compared
     // Five equal stretches of a lone run show its own noise, but nothing of how runs vary.
     Estimate stretches;
+    const Row
+        *spiky; // the run with the most brief excursions; NULL if none has any, or their samples are let go
+    size_t spikes;
 } Repeats;
 
 Repeats repeats_of(const Cell *cell);

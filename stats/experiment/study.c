@@ -141,6 +141,7 @@ static bool fill(Study *study, GError **error) {
     while (loader_next_batch(loader) != SIZE_MAX)
         if (!add_wave(study, loader, requirements, error))
             return false;
+    study->passed_over = loader->passed_over;
     loader_list_files(loader, study->files);
     g_ptr_array_unref(study->results->losses);
     study->results->losses = g_ptr_array_ref(loader->inputs->losses);
@@ -202,11 +203,14 @@ Study *study_open(const StudyPlan *plan, GError **error) {
     g_autoptr(Study) study = study_new(plan);
     g_autoptr(GError) failure = NULL;
     fill(study, &failure);
-    // These two show only once all is read, and are rare enough to read it all again.
+    // These show only once all is read, and are rare enough to read it all again.
     StudyPlan amended = *plan;
     amended.keeps_failed |= only_failures_are_left(study);
     amended.takes_units |= !failure && units_differ(study->results->rows);
-    if (amended.keeps_failed != plan->keeps_failed || amended.takes_units != plan->takes_units) {
+    // A metric that no run gives may be in a monitor's log that lies beside them.
+    amended.load.merge |= failure && study->passed_over;
+    if (amended.load.merge != plan->load.merge || amended.keeps_failed != plan->keeps_failed ||
+        amended.takes_units != plan->takes_units) {
         g_clear_pointer(&study, study_free);
         if (plan->load.read.room)
             *plan->load.read.room = room;
@@ -288,6 +292,9 @@ Cell *study_only_cell(const Study *study, GError **error) {
 Warnings *study_warnings(const Study *study, const Warnings *own) {
     Warnings *warnings = warnings_new();
     warnings_copy(warnings, study->warnings);
+    // The name of the only recording would hide those of its logs.
+    if (!own && study->plan.load.one_recording && study->results->rows->len == 1)
+        own = ((Row *)study->results->rows->pdata[0])->warnings;
     if (own)
         warnings_copy(warnings, own);
     else

@@ -24,6 +24,7 @@ typedef struct {
     PostMortem *post_mortem; // likewise
     GPtrArray *files;        // every path that is an input
     Warnings *warnings;      // that are of no one run
+    bool passed_over;        // as in Loader
 } Study;
 
 // What the plan points to must outlive the study. A new one is empty; one that is opened has read its logs.

@@ -16,6 +16,10 @@ typedef struct {
     bool is_told; // of those that say the same thing, this is the one that people are given
 } Mover;
 
+// The path of the file that holds its onset, and that file's name alone.
+const char *mover_path(const Mover *mover);
+const char *mover_source(const Mover *mover);
+
 // The lines of one shape in a program's log.
 typedef struct {
     const Signal *signal;

@@ -4,13 +4,22 @@
 #include "ingest/base/text.h"
 
 // A series moved if it is this many times as far from its usual level as its noise takes it.
-#define MOVED 1.3
+#define MOVED 1.2
 #define CLEAR_SCORE 3
 #define MOST_TOLD 6
 #define MOST_SUSPECTS 3
 #define FEWEST_USUAL 100
 // A message must be this many times as frequent as usual.
 #define MORE_FREQUENT 3
+
+const char *mover_path(const Mover *mover) {
+    return track_path_at(metric_track(mover->signal->metric), mover->onset);
+}
+
+const char *mover_source(const Mover *mover) {
+    const char *path = mover_path(mover);
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
 
 // The samples that the stretch holds; at least one, if any touches it.
 static Slice samples_within(const Sequence *sequence, Nanos from, Nanos to) {
@@ -207,15 +216,24 @@ static bool say_the_same(const Mover *one, const Mover *other) {
            strncmp(name, other_name, length) == 0;
 }
 
+// A process's own series stands for the sum that it is part of. Returns how many more are told.
 static size_t tell(Incident *incident, const Mover *mover) {
-    for (size_t i = 0; mover && i < incident->movers->len; i++) {
-        const Mover *other = &g_array_index(incident->movers, Mover, i);
-        if (other->is_told && say_the_same(other, mover))
+    if (!mover)
+        return 0;
+    Mover *chosen = (Mover *)mover;
+    for (size_t i = 0; i < incident->movers->len; i++) {
+        Mover *other = &g_array_index(incident->movers, Mover, i);
+        if (!say_the_same(other, mover))
+            continue;
+        if (other->is_told)
             return 0;
+        bool is_most_of_it = fabs(other->value - other->usual) >= fabs(mover->value - mover->usual) / 2;
+        if (signal_process(other->signal) && !signal_process(chosen->signal) && !mover->signal->is_symptom &&
+            is_most_of_it)
+            chosen = other;
     }
-    if (mover)
-        ((Mover *)mover)->is_told = true;
-    return mover != NULL;
+    chosen->is_told = true;
+    return 1;
 }
 
 static void choose_told(Incident *incident) {
@@ -224,22 +242,20 @@ static void choose_told(Incident *incident) {
     size_t count = incident->movers->len, told = tell(incident, incident->victim);
     FOR_EACH (Mover, suspect, incident->suspects)
         told += tell(incident, suspect);
-    // A process's own series goes before the sum that it is part of.
-    for (int of_all = 0; of_all < 2; of_all++) {
-        for (size_t i = 0; i < count; i++) {
-            const Signal *signal = all[i].signal;
-            if ((!is_clear(&all[i]) || signal->kind == SIGNAL_RAW) && !signal->is_symptom)
-                continue;
-            if (told < MOST_TOLD - (size_t)(of_all ? 0 : 2) &&
-                (of_all || signal_process(signal) || signal->is_symptom))
-                told += tell(incident, &all[i]);
-            if (!earliest || all[i].onset < earliest->onset)
-                earliest = &all[i];
-        }
+    for (size_t i = 0; i < count; i++) {
+        const Signal *signal = all[i].signal;
+        if ((!is_clear(&all[i]) || signal->kind == SIGNAL_RAW) && !signal->is_symptom)
+            continue;
+        if (told + 1 < MOST_TOLD)
+            told += tell(incident, &all[i]);
+        if (!earliest || all[i].onset < earliest->onset)
+            earliest = &all[i];
     }
     tell(incident, earliest);
-    for (size_t i = 0; told == 0 && i < MIN(count, 3); i++)
-        tell(incident, &all[i]);
+    // Where none is clear, a tool's other columns are the last resort.
+    for (int raw = 0; raw < 2 && told == 0; raw++)
+        for (size_t i = 0; i < count && told < 2; i++)
+            told += (all[i].signal->kind == SIGNAL_RAW) == raw ? tell(incident, &all[i]) : 0;
 }
 
 void incident_explain(Incident *incident, const GPtrArray *signals, GHashTable *members) {

@@ -2,11 +2,7 @@
 
 #include "ingest/base/builtin.h"
 #include "stats/math/segments.h"
-#include "stats/math/spread.h"
 #include "stats/verdict/activity.h"
-
-// Samples; anything longer could have been a phase.
-#define LONGEST_SPIKE 5
 
 static void add_phase(Analysis *analysis, GArray *phases, Nanos start, Nanos end, const char *name) {
     if (end <= start)
@@ -75,38 +71,6 @@ GArray *find_phases(Analysis *analysis) {
     else
         split_by_level(analysis, g_array_set_size(phases, 0));
     return phases;
-}
-
-static void add_spikes(const Curve *curve, const Phase *phase, double level, GArray *spikes) {
-    size_t first = curve_index(curve, phase->start), end = curve_index(curve, phase->end - 1) + 1;
-    if (end - first < (size_t)2 * LONGEST_SPIKE)
-        return;
-    Spread spread = spread_within(curve, phase->start, phase->end);
-    double limit = fmax(0.5 * fmax(fabs(spread.p50), level), 4 * (spread.p75 - spread.p25));
-    if (spread.max - spread.p50 <= limit && spread.p50 - spread.min <= limit)
-        return;
-    for (size_t i = first; i < end; i++) {
-        if (!(fabs(curve->values[i] - spread.p50) > limit))
-            continue;
-        Episode spike = {curve->edges[i], 0, spread.p50, spread.p50};
-        size_t from = i;
-        for (; i < end && fabs(curve->values[i] - spread.p50) > limit; i++)
-            if (fabs(curve->values[i] - spread.p50) > fabs(spike.extreme - spread.p50))
-                spike.extreme = curve->values[i];
-        spike.end = curve->edges[i];
-        // At a phase's end it is only the edge of the next.
-        if (i - from <= MAX(LONGEST_SPIKE, curve->count / 200) && from > first && i < end)
-            g_array_append_val(spikes, spike);
-    }
-}
-
-GArray *find_spikes(const Curve *curve, const GArray *phases) {
-    GArray *spikes = g_array_new(false, false, sizeof(Episode));
-    double level = fabs(curve_mean(curve, INT64_MIN, INT64_MAX, NULL));
-    for (size_t i = 0; i < phases->len; i++)
-        if (g_array_index(phases, Phase, i).verdict.kind != VERDICT_IDLE)
-            add_spikes(curve, &g_array_index(phases, Phase, i), level, spikes);
-    return spikes;
 }
 
 // The stretches under `limit`; or, if that is NAN, without a value.

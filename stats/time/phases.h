@@ -1,4 +1,4 @@
-// What happened when: a run's phases with their verdicts, its brief spikes and its gaps.
+// What happened when: a run's phases with their verdicts, and its gaps.
 #pragma once
 
 #include "ingest/metrics/metric.h"
@@ -6,13 +6,12 @@
 
 typedef struct {
     Nanos start, end;
-    double extreme, usual; // for a spike: its farthest value, and its phase's median
+    double extreme, usual; // for a spike: its farthest value, and the level around it
 } Episode;
 
 // By the log's marks if it has any, else by changes of level. At least one.
 GArray *find_phases(Analysis *analysis);
 // Each an array of Episode, in order of time.
-GArray *find_spikes(const Curve *curve, const GArray *phases);
 GArray *find_gaps(const Curve *curve);
 // The samples in which the cores hardly ran, whatever phase they lie in.
 GArray *find_idle_stretches(Analysis *analysis);

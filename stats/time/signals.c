@@ -2,8 +2,11 @@
 
 #include "ingest/base/parallel.h"
 #include "ingest/base/text.h"
+#include "stats/math/spread.h"
 
 #define MOST_ROUTINES 3
+// Samples; anything longer could have been a phase.
+#define LONGEST_SPIKE 5
 // Of a share that system.tsv does not know.
 #define LEAST_SHARE 0.05
 // Under this share of its working level, a series is off.
@@ -162,10 +165,45 @@ static SignalKind kind_of(const Metric *metric) {
     return holds == HOLDS_COLUMNS || metric->term->kind == TERM_METRIC ? SIGNAL_OWN : SIGNAL_RAW;
 }
 
-Signal *signal_of(Metric *metric) {
-    Signal *signal = signal_new(metric, kind_of(metric), SCOPE_SYSTEM);
+static int compare_starts(const void *a, const void *b) {
+    return compare_numbers((double)((const Episode *)a)->start, (double)((const Episode *)b)->start);
+}
+
+static Episode spike_of(const Signal *signal, const Excursion *excursion) {
+    const Sequence *sequence = &signal->sequence;
+    const Curve *curve = metric_curve(signal->metric);
+    Episode spike = {sequence->starts[excursion->samples.from], sequence->ends[excursion->samples.to - 1]};
+    Nanos around = 10 * (spike.end - spike.start);
+    Spread within = spread_within(curve, spike.start, spike.end);
+    spike.extreme = excursion->height > 0 ? within.max : within.min;
+    spike.usual = spread_within(curve, spike.start - around, spike.end + around).p50;
+    return spike;
+}
+
+GArray *find_spikes(Metric *metric, Period *routine) {
+    GArray *spikes = g_array_new(false, false, sizeof(Episode));
+    if (!metric || metric->per_run || !metric_track(metric))
+        return spikes;
+    g_autoptr(Signal) signal = signal_new(metric, kind_of(metric), SCOPE_SYSTEM);
     prepare(signal, NULL);
-    return signal;
+    if (signal->periods->len)
+        *routine = g_array_index(signal->periods, Period, 0);
+    for (size_t i = 0; i < signal->excursions->len; i++) {
+        const Excursion *excursion = &g_array_index(signal->excursions, Excursion, i);
+        size_t length = excursion->samples.to - excursion->samples.from;
+        if (excursion->strength < STRONG || excursion->lasts ||
+            length > MAX(LONGEST_SPIKE, metric->samples / 200))
+            continue;
+        Episode spike = spike_of(signal, excursion);
+        bool is_known = false;
+        for (size_t j = 0; j < spikes->len; j++)
+            is_known |= g_array_index(spikes, Episode, j).start < spike.end &&
+                        spike.start < g_array_index(spikes, Episode, j).end;
+        if (!is_known)
+            g_array_append_val(spikes, spike);
+    }
+    g_array_sort(spikes, compare_starts);
+    return spikes;
 }
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "stats/math/cycles.h"
 #include "stats/math/excursions.h"
 #include "stats/run/analysis.h"
+#include "stats/time/phases.h"
 
 typedef enum {
     SIGNAL_OWN,    // a table's column, a program's value or a user's formula: what people care about
@@ -32,8 +33,9 @@ typedef struct {
 
 // An array of Signal, which must not outlive the analysis.
 GPtrArray *signals_of(Analysis *analysis);
-// One alone, which borrows the metric.
-Signal *signal_of(Metric *metric);
+// The strong excursions of one metric that are too brief for a phase, as Episodes in order of time. `routine`
+// gets what recurs on a period, and is left as it is if nothing does.
+GArray *find_spikes(Metric *metric, Period *routine);
 void signal_free(Signal *signal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signal, signal_free)
 // The process that it is of, or NULL.

@@ -87,7 +87,7 @@ Summary *summary_new(Analysis *analysis, bool cropped) {
                          .time_medium = NAN,
                          .time_high = NAN,
                          .read_share = NAN};
-    summary->spikes = shape ? find_spikes(metric_curve(shape), summary->phases) : find_gaps(&none);
+    summary->spikes = find_spikes(analysis->shape, &summary->routine);
     // A ratio is also missing where its divisor is zero, so the gaps are those of its counters.
     g_autofree double *counted = shape && shape->columns.has_gaps ? columns_first(&shape->columns) : NULL;
     summary->gaps = find_gaps(counted ? &(Curve){shape->edges, counted, shape->samples} : &none);

@@ -3,7 +3,7 @@
 
 #include "stats/math/spread.h"
 #include "stats/run/sampling.h"
-#include "stats/time/phases.h"
+#include "stats/time/signals.h"
 #include "stats/verdict/conclusion.h"
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     Analysis *analysis;
     Spacing spacing; // of the log that gives the shape metric
     GArray *phases, *spikes, *gaps;
+    Period routine; // of the shape metric; zero if it has none
     bool tentative; // too few samples to be sure of the phases
     Conclusion conclusion;
     Citations evidence;

@@ -2,7 +2,7 @@
 import os
 from pathlib import Path
 
-from support import Case
+from support import Case, figures_of
 
 
 class RoundTrip(Case):
@@ -22,7 +22,7 @@ class RoundTrip(Case):
     def assert_alike(self, before, after):
         self.assertEqual([list(run["metrics"]) for run in after], [list(run["metrics"]) for run in before])
         for old, new in zip(before, after):
-            for name, figures in old["metrics"].items():
+            for name, figures in figures_of(old).items():
                 for key, value in figures.items():
                     if isinstance(value, float):
                         self.near(new["metrics"][name][key], value)

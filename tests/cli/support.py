@@ -22,6 +22,11 @@ def refuse_constant(name):
     raise AssertionError(f"{name} in JSON")
 
 
+def figures_of(run):
+    """Its metrics, without the path of the log that gave each."""
+    return {name: {key: value for key, value in own.items() if key != "source"} for name, own in run["metrics"].items()}
+
+
 def perf_csv(rows, separator=","):
     """Rows of (stamp, value, unit, event), as perf stat -I -x prints them."""
     return "".join(

@@ -2,7 +2,7 @@ import csv
 import io
 import json
 
-from support import EXAMPLES, FIXTURES, SYNTHETIC, Case, native
+from support import EXAMPLES, FIXTURES, SYNTHETIC, Case, figures_of, native
 
 
 class Native(Case):
@@ -19,7 +19,8 @@ class Native(Case):
                 after = self.json("summary", "copy", "--by", "socket")["runs"]
                 self.assertEqual(len(after), len(before))
                 for old, new in zip(before, after):
-                    for key in ("start", "samples", "duration_s", "metrics", "phases", "gaps"):
+                    self.assertEqual(figures_of(new), figures_of(old))
+                    for key in ("start", "samples", "duration_s", "phases", "gaps"):
                         self.assertEqual(new[key], old[key])
                     self.assertEqual(new["verdict"]["kind"], old["verdict"]["kind"])
 

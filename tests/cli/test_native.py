@@ -75,7 +75,7 @@ class Reading(Case):
         self.assertIn("Größe", self.json("summary", name, "--encoding", "cp1252", "--events")["runs"][0]["events"])
 
     def test_a_later_format_is_refused(self):
-        self.refused("later bwlens", "summary", self.write("# bwlens log 3\n" + native([1])))
+        self.refused("later bwlens", "summary", self.write("# bwlens log 4\n" + native([1])))
 
     def test_format_1_opens_whole(self):
         first, second = self.runs_in(FIXTURES / "native-1.csv", "--by", "core", "--events")

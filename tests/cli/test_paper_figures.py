@@ -94,7 +94,7 @@ class PaperFigures(Case):
         self.assertIn("Geomean", self.texts)
         self.near(self.result["geomeans"][0]["metrics"]["bandwidth"]["ratio"], 2)
         ((one, _),) = self.paths(stroke="#000000", stroke_width="0.75")[0]
-        bar = self.paths(fill=SKY)[-1][0]
+        bar = self.paths(fill=BLUE)[-1][0]
         self.near((bar[2][1] - bar[0][1]) / (bar[2][1] - one[1]), 2, 0.01)
 
     def test_metrics_make_rows_and_a_scatter_hides_nothing(self):

@@ -2,7 +2,7 @@
 
 import random
 
-from support import FIXTURES, Case, native, perf_block, perf_csv
+from support import FIXTURES, Case, figures_of, native, perf_block, perf_csv
 
 PROGRAM_TABLE = "stage,time [s],repeats\nload,1.5,20\n" + "solving\n" * 700
 COUNTS = perf_block(["4,000,000,000      cycles", "1,000,000,000      instructions"], 2)
@@ -24,10 +24,10 @@ class Recognition(Case):
     def test_a_programs_table_yields_to_the_tool_after_it(self):
         for name in "likwid-boxes.txt", "pcm-memory-text.txt", "pcm-text.txt", "vtune-summary.txt":
             with self.subTest(name=name):
-                clean = [run["metrics"] for run in self.runs_in(fixture(name))]
+                clean = [figures_of(run) for run in self.runs_in(fixture(name))]
                 text = PROGRAM_TABLE + fixture(name)
-                self.assertEqual([run["metrics"] for run in self.runs_in(text)], clean)
-                self.assertEqual([run["metrics"] for run in self.json("summary", "-", input=text)["runs"]], clean)
+                self.assertEqual([figures_of(run) for run in self.runs_in(text)], clean)
+                self.assertEqual([figures_of(run) for run in self.json("summary", "-", input=text)["runs"]], clean)
 
     def test_prose_is_no_heading(self):
         notes = "Mind the insn per cycle\n" + COUNTS + "It gains in insn per cycle\n- 1.75 insn per cycle - then\n"
@@ -36,10 +36,12 @@ class Recognition(Case):
         prose = 'Find " Core (SKT) | EXEC | IPC" first,\nthen "Instructions retired:", and TIME(ticks), too.\n'
         self.refused("no counter log", "summary", self.write(prose))
 
-    def test_tables_with_a_row_per_core_are_refused(self):
+    def test_tables_with_a_row_per_core_are_one_sample_a_time(self):
         rows = "".join(f"2026-03-04 10:00:0{s},{core},0.5,900\n" for s in (1, 2) for core in (0, 1))
-        self.refused("pqos", "summary", self.write("Time,Core,IPC,LLC[KB]\n" + rows))
-        self.refused("several rows for one time", "summary", self.write("time,core,ipc,bandwidth [MB/s]\n" + rows))
+        run = self.summary("Time,Core,IPC,LLC[KB]\n" + rows)
+        self.assertEqual((run["samples"], run["metrics"]["llc.occupancy"]["mean"]), (2, 1800 * 1024))
+        run = self.summary("time,core,load,traffic [MB/s]\n" + rows, "--by", "device")
+        self.assertEqual((run["samples"], run["metrics"]["traffic@1"]["mean"]), (2, 900e6))
 
     def test_two_tools_in_one_file_both_count(self):
         for text in nodes(800, 1800) + COUNTS, COUNTS + nodes(800, 1800):

@@ -29,6 +29,20 @@ static void description_clear(Description *description) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Description, description_clear)
 
+// The formulas of the other metrics stay, since this one may use them. `name` may be NULL.
+static void choose_only(Description *description, const char *name) {
+    Flags *flags = &description->options.flags;
+    for (char **text = flags->definitions; text && *text; text++)
+        g_ptr_array_add(description->definitions, *text);
+    for (char **text = flags->metrics; text && *text; text++)
+        if ((*text)[strcspn(*text, "=/")] == '=')
+            g_ptr_array_add(description->definitions, *text);
+    g_ptr_array_add(description->definitions, NULL);
+    flags->definitions = (char **)description->definitions->pdata;
+    description->metrics[0] = (char *)name;
+    flags->metrics = description->metrics;
+}
+
 static void describe(Description *description, const Page *page, const Chart *chart, Mapping mapping) {
     *description = (Description){chart, *page->options, .definitions = g_ptr_array_new()};
     Options *options = &description->options;
@@ -41,18 +55,13 @@ static void describe(Description *description, const Page *page, const Chart *ch
         flags->by = NULL;
     if (!mapping.baseline && chart != &compare_chart && chart != &scaling_chart)
         options->plan.query.paired = false;
-    if (!mapping.metric)
-        return;
-    // The formulas of the other metrics stay, since this one may use them.
-    for (char **text = flags->definitions; text && *text; text++)
-        g_ptr_array_add(description->definitions, *text);
-    for (char **text = flags->metrics; text && *text; text++)
-        if ((*text)[strcspn(*text, "=/")] == '=')
-            g_ptr_array_add(description->definitions, *text);
-    g_ptr_array_add(description->definitions, NULL);
-    flags->definitions = (char **)description->definitions->pdata;
-    description->metrics[0] = (char *)mapping.metric;
-    flags->metrics = description->metrics;
+    if (mapping.metric)
+        choose_only(description, mapping.metric);
+    if (options->plan.load.one_recording) {
+        options->plan.load.merge = chart != &incidents_chart;
+        options->plan.load.join |= chart != &incidents_chart &&
+                                   ((Analysis *)page->study->analyses->pdata[0])->run->joined_paths->len;
+    }
 }
 
 static bool draw(const Page *page, const Description *description, const Style *style, Drawing *drawing,
@@ -150,6 +159,16 @@ bool page_add_timeline(Page *page, bool with_still) {
     g_autoptr(GPtrArray) words = spell(&description);
     add_figure(page, data, words, still);
     return true;
+}
+
+void page_add_recording(Page *page, const PostMortem *post_mortem) {
+    g_auto(Description) description;
+    describe(&description, page, &timeline_chart, (Mapping){.without_parts = true});
+    g_autofree char *still = draw_still(page, &description);
+    // The page's script names the metrics that are in view.
+    choose_only(&description, NULL);
+    g_autoptr(GPtrArray) words = spell(&description);
+    add_figure(page, explorer_recording(page->study, post_mortem), words, still);
 }
 
 static void name_busiest(Page *page, const GPtrArray *parts) {

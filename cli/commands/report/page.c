@@ -34,9 +34,12 @@ static size_t end_of_answer(const Document *document) {
     size_t place = 0;
     bool begun = false;
     FOR_EACH (Element, element, document) {
-        if (begun && element->kind != ELEMENT_NOTE && element->kind != ELEMENT_ITEM)
+        // Gates and grave warnings stand above the answer, and have no table or heading between.
+        bool is_incident = begun && element->kind == ELEMENT_MARKUP && strstr(element->text, "data-incident");
+        if (begun && element->kind != ELEMENT_NOTE && element->kind != ELEMENT_ITEM && !is_incident &&
+            !(element->kind == ELEMENT_TABLE && g_str_equal(element->table.name, "incidents")))
             break;
-        begun |= element->tone == TONE_ANSWER;
+        begun |= element->tone != TONE_PLAIN;
         place++;
     }
     return place;
@@ -108,8 +111,9 @@ static void write_data(FILE *out, const char *id, const json_t *json) {
 }
 
 static void write_scripts(FILE *out, const Page *page) {
-    static const char *const scripts[] = {"model.js",  "draw.js",  "readout.js", "tools.js", "explore.js",
-                                          "tables.js", "marks.js", "choice.js",  "start.js"};
+    static const char *const scripts[] = {"model.js",   "draw.js",      "readout.js", "tools.js",
+                                          "explore.js", "recording.js", "tables.js",  "marks.js",
+                                          "choice.js",  "start.js"};
     json_auto_t *about = json_of_page(page->study->results, &page->style);
     write_data(out, "charts", page->charts);
     write_data(out, "page", about);

@@ -36,8 +36,14 @@ void page_write(FILE *out, void *data);
 bool page_add_figure(Page *page, const Chart *chart, Mapping mapping);
 // The samples over time, to explore. `with_still`: a picture stands in where there is no JavaScript.
 bool page_add_timeline(Page *page, bool with_still);
+// Every series of a recording, of which those of its first incident are shown.
+void page_add_recording(Page *page, const PostMortem *post_mortem);
 // Of one run. Nothing if it has no figures per channel, socket, core or process.
 void page_add_heat_map(Page *page);
+
+// Whether the logs, read as repeats, are rather one recording to look for incidents in.
+bool is_recording(const Study *study);
+void report_recording(Page *page, const PostMortem *post_mortem);
 
 // The report of several cells: groups, a sweep, or a whole experiment.
 

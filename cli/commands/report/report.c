@@ -47,7 +47,12 @@ static void report_repeats(Page *page) {
 static void report_cell(Page *page) {
     if (!page_check_baseline(page, NULL))
         return;
-    (page->study->analyses->len == 1 ? report_run : report_repeats)(page);
+    Study *study = page->study;
+    const PostMortem *post_mortem = study->plan.load.one_recording ? study_post_mortem(study, NULL) : NULL;
+    if (post_mortem)
+        report_recording(page, post_mortem);
+    else
+        (study->analyses->len == 1 ? report_run : report_repeats)(page);
     g_autoptr(Pivot) pivot = pivot_of_cells(page->study->results, NULL);
     page_add_gates(page, pivot, NULL);
 }
@@ -90,7 +95,16 @@ static int run_report(Options *options, GError **error) {
         return EXIT_FAULT;
     g_autoptr(GPtrArray) nodes = chart_uses(&topdown_chart);
     options->plan.query.drawn = nodes;
+    gssize room = options->room;
     g_autoptr(Study) study = options_open_study(options, options->arguments, view, error);
+    // Standard input cannot be read a second time.
+    if (study && view == VIEW_REPEATS && is_recording(study) &&
+        !g_strv_contains((const char *const *)options->arguments, "-")) {
+        g_clear_pointer(&study, study_free);
+        options->room = room;
+        study = options_open_study(options, options->arguments, VIEW_RECORDINGS, error);
+        options->style.clock |= study && ((Analysis *)study->analyses->pdata[0])->run->zone;
+    }
     if (!study)
         return EXIT_FAULT;
     g_auto(Page) page = {options,
