@@ -137,7 +137,7 @@ static char *extent_of(const GPtrArray *analyses) {
         return g_string_free(text, false);
     const char *offset = stamp.text + strlen(stamp.text) - strlen("+00:00");
     g_string_append_printf(text, " UTC%s", g_str_equal(offset, "+00:00") ? "" : offset);
-    if (run_seconds(run) <= to_seconds(DAY))
+    if (run_seconds(run) < to_seconds(DAY))
         g_string_append_printf(text, " on %.10s", stamp.text);
     if (run->zone_assumed)
         g_string_append(text, " (that zone is assumed; --tz sets another)");

@@ -40,7 +40,7 @@ Phrase run_span(const Run *run, Nanos from, Nanos to) {
     end += digit / 2 + 1;
     Phrase first_day = phrase("%.10s ", stamp_iso(begin, run->zone).text);
     Phrase last_day = phrase("%.10s ", stamp_iso(end, run->zone).text);
-    bool with_days = run_has_date(run) && run_seconds(run) > to_seconds(DAY);
+    bool with_days = run_has_date(run) && run_seconds(run) >= to_seconds(DAY);
     return phrase("%s%s to %s%s", with_days ? first_day.text : "",
                   stamp_time_of_day(begin, run->zone, decimals).text,
                   with_days && !g_str_equal(first_day.text, last_day.text) ? last_day.text : "",

@@ -57,8 +57,8 @@ static void write_caption(Figure *figure, const Incident *incident) {
     g_string_printf(figure->caption, "The series that moved %s%s, %s%s%.10s (shaded), in order of onset.",
                     incident->name ? "in " : "in the incident", incident->name ? incident->name : "",
                     run_span(run, incident->from, incident->to).text,
-                    run_has_date(run) && run_seconds(run) <= to_seconds(DAY) ? " on " : "",
-                    run_seconds(run) <= to_seconds(DAY) ? run_stamp(run, incident->from).text : "");
+                    run_has_date(run) && run_seconds(run) < to_seconds(DAY) ? " on " : "",
+                    run_seconds(run) < to_seconds(DAY) ? run_stamp(run, incident->from).text : "");
     if (incident->messages->len) {
         const Signal *signal = g_array_index(incident->messages, Message, 0).signal;
         g_string_append_printf(figure->caption,

@@ -93,7 +93,11 @@ Row *row_new(Analysis *analysis) {
 }
 
 void row_judge(Row *row) {
-    g_autoptr(GArray) phases = find_phases(row->analysis);
+    Analysis *analysis = row->analysis;
+    Phase whole = phase_between(analysis, run_begin(analysis->run), run_end(analysis->run));
+    g_autoptr(GArray) phases = readings_are_empty(&whole.readings)
+                                   ? g_array_append_val(g_array_new(false, false, sizeof(Phase)), whole)
+                                   : find_phases(analysis);
     row->verdict = conclude(row->analysis, phases).verdict;
     check_phases(row->analysis, phases);
 }

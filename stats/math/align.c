@@ -97,23 +97,37 @@ static double loss_between(const double *bins, const double *reference) {
     return loss / (own * other);
 }
 
-// Searches around no change, and around the stretch that gives the run the usual length.
-static double fit(const RunningSum *integral, const double *reference, Aligned *aligned) {
-    double best = INFINITY, bins[ALIGN_BINS], own_length = integral->length / aligned->warp.span;
-    Warp trial = aligned->warp;
+// One curve's best warp so far against one reference.
+typedef struct {
+    const double *reference;
+    Aligned aligned;
+    double loss;
+} Fit;
+
+static void try_warp(const RunningSum *integral, const Warp *trial, int distance, Fit *fits, size_t count) {
+    double bins[ALIGN_BINS];
+    fill_bins(integral, trial, bins);
+    for (Fit *own = fits; own < fits + count; own++) {
+        // The small term settles a tie between flat curves in favour of no change.
+        double loss = (loss_between(bins, own->reference) + 1e-9) * (1 + 0.002 * distance);
+        if (!(loss < own->loss))
+            continue;
+        own->loss = loss;
+        own->aligned.warp = *trial;
+    }
+}
+
+// Searches around no change, and around the stretch that gives the run the usual length. The references are
+// tried together, since warping the curve is most of the work.
+static void fit(const RunningSum *integral, Fit *fits, size_t count) {
+    Warp trial = fits->aligned.warp;
+    double bins[ALIGN_BINS], own_length = integral->length / trial.span;
     for (int centre = 0; centre < (fabs(own_length - 1) > 0.04 ? 2 : 1); centre++) {
         for (int lag = -LAG_STEPS; lag <= LAG_STEPS; lag++) {
             for (int stretch = -STRETCH_STEPS; stretch <= STRETCH_STEPS; stretch++) {
                 trial.lag = (centre ? (own_length - 1) / 2 : 0) + 0.005 * lag;
                 trial.stretch = (centre ? own_length : 1) + 0.02 * stretch;
-                fill_bins(integral, &trial, bins);
-                // The small term settles a tie between flat curves in favour of no change.
-                double loss =
-                    (loss_between(bins, reference) + 1e-9) * (1 + 0.002 * (abs(lag) + abs(stretch) + centre));
-                if (!(loss < best))
-                    continue;
-                best = loss;
-                aligned->warp = trial;
+                try_warp(integral, &trial, abs(lag) + abs(stretch) + centre, fits, count);
             }
         }
     }
@@ -121,10 +135,11 @@ static double fit(const RunningSum *integral, const double *reference, Aligned *
     trial.lag = 0;
     trial.stretch = 1;
     fill_bins(integral, &trial, bins);
-    if (best > WORTHWHILE * loss_between(bins, reference))
-        aligned->warp = trial;
-    fill_bins(integral, &aligned->warp, aligned->bins);
-    return best;
+    for (Fit *own = fits; own < fits + count; own++) {
+        if (own->loss > WORTHWHILE * loss_between(bins, own->reference))
+            own->aligned.warp = trial;
+        fill_bins(integral, &own->aligned.warp, own->aligned.bins);
+    }
 }
 
 size_t align_panel(size_t count, size_t *panel) {
@@ -157,21 +172,25 @@ static void median_shape(const Aligned *members, size_t size, double *median) {
 static void find_reference(const Curve *curves, const Aligned *unfitted, size_t count, double *reference) {
     size_t panel[PANEL_SIZE] = {0}, size = align_panel(count, panel);
     g_autofree RunningSum *integrals = g_new(RunningSum, size);
-    Aligned trial[PANEL_SIZE], best[PANEL_SIZE] = {0};
-    double least = INFINITY;
-    for (size_t m = 0; m < size; m++)
+    double centres[PANEL_SIZE][ALIGN_BINS], totals[PANEL_SIZE] = {0};
+    Fit fits[PANEL_SIZE][PANEL_SIZE]; // by member, and then by centre
+    for (size_t m = 0; m < size; m++) {
         integrate(&curves[panel[m]], &integrals[m]);
-    for (size_t centre = 0; centre < size; centre++) {
-        double total = 0;
-        fill_bins(&integrals[centre], &unfitted[panel[centre]].warp, reference);
-        for (size_t m = 0; m < size; m++) {
-            trial[m] = unfitted[panel[m]];
-            total += fmin(fit(&integrals[m], reference, &trial[m]), 2);
-        }
-        if (total < least)
-            memcpy(best, trial, sizeof best);
-        least = fmin(least, total);
+        fill_bins(&integrals[m], &unfitted[panel[m]].warp, centres[m]);
     }
+    for (size_t m = 0; m < size; m++) {
+        for (size_t centre = 0; centre < size; centre++)
+            fits[m][centre] = (Fit){centres[centre], unfitted[panel[m]], INFINITY};
+        fit(&integrals[m], fits[m], size);
+        for (size_t centre = 0; centre < size; centre++)
+            totals[centre] += fmin(fits[m][centre].loss, 2);
+    }
+    size_t central = 0;
+    for (size_t centre = 1; centre < size; centre++)
+        central = totals[centre] < totals[central] ? centre : central;
+    Aligned best[PANEL_SIZE] = {0};
+    for (size_t m = 0; m < size; m++)
+        best[m] = fits[m][central].aligned;
     median_shape(best, size, reference);
 }
 
@@ -195,6 +214,8 @@ void align_curves(const Curve *curves, size_t count, Aligned *aligned) {
     find_reference(curves, aligned, count, reference);
     for (size_t i = 0; i < count; i++) {
         integrate(&curves[i], integral);
-        fit(integral, reference, &aligned[i]);
+        Fit own = {reference, aligned[i], INFINITY};
+        fit(integral, &own, 1);
+        aligned[i] = own.aligned;
     }
 }

@@ -1,60 +1,109 @@
 #include "stats/math/segments.h"
 
+#define LANES 4
+// Pruning only saves time, and costs some.
+#define PRUNED_EVERY 16
+
 // What is known of the series up to one place.
 typedef struct {
     double sum, squares;
-    double best;  // the least cost so far
-    int previous; // the cut before, on that path
-    int doomed_at;
+    double best; // the least cost so far
 } Prefix;
 
-static double cost(const Prefix *prefixes, int from, int to) {
-    double sum = prefixes[to].sum - prefixes[from].sum;
-    return prefixes[from].best + prefixes[to].squares - prefixes[from].squares - sum * sum / (to - from);
+// The places at which the last segment may begin, a column for each figure so that they are tried side by
+// side.
+typedef struct {
+    double *bases, *sums, *places;
+    int *doomed_at;
+    int count;
+} Starts;
+
+// Without the penalty, and less the squares up to the end, which are the same for every start.
+static inline double cost(double base, double sum, double length) {
+    return base - sum * sum / length;
 }
 
-// Returns the cost without the penalty.
-static double consider(Prefix *prefixes, int from, int to, double penalty) {
-    double plain = cost(prefixes, from, to);
-    if (plain + penalty < prefixes[to].best) {
-        prefixes[to].best = plain + penalty;
-        prefixes[to].previous = from;
+static void add_start(Starts *starts, const Prefix *prefixes, int place) {
+    starts->bases[starts->count] = prefixes[place].best - prefixes[place].squares;
+    starts->sums[starts->count] = prefixes[place].sum;
+    starts->places[starts->count] = place;
+    starts->doomed_at[starts->count++] = 0;
+}
+
+WIDE_VECTORS static double least_cost(const Starts *starts, double sum, double end) {
+    double lanes[LANES] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    const double *restrict bases = starts->bases, *restrict sums = starts->sums,
+                           *restrict places = starts->places;
+    int first = 0;
+    for (; first + LANES <= starts->count; first += LANES) {
+#pragma GCC unroll 1
+        for (int lane = 0; lane < LANES; lane++) {
+            double own = cost(bases[first + lane], sum - sums[first + lane], end - places[first + lane]);
+            lanes[lane] = MIN(own, lanes[lane]);
+        }
     }
-    return plain;
+    double least = MIN(MIN(lanes[0], lanes[1]), MIN(lanes[2], lanes[3]));
+    for (; first < starts->count; first++)
+        least = fmin(least, cost(bases[first], sum - sums[first], end - places[first]));
+    return least;
+}
+
+// The cut that beats a start can itself be used only a shortest segment later.
+static void prune(Starts *starts, const Prefix *last, int end, int shortest) {
+    int kept = 0;
+    for (int i = 0; i < starts->count; i++) {
+        double own =
+            cost(starts->bases[i], last->sum - starts->sums[i], end - starts->places[i]) + last->squares;
+        if (!starts->doomed_at[i] && own > last->best)
+            starts->doomed_at[i] = end;
+        if (starts->doomed_at[i] && end + 1 >= starts->doomed_at[i] + shortest)
+            continue;
+        starts->bases[kept] = starts->bases[i];
+        starts->sums[kept] = starts->sums[i];
+        starts->places[kept] = starts->places[i];
+        starts->doomed_at[kept++] = starts->doomed_at[i];
+    }
+    starts->count = kept;
+}
+
+// The best start, up to `latest`, of a segment that ends at `end`.
+static int cut_before(const Prefix *prefixes, int end, int latest) {
+    int best = 0;
+    double least = INFINITY;
+    for (int from = 0; from <= latest; from++) {
+        double own = cost(prefixes[from].best - prefixes[from].squares,
+                          prefixes[end].sum - prefixes[from].sum, end - from);
+        best = own < least ? from : best;
+        least = fmin(least, own);
+    }
+    return best;
 }
 
 int pelt(const double *values, int count, PeltRules rules, int *cuts) {
-    g_autofree Prefix *prefixes = g_new0(Prefix, (size_t)count + 1);
-    g_autofree int *candidates = g_new0(int, (size_t)count + 1);
-    g_autofree double *costs = g_new0(double, (size_t)count + 1);
-    int live = 1, segments = 0;
+    size_t room = (size_t)count + 1;
+    g_autofree Prefix *prefixes = g_new0(Prefix, room);
+    g_autofree double *columns = g_new0(double, 3 * room);
+    g_autofree int *doomed_at = g_new0(int, room);
+    Starts starts = {columns, columns + room, columns + 2 * room, doomed_at};
     prefixes[0].best = -rules.penalty;
     for (int i = 0; i < count; i++) {
         // About the first value, so that a large level does not drown a small spread.
         double value = values[i] - values[0];
         prefixes[i + 1] = (Prefix){prefixes[i].sum + value, prefixes[i].squares + value * value, INFINITY};
     }
-    for (int end = MIN(rules.shortest_at_end, count); end <= count; end++) {
+    add_start(&starts, prefixes, 0);
+    for (int end = MIN(rules.shortest_at_end, count); end < count; end++) {
         if (end - rules.shortest >= rules.shortest_at_end)
-            candidates[live++] = end - rules.shortest;
-        for (int c = 0; c < live; c++)
-            costs[c] = consider(prefixes, candidates[c], end, rules.penalty);
-        // The cut that beats a candidate can itself be used only a shortest segment later.
-        int kept = 0;
-        for (int c = 0; c < live; c++) {
-            Prefix *start = &prefixes[candidates[c]];
-            if (!start->doomed_at && costs[c] > prefixes[end].best)
-                start->doomed_at = end;
-            if (!start->doomed_at || end + 1 < start->doomed_at + rules.shortest)
-                candidates[kept++] = candidates[c];
-        }
-        live = kept;
+            add_start(&starts, prefixes, end - rules.shortest);
+        prefixes[end].best =
+            least_cost(&starts, prefixes[end].sum, end) + prefixes[end].squares + rules.penalty;
+        if (end % PRUNED_EVERY == 0)
+            prune(&starts, &prefixes[end], end, rules.shortest);
     }
-    for (int from = MAX(count - rules.shortest + 1, 1); from <= count - rules.shortest_at_end; from++)
-        consider(prefixes, from, count, rules.penalty);
-    for (int end = count; end > 0; end = prefixes[end].previous)
-        segments++;
-    for (int end = count, i = segments; i >= 0; end = prefixes[end].previous, i--)
-        cuts[i] = end;
-    return segments;
+    int first = count;
+    for (cuts[first] = count; cuts[first] > 0; first--)
+        cuts[first - 1] = cut_before(prefixes, cuts[first],
+                                     cuts[first] - (first == count ? rules.shortest_at_end : rules.shortest));
+    memmove(cuts, cuts + first, (size_t)(count - first + 1) * sizeof *cuts);
+    return count - first;
 }

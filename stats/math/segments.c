@@ -165,8 +165,7 @@ static void segment_past_stubs(Binned *binned) {
 static bool is_plain_step(const Binned *binned, int quiet, int other) {
     if (MIN(quiet, other) < 0 || quiet + SMEARED > binned->count || other + SHORTEST > binned->count)
         return false;
-    double level = mean_between(binned, quiet, quiet + SMEARED),
-           next = median_of(binned->raw + other, SHORTEST);
+    double level = mean_between(binned, quiet, quiet + SMEARED), next = binned->smooth[other + SHORTEST / 2];
     double size = fmax(fmax(fabs(level), fabs(next)), fabs(mean_between(binned, 0, binned->count)) / 2);
     return fabs(next - level) > PLAIN_STEP * size &&
            fabs(next - level) > PLAIN_OVER_NOISE * gsl_stats_sd(binned->smooth + quiet, 1, SMEARED);

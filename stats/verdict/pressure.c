@@ -35,10 +35,9 @@ static double limit_of(Analysis *analysis, const Sign *sign) {
 
 Pressure pressure_read(Analysis *analysis, Nanos from, Nanos to) {
     Pressure found = {0};
-    bool has_readings = false;
     FOR_EACH (Track, track, analysis->run->tracks)
-        has_readings |= track->holds == HOLDS_READINGS;
-    for (const Sign *sign = signs; has_readings && !found.metric && sign < signs + G_N_ELEMENTS(signs);
+        found.is_measured |= track->holds == HOLDS_READINGS;
+    for (const Sign *sign = signs; found.is_measured && !found.metric && sign < signs + G_N_ELEMENTS(signs);
          sign++) {
         Metric *whole = analysis_metric(analysis, sign->metric);
         if (!is_reading(whole))
@@ -52,7 +51,7 @@ Pressure pressure_read(Analysis *analysis, Nanos from, Nanos to) {
         FOR_EACH (Metric, part, parts) {
             double value = metric_mean(part, from, to);
             if (value >= limit && value > found.value)
-                found = (Pressure){sign->bottleneck, part, value, limit};
+                found = (Pressure){sign->bottleneck, part, value, limit, true};
         }
     }
     return found;

@@ -8,6 +8,7 @@ typedef struct {
     Bottleneck bottleneck; // BOTTLENECK_UNKNOWN if no sign passes its threshold
     const Metric *metric;  // that sign; else NULL
     double value, limit;
+    bool is_measured; // the run has a monitor's log
 } Pressure;
 
 Pressure pressure_read(Analysis *analysis, Nanos from, Nanos to);

@@ -88,6 +88,15 @@ Readings readings_take(Analysis *analysis, Nanos from, Nanos to) {
     return readings;
 }
 
+bool readings_are_empty(const Readings *readings) {
+    bool has_any = !isnan(readings->cpus) || !isnan(readings->user_cpus) || readings_know_room(readings) ||
+                   !isnan(readings->utilisation) || !isnan(readings->ipc) || !isnan(readings->cycle_rate) ||
+                   readings->pressure.is_measured;
+    for (int node = 0; node < topdown_node_count(); node++)
+        has_any |= !isnan(readings->topdown.shares[node]);
+    return !has_any;
+}
+
 void readings_note_use(Analysis *analysis) {
     // Without a peak, traffic decides nothing, and only a verdict in full quotes it.
     if (analysis->query->verdicts == VERDICTS_IN_FULL || analysis->peak.rate > 0)

@@ -26,6 +26,8 @@ typedef struct {
 Readings readings_take(Analysis *analysis, Nanos from, Nanos to);
 // Counts the metrics behind them among those that the analysis uses, so that they are checked too.
 void readings_note_use(Analysis *analysis);
+// Whether the log has nothing on which a verdict could rest, in any part of it.
+bool readings_are_empty(const Readings *readings);
 // Whether the bus is known to be short of saturation, if it is not saturated.
 static inline bool readings_know_room(const Readings *readings) {
     return (!isnan(readings->utilisation) && !readings->reads_only) || !isnan(readings->bus);

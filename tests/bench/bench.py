@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import logs
+import monitor_logs
 import other_logs
 import peak
 import record
@@ -85,6 +86,10 @@ def against_scripts(bwlens: str, python: str, folder: Path) -> None:
     ):
         log = prepare(bwlens, folder, write, 1)
         race(f"`summary`, 200 MB of {name}", [bwlens, *SUMMARY, log], [python, PEER, write.__name__, log])
+    table = prepare(bwlens, folder, monitor_logs.table, 1)
+    for job in "summary", "incidents":
+        script = str(Path(PEER).with_name("peer_table.py"))
+        race(f"`{job}`, a table of a day of 200 series", [bwlens, job, table], [python, script, job, table])
     for write in logs.perf, logs.pcm:
         log = prepare(bwlens, folder, write, 0.01)
         race(
@@ -111,6 +116,11 @@ def every_format(bwlens: str, folder: Path) -> None:
         ("perf CSV, 200 MB before zstd", logs.zstd, SUMMARY),
         ("perf CSV, 200 MB of UTF-16", logs.utf16, SUMMARY),
         ("A native log, 200 MB", logs.native, SUMMARY),
+        ("sar, 20 MB", monitor_logs.sar, SUMMARY),
+        ("pidstat, 20 MB, 3,200 processes", monitor_logs.pidstat, SUMMARY),
+        ("`incidents`, the same", monitor_logs.pidstat, ["incidents"]),
+        ("`incidents`, a table of 86,400 rows", monitor_logs.table, ["incidents"]),
+        ("`incidents`, a table of 200 series", monitor_logs.wide_table, ["incidents"]),
         ("pcm's text, 20 MB", other_logs.pcm_text, SUMMARY),
         ("pcm-memory's CSV, 20 MB", other_logs.pcm_memory_csv, SUMMARY),
         ("pcm-memory's text, 20 MB", other_logs.pcm_memory_text, SUMMARY),
