@@ -22,6 +22,7 @@ cli_sources = files(
   'commands/record/outcome.c',
   'commands/record/record.c',
   'commands/record/rounds.c',
+  'commands/record/simulation.c',
   'commands/report/cells.c',
   'commands/report/figures.c',
   'commands/report/page.c',

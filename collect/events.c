@@ -33,12 +33,22 @@ static void choice_clear(Choice *choice) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
-static void add_later_steps(Counting *counting, const Machine *machine, const Platform *platform) {
+static void add_later_steps(Counting *counting, const Machine *machine, const Platform *platform,
+                            Warnings *missing) {
     int counters = machine->smt ? platform->counters : platform->counters_without_smt;
     int left = counters - machine->watchdog - step_counters(platform->steps[0]);
-    for (char **step = platform->steps + 1; *step; step++)
+    bool is_told = !machine->watchdog;
+    for (char **step = platform->steps + 1; *step; step++) {
+        if (!is_told && step_counters(*step) == left + 1) {
+            warnings_add(missing, WARN_NOT_RECORDED,
+                         "%s is not recorded, since the NMI watchdog holds a counter; free it with 'sysctl "
+                         "kernel.nmi_watchdog=0'",
+                         *step);
+            is_told = true;
+        }
         if (step_counters(*step) <= left && add(counting, *step))
             left -= step_counters(*step);
+    }
 }
 
 static Choice add_best(Counting *counting, const Machine *machine, const char *need, Warnings *missing) {
@@ -52,7 +62,7 @@ static Choice add_best(Counting *counting, const Machine *machine, const char *n
             choice = (Choice){.best = platform, .taken = choice.taken, .refusal = g_steal_pointer(&refusal)};
         if (!choice.taken)
             continue;
-        add_later_steps(counting, machine, platform);
+        add_later_steps(counting, machine, platform, missing);
         if (*platform->caveat)
             warnings_add(missing, WARN_NOT_RECORDED, "%s", platform->caveat);
         break;

@@ -1,7 +1,6 @@
 collect_sources = files(
   'allowance.c',
   'attempt.c',
-  'callgrind.c',
   'child.c',
   'configurations.c',
   'events.c',
@@ -12,9 +11,12 @@ collect_sources = files(
   'machine.c',
   'peak.c',
   'perf.c',
+  'prefetches.c',
+  'profile.c',
   'recording.c',
   'settings.c',
   'shell.c',
   'system.c',
   'team.c',
+  'valgrind.c',
 )

@@ -17,13 +17,14 @@ test('simulation',
 
 # Built only so that they are compiled and linted with the rest.
 executable('workload', 'cli/workload.c')
+executable('awkward', 'cli/awkward.c')
 executable('streamer', '../data/examples/streamer.c')
 
 python = find_program('python3', required: false)
 if python.found()
   foreach name : ['agreement', 'bottleneck', 'breakdowns', 'calm_numbers', 'counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'gates',
       'includes', 'large_logs', 'lost_runs', 'manual', 'misreads', 'native', 'neighbours', 'paper_figures', 'pcm', 'perf', 'physics', 'post_mortem', 'recognition',
-      'record', 'record_events', 'recordings', 'report', 'robustness', 'runs', 'slips', 'usage']
+      'every_cpu', 'incidents', 'monitors', 'tables', 'record', 'record_events', 'recordings', 'report', 'robustness', 'runs', 'slips', 'usage']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',
       depends: bwlens, env: environment, suite: 'cli', timeout: 1200)
   endforeach

@@ -31,7 +31,7 @@ static void describe_unclear(GString *text, const Contrast *contrast) {
 char *change_sentence(const char *opening, const Change *change) {
     const Contrast *contrast = &change->contrast;
     GString *text = g_string_new(opening);
-    g_string_append(text, change->baseline->name);
+    g_string_append(text, change->baseline->title);
     if (isnan(contrast->ratio))
         g_string_append_printf(text, " has no ratio, since %s.", obstacle_clause(change));
     else if (!change_is_tested(change))

@@ -79,7 +79,7 @@ static void cite_path(const Topdown *topdown, GPtrArray *evidence) {
     const Node *end = topdown_node(topdown->end);
     SAY(evidence, "The top-down tree leads %s%s%sto %s, which is %s and is flagged over %.0f%%.",
         path->len ? "through " : "", path->str, path->len ? " " : "", end->metric,
-        percent(topdown->shares[topdown->end]).text, 100 * end->threshold);
+        percent(topdown->shares[topdown->end]).text, 100 * topdown->thresholds[topdown->end]);
 }
 
 // The share that decides the kind, where the path to the bottleneck does not show it.
@@ -91,7 +91,7 @@ static void cite_memory_share(const Topdown *topdown, GPtrArray *evidence) {
             continue;
         if (!topdown_is_on_path(topdown, node))
             SAY(evidence, "The share %s is %s; over %.0f%% %s as stalled on memory.", deciding[i],
-                percent(topdown->shares[node]).text, 100 * topdown_node(node)->threshold,
+                percent(topdown->shares[node]).text, 100 * topdown->thresholds[node],
                 topdown_node(node)->depth ? "counts" : "could count");
         return;
     }
@@ -166,6 +166,11 @@ static void cite_generic_stalls(const Verdict *verdict, const Readings *readings
 static void cite_cores(const Verdict *verdict, const Readings *readings, GPtrArray *evidence) {
     if (verdict->ground == BY_TOPDOWN)
         cite_path(&readings->topdown, evidence);
+    if (verdict->bottleneck == BOTTLENECK_FRONT_END && front_end_may_be_branches(readings))
+        SAY(evidence,
+            "The front end stalls in %s of the slots, but mispredicted branches stall it too; count "
+            "branch-misses to tell.",
+            percent(topdown_share(&readings->topdown, "frontend_bound")).text);
     if (!verdict->kind_is_clue)
         cite_memory_share(&readings->topdown, evidence);
     if (!verdict->kind_is_clue && verdict->ground != BY_CLUES && verdict->ground != BY_NOTHING)

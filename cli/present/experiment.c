@@ -9,6 +9,7 @@
 #define MOST_MEANS_TOLD 6
 #define MOST_CHANGES_TOLD 3
 #define MOST_METRICS_TOLD 2
+#define MOST_REGIONS_TOLD 4
 
 static void tell_means(Document *document, const Pivot *pivot) {
     const Query *query = pivot->results->query;
@@ -70,9 +71,39 @@ static void tell_bottlenecks(Document *document, const Results *results) {
                         strchr(list->str, '?') ? " The ? marks a guess." : "");
 }
 
+static void tell_regions(Document *document, const Results *results) {
+    g_autoptr(GArray) shares = shares_of_regions(results);
+    g_autoptr(GString) list = g_string_new("");
+    for (size_t i = 0; i < MIN(shares->len, MOST_REGIONS_TOLD); i++) {
+        const TimeShare *own = &g_array_index(shares, TimeShare, i);
+        text_list_add(list, ", ", query_label(results->query, own->region));
+        g_string_append_printf(list, " (%s)", quantity(own->share, "%").text);
+    }
+    if (shares->len)
+        document_answer(
+            document,
+            "Of the time in all %u regions, the most is in %s. That holds if none lies within another.",
+            shares->len, list->str);
+}
+
+static void tell_roofs(Document *document, const Pivot *pivot) {
+    size_t metric = pivot_find_metric(pivot, "roof_share");
+    Extremes extremes = metric == SIZE_MAX ? (Extremes){SIZE_MAX} : extremes_of(pivot, metric);
+    if (extremes.highest == SIZE_MAX)
+        return;
+    Cell *nearest = pivot_cell(pivot, extremes.highest);
+    document_answer(document, "%s is nearest to its roof, with %s of it at %s; %s is farthest, with %s.",
+                    nearest->title, quantity(extremes.high, "%").text,
+                    quantity(cell_estimate(nearest, "intensity").mean, "FLOP/B").text,
+                    pivot_cell(pivot, extremes.lowest)->title, quantity(extremes.low, "%").text);
+    document_point_to(document, extremes.highest);
+}
+
 void lay_out_experiment_answer(Document *document, const Pivot *pivot, const Sweeps *sweeps) {
     tell_means(document, pivot);
     tell_largest_changes(document, pivot);
+    tell_roofs(document, pivot);
+    tell_regions(document, pivot->results);
     if (sweeps)
         lay_out_courses(document, sweeps);
     for (size_t metric = 0; metric < MIN(pivot->featured, MOST_METRICS_TOLD); metric++)

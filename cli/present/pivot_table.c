@@ -229,9 +229,10 @@ static void lay_out_for_people(Document *document, const Pivot *pivot, const GPt
         g_array_append_val(columns, ((Column){label(&layout, factor->name), factor->numeric}));
     for (size_t metric = 0; metric < pivot->featured; metric++)
         plan_metric(&layout, metric);
-    const GPtrArray *asides = across ? NULL : pivot->results->query->asides;
+    const GPtrArray *asides = pivot->baseline && across ? NULL : pivot->results->query->asides;
     for (size_t i = 0; asides && i < asides->len; i++)
-        if (pivot_find_metric(pivot, asides->pdata[i]) != SIZE_MAX)
+        if (pivot_find_metric(pivot, asides->pdata[i]) != SIZE_MAX &&
+            pivot_find_metric(pivot, asides->pdata[i]) >= pivot->featured)
             plan_metric(&layout, pivot_find_metric(pivot, asides->pdata[i]));
     if (fewest < most)
         add_columns(&layout, (Slot){SHOW_RUNS, .prefix.divisor = 1}, g_strdup("Runs"));

@@ -22,18 +22,18 @@ static void lay_out_figure(Document *document, const Cell *cell, const Repeats *
     size_t likely = repeats->runs_likely, sure = repeats->runs_sure;
     if (median && estimate->n > 1) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER, "The median of %s is %s (quartiles %s; n = %zu%s).",
-                     primary->name, quantity(estimate->median, primary->unit).text,
+                     primary->title, quantity(estimate->median, primary->unit).text,
                      quartiles_of(primary).text, estimate->n, odd_clause(cell));
         return;
     }
     if (estimate->n < 2) {
         document_add(document, ELEMENT_NOTE, TONE_ANSWER,
-                     "%s is %s in one run, which gives no interval; collect five or more.", primary->name,
+                     "%s is %s in one run, which gives no interval; collect five or more.", primary->title,
                      quantity(estimate->mean, primary->unit).text);
         return;
     }
     document_add(document, ELEMENT_NOTE, TONE_ANSWER, "%s is %s (95%% interval %s; n = %zu%s).",
-                 primary->name, quantity(estimate->mean, primary->unit).text,
+                 primary->title, quantity(estimate->mean, primary->unit).text,
                  quantity_range(estimate_floor(estimate), estimate->high, primary->unit).text, estimate->n,
                  odd_clause(cell));
     if (estimate->sd == 0)

@@ -6,6 +6,7 @@
 
 #define MOST_FUNCTIONS_NAMED 3
 #define LEAST_SHARE_NAMED 0.02
+#define SEVERAL_THREADS 1.15
 
 static void cite_functions(const GArray *functions, GPtrArray *evidence) {
     g_autoptr(GString) list = g_string_new("");
@@ -20,29 +21,33 @@ static void cite_functions(const GArray *functions, GPtrArray *evidence) {
         SAY(evidence, "The most misses are in %s.", list->str);
 }
 
-static void cite_other_causes(const Simulation *simulation, GPtrArray *evidence) {
-    const double *costs = simulation->budget.costs;
-    if (isnan(simulation->ipc + costs[CAUSE_BRANCHES] + costs[CAUSE_CACHE]))
-        return;
-    SAY(evidence,
-        "IPC works out at about %.1f. Mispredicted branches take about %.0f%% of the time, and loads that "
-        "miss L1 "
-        "but hit a later cache at most %.0f%%.",
-        simulation->ipc, 100 * fmin(costs[CAUSE_BRANCHES], 1), 100 * fmin(costs[CAUSE_CACHE], 1));
+static void cite_blind_spots(const Simulation *simulation, const Verdict *verdict, GPtrArray *evidence) {
+    if (verdict->kind == VERDICT_UNKNOWN)
+        SAY(evidence,
+            "The program also runs %s prefetch instructions, which valgrind ignores, so they may hide those "
+            "misses. "
+            "Only real counters can tell.",
+            quantity(simulation->prefetches, "1").text);
+    else if (simulation->threads >= SEVERAL_THREADS && simulation->ipc < threshold("stalled.ipc"))
+        SAY(evidence,
+            "Its threads ran at an IPC of only about %.2f. They may fight over a cache line or spin on a "
+            "lock, which "
+            "the simulation cannot see, since it runs them in turn; perf c2c can, on real counters.",
+            simulation->ipc);
 }
 
 void cite_simulation(const Summary *summary, GPtrArray *evidence) {
     const Simulation *simulation = &summary->conclusion.cited.readings.simulation;
     const Verdict *verdict = &summary->conclusion.verdict;
-    Phrase threads = simulation->threads < 1.15 ? (Phrase){"one thread"}
-                                                : phrase("%.1f busy threads", simulation->threads);
+    Phrase threads = simulation->threads < SEVERAL_THREADS ? (Phrase){"one thread"}
+                                                           : phrase("%.1f busy threads", simulation->threads);
     SAY(evidence,
-        "With a simulated cache of %s, its misses and write-backs come to %s. That is %.0f%% of the %s that "
+        "With a simulated cache of %s, its misses%s come to %s. That is %.0f%% of the %s that "
         "%s "
         "can move here; from %.0f%% memory counts as the limit.",
-        quantity(simulation->cache, "B").text, quantity(simulation->traffic, "B/s").text,
-        100 * simulation->traffic / simulation->reach, quantity(simulation->reach, "B/s").text, threads.text,
-        100 * threshold("simulated.traffic"));
+        quantity(simulation->cache, "B").text, simulation->has_write_backs ? " and write-backs" : "",
+        quantity(simulation->traffic, "B/s").text, 100 * simulation->traffic / simulation->reach,
+        quantity(simulation->reach, "B/s").text, threads.text, 100 * threshold("simulated.traffic"));
     if (verdict->bottleneck != BOTTLENECK_DRAM_BANDWIDTH) {
         Phrase share = simulation->ceiling >= 1 ? (Phrase){"all"}
                                                 : phrase("about %.0f%%", ceil(100 * simulation->ceiling));
@@ -55,7 +60,7 @@ void cite_simulation(const Summary *summary, GPtrArray *evidence) {
     if (verdict_blames_memory(verdict->kind))
         cite_functions(summary->evidence.functions, evidence);
     else
-        cite_other_causes(simulation, evidence);
+        cite_blind_spots(simulation, verdict, evidence);
 }
 
 json_t *json_of_simulation(const Summary *summary) {

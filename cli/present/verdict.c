@@ -21,8 +21,7 @@ Phrase bottleneck_label(const Verdict *verdict) {
     if (verdict->bottleneck == BOTTLENECK_UNKNOWN)
         return (Phrase){""};
     if (verdict->ground == BY_SIMULATION)
-        return phrase("%s%s (simulated)", bottleneck_name(verdict->bottleneck),
-                      verdict->kind == VERDICT_NOT_MEMORY_BOUND ? "?" : "");
+        return phrase("%s (simulated)", bottleneck_name(verdict->bottleneck));
     return phrase("%s%s", bottleneck_name(verdict->bottleneck), verdict->ground == BY_CLUES ? "?" : "");
 }
 
@@ -30,7 +29,7 @@ Phrase bottleneck_label(const Verdict *verdict) {
 static const char *kind_sentence(const Verdict *verdict) {
     bool named = verdict->bottleneck != BOTTLENECK_UNKNOWN;
     bool in_memory = bottleneck_is_within(verdict->bottleneck, BOTTLENECK_MEMORY);
-    if (verdict->ground == BY_SIMULATION)
+    if (verdict->ground == BY_SIMULATION && verdict->kind != VERDICT_UNKNOWN)
         return named ? "" : "DRAM is not the limit, but the simulation does not show what is.";
     switch (verdict->kind) {
     case VERDICT_BANDWIDTH_BOUND: return "The memory bus is full.";
@@ -130,7 +129,7 @@ static void lay_out_tree(Document *document, const Summary *summary) {
             table->audience = FOR_SCREENS;
         }
         g_autofree char *branch = branch_to(topdown, node);
-        double limit = topdown_node(node)->threshold;
+        double limit = topdown->thresholds[node];
         table_text(table, summary->analysis->run->name);
         table_text(table, branch);
         table_text(table, topdown_node(node)->metric);
@@ -182,11 +181,11 @@ static json_t *json_of_tree(const Topdown *topdown) {
         if (!is_shown(topdown, node))
             continue;
         const char *parent = own->parent == NO_NODE ? NULL : topdown_node(own->parent)->metric;
-        json_array_append_new(nodes, json_pack("{ss so so sf sb sb}", "metric", own->metric, "parent",
-                                               json_of_text(parent), "share",
-                                               json_of_number(topdown->shares[node]), "threshold",
-                                               own->threshold, "on_path", topdown_is_on_path(topdown, node),
-                                               "refused", topdown->refused[node]));
+        json_array_append_new(
+            nodes,
+            json_pack("{ss so so sf sb sb}", "metric", own->metric, "parent", json_of_text(parent), "share",
+                      json_of_number(topdown->shares[node]), "threshold", topdown->thresholds[node],
+                      "on_path", topdown_is_on_path(topdown, node), "refused", topdown->refused[node]));
     }
     return nodes;
 }

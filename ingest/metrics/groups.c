@@ -56,6 +56,47 @@ void groups_match(const GPtrArray *counters) {
             move_to_group(&g_array_index(counter->parts, Part, i), partner);
 }
 
+static void move_to_core_type(Part *part, const Event *anchor) {
+    const Event *sum = part->series->event;
+    if (sum->track != anchor->track || !g_str_equal(sum->meaning.pmu, "hybrid"))
+        return;
+    FOR_EACH (Event, event, sum->track->events) {
+        Series *series = g_hash_table_lookup(event->series_by_scope, part->series->scope.name);
+        if (series && series_has_data(series) && event->meaning.privilege == sum->meaning.privilege &&
+            g_str_equal(event->meaning.pmu, anchor->meaning.pmu) &&
+            g_str_equal(event->meaning.base, sum->meaning.base)) {
+            part->series = series;
+            return;
+        }
+    }
+}
+
+// The event itself, or the only one that a hybrid CPU's sum is made of; NULL if several core types count it.
+static const Event *only_core_type(const Event *sum) {
+    const Event *found = meaning_is_core_type(&sum->meaning) ? sum : NULL;
+    if (!g_str_equal(sum->meaning.pmu, "hybrid"))
+        return found;
+    FOR_EACH (Event, event, sum->track->events) {
+        if (!meaning_is_core_type(&event->meaning) || event->unsupported ||
+            !g_str_equal(event->meaning.base, sum->meaning.base))
+            continue;
+        if (found && !g_str_equal(found->meaning.pmu, event->meaning.pmu))
+            return NULL;
+        found = event;
+    }
+    return found;
+}
+
+void groups_match_core_type(const GPtrArray *counters) {
+    const Event *anchor = NULL;
+    FOR_EACH (Term, counter, counters)
+        if (!anchor && counter->by_role)
+            anchor = only_core_type(term_event(counter));
+    FOR_EACH (Term, counter, counters)
+        for (size_t i = 0; anchor && counter->by_role && i < counter->parts->len; i++)
+            move_to_core_type(&g_array_index(counter->parts, Part, i), anchor);
+}
+
 void groups_select(Track *track) {
     FOR_EACH (Event, event, track->events) {
         const Event *repeat = NULL;

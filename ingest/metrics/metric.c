@@ -377,6 +377,7 @@ static Metric *build(Resolver *resolver, Term *term, const char *scope, GError *
             "divide each count by time",
             metric->name);
     term_collect(term, TERM_COUNTER, metric->counters);
+    groups_match_core_type(metric->counters);
     groups_match(metric->counters);
     counted_mark_rates(term);
     compute(metric, resolver_run(resolver));

@@ -13,7 +13,7 @@
 struct Resolver {
     Run *run;
     const Catalog *catalog;
-    double peak;
+    double peak, ceiling;
     GPtrArray *sources;           // per track, best first
     const GPtrArray *value_names; // when selecting: those that the text may give; may be NULL
     bool has_modifiers;
@@ -78,11 +78,16 @@ Resolver *resolver_new(Run *run, const Catalog *catalog, double peak) {
     return resolver;
 }
 
+void resolver_set_ceiling(Resolver *resolver, double flops) {
+    resolver->ceiling = flops;
+}
+
 Resolver *resolver_for_selecting(Run *run, Track *track, const Catalog *catalog,
                                  const GPtrArray *value_names) {
     Resolver *resolver = new_empty(catalog, 1);
     resolver->run = run;
     resolver->value_names = value_names;
+    resolver->ceiling = 1;
     resolver->selecting = true;
     add_track(resolver, track);
     return resolver;
@@ -178,6 +183,12 @@ static bool bind_counter(const Binding *binding, Term *term, Lookup lookup) {
 static bool bind_peak(const Binding *binding, Term *term, GError **error) {
     ScopeKind kind = scope_parse(binding->scope).kind;
     term->kind = TERM_PEAK;
+    if (g_str_equal(term->name, "peak.flops")) {
+        term->number = binding->resolver->ceiling;
+        term->dimension = (Dimension){.flops = 1, .seconds = -1};
+        return (term->number > 0 && kind == SCOPE_SYSTEM) ||
+               lack(binding, error, "a file of bwlens peak (--peak)");
+    }
     term->number = binding->resolver->peak;
     term->dimension = (Dimension){.bytes = 1, .seconds = -1};
     if (isnan(term->number))
@@ -255,8 +266,8 @@ static bool is_known_name(const char *name, void *data) {
     g_autofree char *plain = strchr(name, '@') ? metric_name_split(name, &scope) : NULL;
     if (plain && !strchr(scope, '/') && is_known_name(plain, data))
         return true;
-    if (text_is_one_of(name, "time|peak") || catalog_find(resolver->catalog, name) || role_exists(name) ||
-        run_value(resolver->run, name) || levels_get(resolver->run->levels, name))
+    if (text_is_one_of(name, "time|peak|peak.flops") || catalog_find(resolver->catalog, name) ||
+        role_exists(name) || run_value(resolver->run, name) || levels_get(resolver->run->levels, name))
         return true;
     if (resolver->value_names &&
         g_ptr_array_find_with_equal_func((GPtrArray *)resolver->value_names, name, g_str_equal, NULL))
@@ -435,7 +446,7 @@ static bool bind_name(Binding *binding, Term *term, GError **error) {
             (Term){.kind = TERM_TIME, .name = term->name, .number = 1, .dimension.seconds = 1, .degree = 1};
         return true;
     }
-    if (g_str_equal(term->name, "peak"))
+    if (g_str_equal(term->name, "peak") || g_str_equal(term->name, "peak.flops"))
         return bind_peak(binding, term, error);
     if (!binding->by_user && g_str_has_prefix(term->name, RECORDED))
         return bind_fact(binding, term, error);

@@ -9,6 +9,8 @@ typedef struct Resolver Resolver;
 
 // The run must not change while the resolver lives. `peak` is in B/s, or NAN.
 Resolver *resolver_new(Run *run, const Catalog *catalog, double peak);
+// FLOP/s, for `peak.flops` in a formula.
+void resolver_set_ceiling(Resolver *resolver, double flops);
 // For a track of which only the headings are known. Resolving gives no tree, but marks as wanted every series
 // that the name could use. `value_names` are those that the run may yet get, or NULL.
 Resolver *resolver_for_selecting(Run *run, Track *track, const Catalog *catalog,

@@ -51,6 +51,7 @@
 #define FACT_MISSES "simulated.misses"
 #define FACT_WRITE_BACKS "simulated.write_backs"
 #define FACT_UNPREFETCHED "simulated.unprefetched"
+#define FACT_PREFETCHES "simulated.prefetches"
 #define FACT_L1_MISSES "simulated.l1_misses"
 #define FACT_MISPREDICTIONS "simulated.mispredictions"
 #define FACT_FUNCTION "simulated.function" // "MISSES NAME"

@@ -218,6 +218,13 @@ bool long_table_fill(LongTable *table, GError **error) {
             bool has_level = !table->drawing->panel || levels_get(levels, table->drawing->panel->name);
             entry.facet = has_level ? (size_t)facet_of(table->drawing, levels) : NO_PLACE;
             entry.datum = datum_for(table, &entry);
+            const char *name = pivot_metric(table->pivot, g_array_index(table->metrics, size_t, slot))->name;
+            if (cell_is_too_brief(pivot_cell(table->pivot, c), name)) {
+                entry.datum = datum_at(NAN, NAN);
+                entry.datum.cell = c + 1;
+                warnings_add(figure->scene->warnings, WARN_MISSING_CELL,
+                             "the figure leaves out the counts of regions that are too short to measure");
+            }
             g_array_append_val(table->entries, entry);
         }
     }
@@ -258,5 +265,13 @@ const char *long_table_reading(const LongTable *table, const Datum *datum, const
     if (datum->high > datum->low)
         g_string_append_printf(text, " (%s %s)", quartiles ? "quartiles" : "95% interval",
                                quantity_range(datum->low, datum->high, axis->unit).text);
+    if (table->x_metric != SIZE_MAX) {
+        Cell *cell = pivot_cell(table->pivot, datum->cell - 1);
+        const Measure *along = pivot_metric(table->pivot, table->x_metric);
+        double of_roof = g_str_equal(along->name, "intensity") ? cell_estimate(cell, "roof_share").mean : NAN;
+        g_string_append_printf(text, "; %s %s", along->label, quantity(datum->x, along->unit).text);
+        if (!isnan(of_roof))
+            g_string_append_printf(text, "; %s of its roof", quantity(of_roof, "%").text);
+    }
     return figure_text(table->drawing->figure, "%s", text->str);
 }

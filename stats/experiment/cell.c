@@ -20,8 +20,8 @@ static double shortest_whole_run(const Cell *cell) {
 
 static Aggregate *aggregate_new(Cell *cell, const Measure *example) {
     size_t count = cell->rows->len;
-    Aggregate aggregate = {example->name,  example->label,       example->unit,
-                           example->scope, g_new(double, count), count};
+    Aggregate aggregate = {example->name,  example->label,       example->unit, example->scope,
+                           example->title, g_new(double, count), count};
     double shortest = shortest_whole_run(cell);
     for (size_t i = 0; i < count; i++) {
         const Row *row = cell_row(cell, i);
@@ -164,4 +164,12 @@ void cell_free(Cell *cell) {
     g_free(cell->name);
     g_free(cell->title);
     g_free(cell);
+}
+
+bool cell_is_too_brief(const Cell *cell, const char *metric) {
+    const Measure *measure = rows_measure(cell->rows, metric);
+    FOR_EACH (Row, row, cell->rows)
+        if (row->too_brief && measure && !measure->is_value && !g_str_equal(metric, "duration"))
+            return true;
+    return false;
 }

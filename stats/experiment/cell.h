@@ -7,8 +7,8 @@
 #include "stats/math/oddness.h"
 
 typedef struct {
-    const char *name, *label, *unit, *scope;
-    double *values; // per row; NAN where it lacks the metric or is left out
+    const char *name, *label, *unit, *scope, *title; // as in Measure
+    double *values;                                  // per row; NAN where it lacks the metric or is left out
     size_t count;
     size_t lacking; // the rows that do not give it
     Estimate estimate;
@@ -57,6 +57,9 @@ static inline size_t cell_kept(const Cell *cell) {
 bool aggregate_is_timed(const Aggregate *aggregate);
 // A time, or one per something, as in ns/op: less of it is better.
 bool aggregate_is_time(const Aggregate *aggregate);
+// Whether the figure rests on the counts of a region that is too short to measure. Answers and charts leave
+// it out.
+bool cell_is_too_brief(const Cell *cell, const char *metric);
 // NULL unless its runs fall into two modes.
 char *cell_modes_sentence(const Cell *cell);
 // Aggregates the metric if that has not been done. NULL if no run that counts gives it.

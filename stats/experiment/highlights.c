@@ -19,6 +19,7 @@ GArray *largest_changes(const Pivot *pivot) {
     for (size_t cell = 0; pivot->featured && cell < pivot_cell_count(pivot); cell++) {
         const Change *change = pivot_change(pivot, cell, 0);
         bool holds = change_is_significant(change) || !change_is_tested(change);
+        holds &= !cell_is_too_brief(pivot_cell(pivot, cell), pivot_metric(pivot, 0)->name);
         if (change->baseline && holds && size_of_change(pivot, cell) > 0)
             g_array_append_val(cells, cell);
     }
@@ -30,7 +31,8 @@ Extremes extremes_of(const Pivot *pivot, size_t metric) {
     Extremes found = {SIZE_MAX, SIZE_MAX, -INFINITY, INFINITY};
     for (size_t cell = 0; cell < pivot_cell_count(pivot); cell++) {
         const Aggregate *own = pivot_change(pivot, cell, metric)->other;
-        double value = own ? estimate_centre(&own->estimate, pivot->results->query->median) : NAN;
+        bool counts = own && !cell_is_too_brief(pivot_cell(pivot, cell), own->name);
+        double value = counts ? estimate_centre(&own->estimate, pivot->results->query->median) : NAN;
         if (value > found.high) {
             found.highest = cell;
             found.high = value;
@@ -43,6 +45,31 @@ Extremes extremes_of(const Pivot *pivot, size_t metric) {
     if (found.highest == found.lowest)
         found.highest = found.lowest = SIZE_MAX;
     return found;
+}
+
+static int largest_share_first(const void *a, const void *b) {
+    return compare_numbers(((const TimeShare *)b)->share, ((const TimeShare *)a)->share);
+}
+
+GArray *shares_of_regions(const Results *results) {
+    GArray *shares = g_array_new(false, false, sizeof(TimeShare));
+    const Factor *region = results_find_factor(results, FACTOR_REGION);
+    if (!region || !region->varies)
+        return shares;
+    double total = 0;
+    FOR_EACH (char, level, region->levels)
+        g_array_append_val(shares, ((TimeShare){level, 0}));
+    FOR_EACH (Cell, cell, results->cells) {
+        double seconds = cell_estimate(cell, "duration").mean;
+        if (cell_rank(cell, region) == region->levels->len || isnan(seconds))
+            continue;
+        g_array_index(shares, TimeShare, cell_rank(cell, region)).share += seconds;
+        total += seconds;
+    }
+    for (size_t i = 0; i < shares->len; i++)
+        g_array_index(shares, TimeShare, i).share /= total;
+    g_array_sort(shares, largest_share_first);
+    return g_array_set_size(shares, total > 0 ? shares->len : 0);
 }
 
 static bool are_named_alike(const Verdict *one, const Verdict *other) {

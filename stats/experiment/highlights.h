@@ -16,6 +16,15 @@ typedef struct {
 Extremes extremes_of(const Pivot *pivot, size_t metric);
 
 typedef struct {
+    const char *region;
+    double share;
+} TimeShare;
+
+// Each region's share of the time of all cells, the largest first. A new array, which is empty without
+// regions.
+GArray *shares_of_regions(const Results *results);
+
+typedef struct {
     Verdict verdict;
     size_t cells;
 } Tally;

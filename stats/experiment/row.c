@@ -21,10 +21,16 @@ static Measure *add_measure(Row *row, const Metric *metric) {
     if (measure || !metric)
         return measure;
     measure = g_new(Measure, 1);
-    *measure = (Measure){
-        text_intern(metric->name),  text_intern(metric->label), text_intern(metric_value_unit(metric)),
-        text_intern(metric->scope), metric_value(metric),       channels_behind(metric),
-        .amount = metric->amount,   .per_run = metric->per_run, .is_value = metric->term->kind == TERM_VALUE};
+    *measure = (Measure){text_intern(metric->name),
+                         text_intern(metric->label),
+                         text_intern(metric_value_unit(metric)),
+                         text_intern(metric->scope),
+                         text_intern(query_label(row->analysis->query, metric->name)),
+                         metric_value(metric),
+                         channels_behind(metric),
+                         .amount = metric->amount,
+                         .per_run = metric->per_run,
+                         .is_value = metric->term->kind == TERM_VALUE};
     g_ptr_array_add(row->measures, measure);
     g_hash_table_insert(row->by_name, (char *)measure->name, measure);
     return measure;
@@ -80,6 +86,7 @@ Row *row_new(Analysis *analysis) {
         .cropped = run->cropped,
         .cut_short = run->cut_short,
         .partial = run_incompleteness(run) != NULL,
+        .too_brief = facts_text(run->facts, FACT_TOO_BRIEF) != NULL,
         .repeats = run->repeats,
         .repeats_are_means = run->repeats_are_means,
         .elapsed_error = run->elapsed_error,

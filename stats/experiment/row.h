@@ -6,6 +6,7 @@
 // Its texts are interned.
 typedef struct {
     const char *name, *label, *unit, *scope;
+    const char *title; // for a sentence: its name, or what --label makes of that
     double value;
     size_t channels;  // behind traffic that the log counts channel by channel; else 0
     bool shown, used; // as in Analysis
@@ -24,7 +25,8 @@ typedef struct {
     const char *primary, *shape; // as in Analysis; may be NULL
     double seconds, start;       // its length and its Unix time; NAN if unknown
     bool cropped, cut_short;
-    bool partial; // see loss.h
+    bool partial;   // see loss.h
+    bool too_brief; // its counts are mostly those of the counting itself
     int repeats;
     bool repeats_are_means;
     double elapsed_error;

@@ -18,8 +18,7 @@ static bool lie_apart(const Estimate *one, const Estimate *other) {
 static void find_fall(Sweep *sweep) {
     const SweepPoint *best = NULL;
     double deepest = 1 - threshold("scaling.gain");
-    for (size_t i = 0; i < sweep->points->len; i++) {
-        const SweepPoint *point = sweep_point(sweep, i);
+    for (const SweepPoint *point = sweep_point(sweep, 0); point && point <= sweep_last(sweep); point++) {
         double share = best ? merit(sweep, point) / merit(sweep, best) : NAN;
         if (best && share < deepest && lie_apart(&point->value, &best->value)) {
             deepest = share;
@@ -32,10 +31,19 @@ static void find_fall(Sweep *sweep) {
     }
 }
 
+// A sweep that dips and climbs again can level off only after its dip.
+static size_t first_possible_knee(const Sweep *sweep) {
+    for (const SweepPoint *point = sweep->trough; point && point <= sweep_last(sweep); point++)
+        if (merit(sweep, point) / merit(sweep, sweep->trough) > 1 + 2 * threshold("scaling.gain") &&
+            lie_apart(&point->value, &sweep->trough->value))
+            return (size_t)(sweep->trough - sweep_point(sweep, 0));
+    return 0;
+}
+
 // A small gain over a small step is no saturation, and a short way to the last point shows nothing.
 static void find_knee(Sweep *sweep) {
     double best_later = NAN;
-    for (size_t i = sweep->points->len; i-- > 0;) {
+    for (size_t i = sweep->points->len, first = first_possible_knee(sweep); i-- > first;) {
         const SweepPoint *point = sweep_point(sweep, i);
         double step = point->x > 0 ? sweep_last(sweep)->x / point->x - 1 : INFINITY;
         double gain = best_later / merit(sweep, point) - 1;

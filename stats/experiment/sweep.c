@@ -255,10 +255,17 @@ static int highest_first(const void *a, const void *b) {
                            sweep_end(*(Sweep *const *)a)->value.mean);
 }
 
+static bool is_too_brief(const Sweep *sweep) {
+    for (size_t i = 0; i < sweep->points->len; i++)
+        if (cell_is_too_brief(sweep_point(sweep, i)->cell, sweep->judged->name))
+            return true;
+    return false;
+}
+
 GPtrArray *sweeps_by_height(const Sweeps *sweeps) {
     GPtrArray *lines = g_ptr_array_new();
     FOR_EACH (Sweep, sweep, sweeps->lines)
-        if (!isnan(sweep_end(sweep)->value.mean))
+        if (!isnan(sweep_end(sweep)->value.mean) && !(sweep->judged && is_too_brief(sweep)))
             g_ptr_array_add(lines, sweep);
     g_ptr_array_sort(lines, highest_first);
     return lines;

@@ -40,21 +40,21 @@ typedef struct {
     const Pivot *pivot;      // against each line's least x
     char *title;             // its levels of the other factors that vary; may be empty
     const char *factor;      // "threads" for {N} and for labels
-    bool counts_workers;     // so that growth in proportion is the ideal
     GArray *points;          // by ascending x
     const Aggregate *judged; // stands for the metric chosen, or else the traffic; NULL if the logs have none
-    bool follows_traffic;
-    const Aggregate *speed;         // gives the speed-up; NULL if that is the duration
-    bool reads_only;                // the logs count no writes, so reads stand for bandwidth
-    const SweepPoint *knee;         // where it saturates, or NULL
-    double later_gain;              // the best ratio of a later point to that one
-    bool still_improves;            // its last point is better than the one before
+    const Aggregate *speed;  // gives the speed-up; NULL if that is the duration
+    const SweepPoint *knee;  // where it saturates, or NULL
+    double later_gain;       // the best ratio of a later point to that one
     const SweepPoint *top, *trough; // of its largest fall, or NULL
     double fall;                    // the ratio of those
     SweepBus bus;
-    bool fixed_time; // the runs last as long whatever they do, so their length gives no speed-up
-    bool cut_short;  // --to or --trim ended some, so there are no durations
-    Peak peak;       // borrowed
+    bool counts_workers; // so that growth in proportion is the ideal
+    bool follows_traffic;
+    bool reads_only;     // the logs count no writes, so reads stand for bandwidth
+    bool still_improves; // its last point is better than the one before
+    bool fixed_time;     // the runs last as long whatever they do, so their length gives no speed-up
+    bool cut_short;      // --to or --trim ended some, so there are no durations
+    Peak peak;           // borrowed
 } Sweep;
 
 typedef struct {

@@ -179,6 +179,7 @@ Analysis *analysis_new(Run *run, const Query *query) {
             (Peak){run->peak, run->peak_theoretical,
                    run->peak_theoretical ? "theoretical, as the log states" : "as the log states", "", NULL};
     analysis->resolver = resolver_new(run, query->catalog, analysis->peak.rate);
+    resolver_set_ceiling(analysis->resolver, analysis->peak.flops);
     warnings_copy(analysis->warnings, run->warnings);
     if (analysis->peak.warnings)
         warnings_copy(analysis->warnings, analysis->peak.warnings);

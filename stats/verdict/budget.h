@@ -7,7 +7,6 @@
 // As in data/metrics.tsv.
 #define DRAM_CYCLES 300.0
 #define CACHE_CYCLES 40.0
-#define BRANCH_CYCLES 15.0
 
 typedef enum { CAUSE_DRAM, CAUSE_BRANCHES, CAUSE_CACHE, CAUSE_TLB, CAUSE_FETCH, CAUSES } Cause;
 
@@ -21,7 +20,7 @@ bool budget_rules_out(const Budget *budget, Cause cause);
 // The most that waiting for DRAM can cost. Without last-level misses, those of L1 set the limit.
 double budget_dram_ceiling(const Budget *budget);
 
-// What a run under Callgrind shows, when held against the run's real time and the machine's measured speed.
+// What a run under valgrind shows, when held against the run's real time and the machine's measured speed.
 
 typedef struct {
     bool present;
@@ -31,8 +30,10 @@ typedef struct {
     double irregular;      // misses that a prefetcher does not foresee
     double latency;        // seconds that one of them costs, as peak measured it
     double ceiling;        // the share of the user time that they take if none overlap
+    double prefetches;     // that the program itself ran, and that the simulation leaves without effect
+    double unhidden;       // the ceiling, if each of those hides one miss
     double ipc;            // at the clock rate that was measured
-    Budget budget;
+    bool has_write_backs;  // else they were not simulated, since they could not matter
 } Simulation;
 
 // It is of the whole run, so a run that has been cropped has none.

@@ -150,6 +150,24 @@ static bool apply_rule(Run *run, char **rule, const Metric *metric, Resolver *re
     return drop_dead(run, rule, metric, resolver);
 }
 
+// perf's lists for Skylake-X and Cascade Lake give 8_flops the code of 4_flops.
+static bool drop_twin_flops(Run *run, Resolver *resolver, const Track *track) {
+    if (!g_hash_table_contains(track->events_by_name, "fp_arith_inst_retired.8_flops"))
+        return false;
+    g_autoptr(Metric) four = metric_new(resolver, "fp_arith_inst_retired.4_flops", track, NULL);
+    g_autoptr(Metric) eight = metric_new(resolver, "fp_arith_inst_retired.8_flops", track, NULL);
+    if (!four || !eight || !(fabs(eight->mean / four->mean - 1) < 0.002))
+        return false;
+    g_autofree bool *marked = memset(g_new(bool, eight->samples), true, eight->samples);
+    if (!leave_out(eight, "", marked))
+        return false;
+    warnings_add(run->warnings, WARN_COUNTER_MEANING,
+                 "fp_arith_inst_retired.8_flops repeats the count of 4_flops, as it does on Skylake-X and "
+                 "Cascade Lake, "
+                 "and is left out; count 256b_packed_single and 512b_packed_double in its place");
+    return true;
+}
+
 static bool clean_once(Run *run, const Catalog *catalog) {
     g_autoptr(Resolver) resolver = resolver_new(run, catalog, NAN);
     bool changed = false;
@@ -167,6 +185,7 @@ static bool clean_once(Run *run, const Catalog *catalog) {
                 continue;
             changed |= apply_rule(run, rule, metric, resolver);
         }
+        changed |= drop_twin_flops(run, resolver, track);
     }
     return changed;
 }

@@ -9,18 +9,6 @@ static double total_of(Analysis *analysis, const char *name) {
     return metric ? metric_value(metric) : NAN;
 }
 
-static void estimate_cycles(Simulation *simulation, const Facts *facts, double user) {
-    double cycles = user * facts_number(facts, FACT_CLOCK);
-    double served_on_chip = facts_number(facts, FACT_L1_MISSES) - facts_number(facts, FACT_MISSES);
-    simulation->ipc = facts_number(facts, FACT_INSTRUCTIONS) / cycles;
-    simulation->budget = (Budget){
-        .costs = {[CAUSE_DRAM] = simulation->ceiling,
-                  [CAUSE_BRANCHES] = BRANCH_CYCLES * facts_number(facts, FACT_MISPREDICTIONS) / cycles,
-                  [CAUSE_CACHE] = CACHE_CYCLES * fmax(served_on_chip, 0) / cycles,
-                  [CAUSE_TLB] = NAN,
-                  [CAUSE_FETCH] = NAN}};
-}
-
 Simulation simulation_of(Analysis *analysis) {
     const Run *run = analysis->run;
     const Facts *facts = run->facts;
@@ -31,15 +19,18 @@ Simulation simulation_of(Analysis *analysis) {
     Simulation simulation = {.cache = facts_number(facts, FACT_SIMULATED_CACHE),
                              .threads = fmax(all / run_seconds(run), 1),
                              .latency = facts_number(facts, FACT_LATENCY)};
+    simulation.has_write_backs = facts_text(facts, FACT_WRITE_BACKS) != NULL;
     simulation.traffic =
-        (misses + facts_number(facts, FACT_WRITE_BACKS)) * LINE_BYTES / (user / simulation.threads);
+        (misses + fmax(facts_number(facts, FACT_WRITE_BACKS), 0)) * LINE_BYTES / (user / simulation.threads);
     simulation.reach =
         fmin(simulation.threads * facts_number(facts, FACT_THREAD_PEAK), facts_number(facts, FACT_TEAM_PEAK));
     double unprefetched = facts_number(facts, FACT_UNPREFETCHED);
     simulation.irregular =
         isnan(unprefetched) ? misses : CLAMP(unprefetched - STREAM_MISSES * misses, 0, misses);
     simulation.ceiling = simulation.irregular * simulation.latency / user;
-    estimate_cycles(&simulation, facts, user);
+    simulation.prefetches = fmax(facts_number(facts, FACT_PREFETCHES), 0);
+    simulation.unhidden = fmax(simulation.irregular - simulation.prefetches, 0) * simulation.latency / user;
+    simulation.ipc = facts_number(facts, FACT_INSTRUCTIONS) / (user * facts_number(facts, FACT_CLOCK));
     simulation.present = isfinite(simulation.traffic / simulation.reach + simulation.ceiling);
     return simulation;
 }

@@ -9,7 +9,7 @@
 // A share that is printed as 0% can hide this much.
 #define ROUNDED_IPC 0.15
 
-enum { METRIC, PARENT, THRESHOLD, BOTTLENECK, UNLESS, COLUMNS };
+enum { METRIC, PARENT, THRESHOLD, E_CORE, WEIGHT, BOTTLENECK, UNLESS, COLUMNS };
 
 typedef struct {
     GPtrArray *rows;
@@ -35,6 +35,8 @@ static void *load_tree(G_GNUC_UNUSED void *unused) {
                      .unless = find_node(tree, row[UNLESS]),
                      .depth = parent == NO_NODE ? 0 : tree->nodes[parent].depth + 1,
                      .threshold = g_ascii_strtod(row[THRESHOLD], NULL),
+                     .e_core_threshold = g_ascii_strtod(row[*row[E_CORE] ? E_CORE : THRESHOLD], NULL),
+                     .weight = *row[WEIGHT] ? g_ascii_strtod(row[WEIGHT], NULL) : 1,
                      .bottleneck = bottleneck_named(row[BOTTLENECK])};
         tree->nodes[tree->count++] = node;
     }
@@ -95,10 +97,24 @@ bool bottleneck_is_within(Bottleneck part, Bottleneck whole) {
     return part == whole;
 }
 
+static bool uses_metric(const Metric *metric, const char *name) {
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    term_collect(metric->term->left, TERM_METRIC, steps);
+    FOR_EACH (Term, step, steps)
+        if (g_str_equal(step->name, name))
+            return true;
+    return false;
+}
+
 static Topdown read_shares(Analysis *analysis, Nanos from, Nanos to) {
     Topdown topdown = {.end = NO_NODE};
-    for (int node = 0; node < topdown_node_count(); node++)
+    const Metric *backend = topdown_metric(analysis, topdown_node_of("backend_bound"));
+    bool is_e_core = backend && uses_metric(backend, "atom_slots");
+    for (int node = 0; node < topdown_node_count(); node++) {
         topdown.shares[node] = metric_mean(topdown_metric(analysis, node), from, to);
+        topdown.thresholds[node] =
+            is_e_core ? topdown_node(node)->e_core_threshold : topdown_node(node)->threshold;
+    }
     return topdown;
 }
 
@@ -119,8 +135,8 @@ static double impossible_sum(const Topdown *topdown) {
 }
 
 // Tools that make bad speculation the rest print 90% of it where a counter of the others is dead.
-static bool retires_too_little(Analysis *analysis, const Topdown *topdown, Nanos from, Nanos to) {
-    double retiring = topdown->shares[topdown_node_of("retiring")];
+static bool retires_too_little(Analysis *analysis, Nanos from, Nanos to) {
+    double retiring = metric_mean(topdown_metric(analysis, topdown_node_of("retiring")), from, to);
     return retiring >= 0 && metric_mean(analysis_metric(analysis, "ipc"), from, to) >
                                 threshold("topdown.most_ipc") * retiring + ROUNDED_IPC;
 }
@@ -137,18 +153,10 @@ static bool is_refused(const Topdown *topdown, int node) {
     return false;
 }
 
-static bool uses_metric(const Metric *metric, const char *name) {
-    g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    term_collect(metric->term->left, TERM_METRIC, steps);
-    FOR_EACH (Term, step, steps)
-        if (g_str_equal(step->name, name))
-            return true;
-    return false;
-}
-
 static void refuse_shares(Analysis *analysis, Topdown *topdown, Nanos from, Nanos to) {
     int count = topdown_node_count();
-    bool all = !isnan(impossible_sum(topdown)) || retires_too_little(analysis, topdown, from, to);
+    bool all = !isnan(impossible_sum(topdown)) || retires_too_little(analysis, from, to) ||
+               retires_too_little(analysis, INT64_MIN, INT64_MAX);
     for (int node = 0; node < count; node++)
         topdown->refused[node] = !isnan(topdown->shares[node]) && (all || is_refused(topdown, node));
     // What is worked out from a refused share, as core_bound is from memory_bound, falls with it.
@@ -169,7 +177,11 @@ double topdown_share(const Topdown *topdown, const char *metric) {
 }
 
 bool topdown_is_flagged(const Topdown *topdown, int node) {
-    return is_known(topdown, node) && topdown->shares[node] > topdown_node(node)->threshold;
+    return is_known(topdown, node) && topdown->shares[node] > topdown->thresholds[node];
+}
+
+static double weighed_share(const Topdown *topdown, int node) {
+    return topdown->shares[node] * topdown_node(node)->weight;
 }
 
 // The largest flagged child. One that the log lacks is stood in for by its own largest flagged child.
@@ -181,7 +193,7 @@ static int largest_child(const Topdown *topdown, int parent) {
         int candidate = isnan(topdown->shares[node]) ? largest_child(topdown, node) : node;
         if (candidate == NO_NODE || !topdown_is_flagged(topdown, candidate))
             continue;
-        if (largest == NO_NODE || topdown->shares[candidate] > topdown->shares[largest])
+        if (largest == NO_NODE || weighed_share(topdown, candidate) > weighed_share(topdown, largest))
             largest = candidate;
     }
     return largest;
@@ -218,7 +230,7 @@ void topdown_check(Analysis *analysis) {
                      "their counters are dead or did not cover the same time, or the CPU has more slots per "
                      "cycle than bwlens assumes",
                      quantity(sum, "%").text);
-    else if (retires_too_little(analysis, &topdown, INT64_MIN, INT64_MAX))
+    else if (retires_too_little(analysis, INT64_MIN, INT64_MAX))
         warnings_add(
             analysis->warnings, WARN_INCONSISTENT,
             "retiring is only %s, which is too little for an IPC of %s, so the verdict does not use the "

@@ -11,14 +11,16 @@ typedef struct {
     const char *metric;
     int parent, unless; // or NO_NODE
     int depth;          // 0 on level 1
-    double threshold;
+    double threshold, e_core_threshold;
+    double weight; // of its share, against those of its siblings
     Bottleneck bottleneck;
 } Node;
 
 typedef struct {
-    double shares[MAX_NODES]; // NAN where the log gives none
-    bool refused[MAX_NODES];  // the share is impossible, or contradicts its parent, and so decides nothing
-    int end;                  // the last node of the path to the bottleneck, or NO_NODE
+    double shares[MAX_NODES];     // NAN where the log gives none
+    double thresholds[MAX_NODES]; // for this kind of core
+    bool refused[MAX_NODES]; // the share is impossible, or contradicts its parent, and so decides nothing
+    int end;                 // the last node of the path to the bottleneck, or NO_NODE
 } Topdown;
 
 // Parents come before their children.

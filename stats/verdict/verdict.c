@@ -129,6 +129,29 @@ static VerdictKind kind_of(const Readings *readings, Stalls stalls) {
     return has_room ? VERDICT_BELOW_PEAK : VERDICT_UNKNOWN;
 }
 
+bool front_end_may_be_branches(const Readings *readings) {
+    const Topdown *topdown = &readings->topdown;
+    return topdown->end == topdown_node_of("frontend_bound") &&
+           isnan(topdown_share(topdown, "bad_speculation")) && isnan(readings->budget.costs[CAUSE_BRANCHES]);
+}
+
+// The end of the tree's path, unless the log's own counts of misses speak against it.
+static Bottleneck bottleneck_by_tree(const Readings *readings) {
+    const Topdown *topdown = &readings->topdown;
+    const double *costs = readings->budget.costs;
+    Bottleneck named = topdown_node(topdown->end)->bottleneck;
+    if (bottleneck_is_within(named, BOTTLENECK_DRAM) && 3 * costs[CAUSE_DRAM] < threshold("budget.ruled_out"))
+        return BOTTLENECK_MEMORY;
+    // Without a share for bad speculation, the stalls that follow each misprediction pass for the front end's
+    // own.
+    bool lacks_speculation = isnan(topdown_share(topdown, "bad_speculation"));
+    if (named == BOTTLENECK_FRONT_END && lacks_speculation &&
+        costs[CAUSE_BRANCHES] >= topdown->shares[topdown->end] / 2 &&
+        costs[CAUSE_BRANCHES] >= threshold("budget.named"))
+        return BOTTLENECK_BRANCHES;
+    return named;
+}
+
 static Verdict judge_cores(const Readings *readings) {
     const Topdown *topdown = &readings->topdown;
     Verdict verdict = {.ground = BY_NOTHING};
@@ -136,7 +159,7 @@ static Verdict judge_cores(const Readings *readings) {
                         !physics_allows_pair("bad_speculation", topdown->shares[topdown->end], "branch_cost",
                                              readings->budget.costs[CAUSE_BRANCHES]);
     if (topdown->end != NO_NODE && !contradicted) {
-        verdict.bottleneck = topdown_node(topdown->end)->bottleneck;
+        verdict.bottleneck = bottleneck_by_tree(readings);
         verdict.ground = BY_TOPDOWN;
     }
     Stalls stalls = measured_stalls(topdown);
@@ -156,8 +179,18 @@ static Verdict judge_cores(const Readings *readings) {
             verdict.bottleneck = BOTTLENECK_UNKNOWN;
         verdict.ground = verdict.bottleneck ? BY_CLUES : BY_NOTHING;
     }
+    // The tree can go no deeper, but the misses are enough to explain it.
+    if (verdict.bottleneck == BOTTLENECK_BACK_END && verdict.kind_is_clue && stalls == STALLS_MANY &&
+        readings->budget.costs[CAUSE_DRAM] >= topdown->shares[topdown->end] / 2) {
+        verdict.bottleneck = BOTTLENECK_DRAM;
+        verdict.ground = BY_CLUES;
+    }
     if (verdict.bottleneck == BOTTLENECK_DRAM && verdict.kind == VERDICT_LATENCY_BOUND)
         verdict.bottleneck = BOTTLENECK_DRAM_LATENCY;
+    bool left_the_tree =
+        verdict.bottleneck == BOTTLENECK_BRANCHES && topdown->end == topdown_node_of("frontend_bound");
+    if (left_the_tree || front_end_may_be_branches(readings))
+        verdict.ground = BY_CLUES;
     return verdict;
 }
 
@@ -170,18 +203,14 @@ static Verdict judge_simulation(const Simulation *simulation) {
     } else if (utilisation >= threshold("simulated.traffic")) {
         verdict.kind = VERDICT_MEMORY_BOUND;
         verdict.bottleneck = BOTTLENECK_DRAM;
-    } else if (simulation->ceiling >= threshold("simulated.ceiling")) {
+    } else if (simulation->unhidden >= threshold("simulated.ceiling")) {
         verdict.kind = VERDICT_LATENCY_BOUND;
         verdict.bottleneck = BOTTLENECK_DRAM_LATENCY;
     } else {
-        Readings estimates = {.ipc = simulation->ipc,
-                              .budget = simulation->budget,
-                              .frontend_stalls = NAN,
-                              .backend_stalls = NAN};
-        verdict.kind = VERDICT_NOT_MEMORY_BOUND;
-        verdict.bottleneck = guess_bottleneck(&estimates, STALLS_FEW);
-        if (verdict.bottleneck == BOTTLENECK_UNKNOWN && all_ruled_out(&simulation->budget))
-            verdict.bottleneck = BOTTLENECK_CORE;
+        // Its branch predictor and its clock are too crude to name any other cause.
+        verdict.kind = simulation->ceiling >= threshold("simulated.ceiling") ? VERDICT_UNKNOWN
+                                                                             : VERDICT_NOT_MEMORY_BOUND;
+        verdict.bottleneck = BOTTLENECK_UNKNOWN;
     }
     return verdict;
 }
@@ -208,7 +237,7 @@ Verdict verdict_of(const Readings *readings) {
         return (Verdict){verdict.kind, cause, BY_TIME, verdict.kind_is_clue};
     if (by_time == BOTTLENECK_UNKNOWN)
         return verdict;
-    // Callgrind sees only what runs in user mode.
+    // Valgrind sees only what runs in user mode.
     if (verdict.ground == BY_SIMULATION)
         verdict.kind = VERDICT_UNKNOWN;
     verdict.bottleneck = by_time == BOTTLENECK_WAITING && cause ? cause : by_time;

@@ -26,6 +26,8 @@ typedef struct {
 } Verdict;
 
 Verdict verdict_of(const Readings *readings);
+// Whether the front end is flagged in a log that has no measure of mispredictions.
+bool front_end_may_be_branches(const Readings *readings);
 const char *verdict_name(VerdictKind kind);
 // "measured" or "simulated"; or "clue" if either the kind or the bottleneck is a guess.
 const char *verdict_basis(const Verdict *verdict);

@@ -116,11 +116,25 @@ class Tree(Judged):
         counts.update({"idq_uops_not_delivered.core": 6e9, "uops_issued.any": 27e9, "int_misc.recovery_cycles": 1.5e8})
         counts.update({"uops_retired.retire_slots": 24e9})
         expected = {"retiring": 0.2, "frontend_bound": 0.05, "bad_speculation": 0.03, "backend_bound": 0.72}
-        expected.update(memory_bound=0.6, core_bound=0.12, l1_bound=0.1, l2_bound=0.05, l3_bound=0.05, dram_bound=0.4)
+        # Loads stall 60% of the cycles, of the 80% that retire little: three quarters of the back end's share.
+        expected.update(memory_bound=0.54, core_bound=0.18, l1_bound=0.1, l2_bound=0.05, l3_bound=0.05, dram_bound=0.4)
         self.shares(block(counts), expected)
         self.warned(self.summary(block(counts)), "counter-meaning", "4 slots a cycle")
         # With both threads of a core busy, each has half of its slots.
         self.shares(block({**counts, "cpu_clk_unhalted.thread_any": 3e10}), {"retiring": 0.4})
+
+    def test_stalls_for_a_fill_buffer_are_drams(self):
+        stalls = {"mem_any": 21, "l1d_miss": 20, "l2_miss": 8, "l3_miss": 6}
+        counts = {f"cycle_activity.stalls_{name}": count * 1e9 for name, count in stalls.items()}
+        counts.update({f"mem_load_retired.{name}": 1e9 for name in ("l2_hit", "fb_hit", "l1_miss")})
+        counts["l1d_pend_miss.fb_full_periods"] = 6e9
+        # Of the 40% between L1's misses and L2's, 2 hits against 6 full buffers leave a quarter to L2.
+        self.shares(block(counts), {"l2_bound": 0.1, "dram_bound": 0.5})
+
+    def test_stalls_of_one_core_type_are_over_its_own_cycles(self):
+        counts = {"cpu_core/cycles/": 1e9, "cpu_atom/cycles/": 3e9, "cpu_core/memory_activity.stalls_l3_miss/": 4e8}
+        log = perf_block([f"{count:,.0f}      {event}" for event, count in counts.items()])
+        self.means(self.summary(log, "--metric", "dram_bound"), {"dram_bound": 0.4})
 
     def test_other_cpus_from_raw_events(self):
         zen = {"ex_ret_ops": 36e9, "de_src_op_disp.all": 45e9, "de_no_dispatch_per_slot.backend_stalls": 108e9}

@@ -278,8 +278,15 @@ class Stalls(Case):
 
     def test_arm_and_bus(self):
         log = counts(cpu_cycles=100, stall_backend=50, stall_backend_mem=30)
-        self.means(self.summary(log), {"backend_bound": 0.5, "memory_bound": None})
-        self.means(self.summary(log, "--metric", "dram_bound"), {"dram_bound": 0.3})
+        self.means(self.summary(log), {"backend_bound": 0.5, "memory_bound": 0.3})
+        # The system cache lies past the core, so only the misses of the last level can be DRAM's.
+        for misses, share, bottleneck in (100, 0.003, "cache"), (10**5, 0.3, "dram"):
+            log = counts(cpu_cycles=10**7, stall_backend=5 * 10**6, stall_backend_mem=3 * 10**6, ll_cache_miss_rd=misses)
+            run = self.summary(log, "--metric", "dram_bound")
+            self.means(run, {"dram_bound": share})
+            self.assertEqual(run["verdict"]["bottleneck"], bottleneck)
+        twins = counts(**{f"fp_arith_inst_retired.{width}_flops": 10**9 for width in (4, 8)})
+        self.means(self.summary(twins), {"flops": 4e9})
         self.means(
             self.summary(counts(**{"umc_data_slot_clks.all": 150, "umc_mem_clk": 100})), {"bus_utilisation": 0.75}
         )

@@ -1,7 +1,9 @@
 """`record --diagnose`, with the real valgrind, on a machine that is made to hide its counters."""
 import json
 import os
+import platform
 import re
+import resource
 import shutil
 import subprocess
 import unittest
@@ -125,6 +127,48 @@ class Simulation(Guest):
         self.assertIn("bwlens record --diagnose", self.verdict("app")["next"][0])
 
 
+@unittest.skipUnless(platform.machine() == "x86_64", "its programs are written for x86-64")
+class AwkwardPrograms(Guest):
+    """Each spins for 10 million rounds of 3 to 6 instructions, or chases pointers."""
+
+    def record(self, name, env=(), **options):
+        source = Path(__file__).with_name("awkward.c")
+        subprocess.run(["cc", "-O2", "-static", "-s", "-o", self.folder / "app", source], check=True)
+        self.diagnose(f"app=./app {name}", folder=name, env={**self.guest(), **dict(env)}, **options)
+        return self.verdict("app", name)
+
+    def spins_once(self, name, **options):
+        self.record(name, **options)
+        cell = self.json("table", name, "--metric", "simulated.instructions")["cells"][0]
+        self.assertTrue(3e7 <= cell["metrics"]["simulated.instructions"]["mean"] <= 7e7, cell["metrics"])
+
+    def test_a_plain_program_takes_only_the_cheap_pass_whatever_valgrind_is_told(self):
+        self.spins_once("spin", env={"VALGRIND_OPTS": "--tool=memcheck --leak-check=full"})
+        self.assertEqual([path.name for path in self.folder.glob("spin/simulated/*/*/") if path.is_dir()], ["count"])
+
+    def test_work_before_exec_counts(self):
+        self.spins_once("exec")
+
+    def test_work_before_fork_counts_once(self):
+        self.spins_once("fork")
+
+    def test_code_that_is_written_through_another_view_runs(self):
+        self.spins_once("rewrite")
+
+    def test_a_deep_stack(self):
+        hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        self.spins_once("stack", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (64 << 20, hard)))
+
+    def test_a_program_that_stops_by_the_clock(self):
+        verdict = self.record("timed")
+        self.assertEqual(verdict["kind"], "unknown")
+        self.assertIn("stopped by the clock", " ".join(verdict["evidence"]))
+
+    def test_prefetches_are_counted(self):
+        self.record("prefetch")
+        self.assertIn("simulated.prefetches: 2000000\n", next(self.folder.glob("prefetch/*/run1.csv")).read_text())
+
+
 class Rules(Case):
     def verdict(self, threads=1, **counts):
         """A synthetic run of 2 s in user mode."""
@@ -149,8 +193,17 @@ class Rules(Case):
         chase = self.verdict(misses=3.2e7, unprefetched=1.3e7)
         self.assertEqual((chase["bottleneck"], chase["simulation"]["irregular_misses"]), ("dram-latency", 1.2e7))
         self.near(chase["simulation"]["ceiling"], 0.6)
-        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=1e6)["bottleneck"], "core")
+        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=1e6)["kind"], "not-memory-bound")
         # A chase with work between its loads: 30% at the measured latency is about half of its real time.
         self.assertEqual(self.verdict(misses=3.2e7, unprefetched=7e6)["kind"], "latency-bound")
         self.assertEqual(self.verdict(misses=3.2e7, unprefetched=5e6)["kind"], "not-memory-bound")
-        self.assertEqual(self.verdict(misses=1e3, mispredictions=2e8)["bottleneck"], "branches")
+        
+    def test_no_cause_but_memory_is_named(self):
+        self.assertEqual(self.verdict(misses=1e3, mispredictions=2e8)["bottleneck"], "unknown")
+        sharing = self.verdict(2, misses=1e3, instructions=1e9)
+        self.assertEqual((sharing["kind"], sharing["bottleneck"]), ("not-memory-bound", "unknown"))
+        self.assertIn("fight over a cache line", " ".join(sharing["evidence"]))
+
+    def test_the_programs_own_prefetches_may_hide_its_misses(self):
+        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=1.3e7, prefetches=1.2e7)["kind"], "unknown")
+        self.assertEqual(self.verdict(misses=3.2e7, unprefetched=1.3e7, prefetches=1e6)["kind"], "latency-bound")

@@ -1,37 +1,13 @@
 """The events that `record` picks on made-up machines. The names expected are those of the kernel's and perf's lists."""
-import os
-import shutil
-from pathlib import Path
-
-from support import READS, WRITES, Case
+from machines import MadeUpMachine
+from support import READS, WRITES
 
 INTEL_CORE = ["cpu/events/cpu-cycles"]
 SERVER = [*INTEL_CORE, "uncore_imc_0/events/cas_count_read", "uncore_imc_0/format/umask"]
 SKYLAKE = ("GenuineIntel", 6, 85)
 
 
-class Choice(Case):
-    def machine(self, cpu, devices, flags="fpu", paranoid=0, files=(), **mock):
-        for folder in ("sys", "proc"):
-            shutil.rmtree(self.folder / folder, ignore_errors=True)
-        for device in devices:
-            self.write("", "sys/bus/event_source/devices/" + device)
-        self.write("performance\n", "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
-        self.write(f"{paranoid}\n", "proc/sys/kernel/perf_event_paranoid")
-        x86 = "vendor_id\t: {}\ncpu family\t: {}\nmodel\t\t: {}\nmodel name\t: Made up\nflags\t\t: " + flags + "\n"
-        self.write(x86.format(*cpu) if cpu else "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n", "proc/cpuinfo")
-        for name, text in dict(files).items():
-            self.write(text + "\n", name)
-        self.write(Path(__file__).with_name("mock_perf.py").read_text(), "bin/perf")
-        (self.folder / "bin/perf").chmod(0o755)
-        trees = {"SYSFS_PATH": str(self.folder / "sys"), "PROC_PATH": str(self.folder / "proc")}
-        return {"PATH": f"{self.folder}/bin:{os.environ['PATH']}", **trees, **mock}
-
-    def plan(self, *machine, **details):
-        plan = self.json("record", "--dry-run", "touch ran", env=self.machine(*machine, **details))
-        self.assertFalse((self.folder / "ran").exists())
-        return plan
-
+class Choice(MadeUpMachine):
     def test_a_brief_command_waits_for_a_slow_perf(self):
         self.call("record", "-n", 2, "-o", "out", "app=true", env=self.machine(SKYLAKE, SERVER, SLOW_START="0.1"))
         self.assertEqual(len(list(self.folder.glob("out/*/run*.csv"))), 2)
@@ -56,7 +32,7 @@ class Choice(Case):
             (("AuthenticAMD", 25, 1), zen, ["controller_0", "ls_any_fills_from_sys"], "umc"),
             (("AuthenticAMD", 25, 17), [*zen, "amd_umc_0/format/rdwrmask"], ["umc_cas_cmd.wr", "ex_no_ret"], "dram_"),
             (None, cmn, ["hnf_mc_reqs,hnf_mc_retries", "ll_cache_miss_rd"], "stall_backend_mem"),
-            (None, [*cmn, "armv8_pmuv3_0/events/stall_backend_mem"], ["stall_backend_mem"], "ll_cache"),
+            (None, [*cmn, "armv8_pmuv3_0/events/stall_backend_mem"], ["stall_backend_mem,ll_cache"], "membound"),
         ):
             with self.subTest(cpu=cpu, wanted=wanted):
                 plan = self.plan(cpu, devices)

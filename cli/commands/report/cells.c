@@ -183,7 +183,12 @@ static void report_experiment(Page *page) {
         add_experiment(page, pivot, mapping);
     add_roofline(page, mapping);
     page_add_heading(page, "Results");
+    // A roofline's figures belong in its table, whatever lies across that.
+    g_autoptr(GPtrArray) asides = array_of("intensity");
+    g_ptr_array_add(asides, "roof_share");
+    study->plan.query.asides = rows_measure(study->results->rows, "roof_share") ? asides : NULL;
     lay_out_pivot(page->document, pivot, keys, across);
+    study->plan.query.asides = NULL;
     page->warnings = study_warnings(study, trend ? trend->pivot->warnings : pivot->warnings);
 }
 

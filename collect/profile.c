@@ -1,81 +1,24 @@
-#include "collect/callgrind.h"
+// Reads the files of Cachegrind and Callgrind.
+#include "collect/valgrind.h"
 
-#include "collect/shell.h"
 #include "ingest/base/number.h"
 #include "ingest/base/text.h"
 #include "ingest/read/lines.h"
-#include "ingest/read/recorded.h"
 
-#define LINE_BYTES 64
-#define LEAST_WAYS 8
+#include <glib/gstdio.h>
+
 #define MOST_EVENTS 32
 #define LONGEST_NAME 100
-#define PROFILE_PREFIX "callgrind.out."
-#define LOG_PREFIX "valgrind.log."
-// Valgrind takes each byte of a "rep" instruction for two instructions, so that memset and memcpy would
-// outweigh the whole program, in the counts and in the time. This makes glibc use its vector loops instead.
-#define NEVER "0x7fffffffffffffff"
-#define VECTOR_LOOPS "glibc.cpu.x86_rep_stosb_threshold=" NEVER ":glibc.cpu.x86_rep_movsb_threshold=" NEVER
-
-bool callgrind_is_installed(void) {
-    g_autofree char *path = g_find_program_in_path("valgrind");
-    return path != NULL;
-}
-
-// The number of sets must be a power of two, so the ways make up the size.
-static double count_sets(double bytes) {
-    return exp2(floor(log2(bytes / LINE_BYTES / LEAST_WAYS)));
-}
-
-double callgrind_cache_size(double bytes) {
-    bytes = CLAMP(bytes, 0x1p18, 0x1p30);
-    double way = count_sets(bytes) * LINE_BYTES;
-    return floor(bytes / way) * way;
-}
-
-char **callgrind_words(const char *command, CallgrindPass pass, double cache_size, const char *folder) {
-    // The command may change its folder, and valgrind takes "%" for the start of a field.
-    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
-    g_autoptr(GString) place = g_string_new(whole);
-    g_string_replace(place, "%", "%%", 0);
-    GPtrArray *words = g_ptr_array_new();
-    const char *tunables = g_getenv("GLIBC_TUNABLES");
-    SAY(words, "env");
-    if (tunables && *tunables)
-        SAY(words, "GLIBC_TUNABLES=%s:" VECTOR_LOOPS, tunables);
-    else
-        SAY(words, "GLIBC_TUNABLES=" VECTOR_LOOPS);
-    SAY(words, "valgrind");
-    SAY(words, "--tool=callgrind");
-    SAY(words, "--trace-children=yes");
-    SAY(words, "--vgdb=no");
-    // A forked process would count all that its parent had done once more.
-    SAY(words, "--dump-before=fork");
-    SAY(words, "--compress-strings=no");
-    SAY(words, "--compress-pos=no");
-    SAY(words, "--cache-sim=yes");
-    SAY(words, "--I1=32768,8,%d", LINE_BYTES);
-    SAY(words, "--D1=32768,8,%d", LINE_BYTES);
-    SAY(words, "--LL=%.0f,%.0f,%d", cache_size, cache_size / LINE_BYTES / count_sets(cache_size), LINE_BYTES);
-    SAY(words, "--simulate-%s=yes", pass == PASS_TRAFFIC ? "wb" : "hwpref");
-    SAY(words, "--branch-sim=%s", pass == PASS_TRAFFIC ? "yes" : "no");
-    SAY(words, "--callgrind-out-file=%s/" PROFILE_PREFIX "%%p", place->str);
-    SAY(words, "--log-file=%s/" LOG_PREFIX "%%p", place->str);
-    g_auto(GStrv) program = shell_words(command);
-    for (char **word = program; *word; word++)
-        SAY(words, "%s", *word);
-    g_ptr_array_add(words, NULL);
-    return (char **)g_ptr_array_free(words, false);
-}
+// An instruction that ran less often is not looked up.
+#define FEWEST_RUNS 1000
 
 typedef struct {
     Profile *profile;
-    GHashTable *by_name;       // FunctionMisses, which the profile owns
     double *sums[MOST_EVENTS]; // per column, the total that it adds to, or NULL
     char *object;
+    GMappedFile *code; // of that object, once it is needed
     FunctionMisses *function;
     bool in_call; // the next costs are those of the function called, and are counted there
-    bool ended;
 } Reader;
 
 static double *sum_of(Profile *profile, const char *event) {
@@ -113,19 +56,31 @@ static char *plain_name(const Reader *reader, const char *name) {
 
 static void enter_function(Reader *reader, const char *name) {
     g_autofree char *plain = plain_name(reader, name);
-    reader->function = g_hash_table_lookup(reader->by_name, plain);
+    reader->function = g_hash_table_lookup(reader->profile->by_name, plain);
     if (reader->function)
         return;
     reader->function = g_new0(FunctionMisses, 1);
     reader->function->name = g_steal_pointer(&plain);
     g_ptr_array_add(reader->profile->functions, reader->function);
-    g_hash_table_insert(reader->by_name, reader->function->name, reader->function);
+    g_hash_table_insert(reader->profile->by_name, reader->function->name, reader->function);
 }
 
-// A line's number, and then its costs, less any zeros at the end.
-static void take_costs(Reader *reader, const char *line) {
+static void count_prefetches(Reader *reader, guint64 address, const char *costs) {
+    double runs = 0;
+    if (!reader->object || !number_scan(text_skip_blanks(costs), &runs) || runs < FEWEST_RUNS)
+        return;
+    if (!reader->code)
+        reader->code = g_mapped_file_new(reader->object, false, NULL);
+    if (reader->code && is_prefetch_at(reader->code, address))
+        reader->profile->prefetches += runs;
+}
+
+// A line's number or an instruction's address, and then its costs, less any zeros at the end.
+static void take_costs(Reader *reader, const char *place) {
     double cost = 0;
-    line = number_scan(line, &cost);
+    const char *line = place + strcspn(place, " ");
+    if (g_str_has_prefix(place, "0x"))
+        count_prefetches(reader, g_ascii_strtoull(place, NULL, 16), line);
     for (size_t i = 0; line && i < MOST_EVENTS && (line = number_scan(text_skip_blanks(line), &cost)); i++) {
         if (reader->sums[i])
             *reader->sums[i] += cost;
@@ -144,23 +99,35 @@ static void take_line(Reader *reader, char *line) {
     } else if (g_str_has_prefix(line, "fn=")) {
         enter_function(reader, line + strlen("fn="));
     } else if (g_str_has_prefix(line, "ob=")) {
+        g_clear_pointer(&reader->code, g_mapped_file_unref);
         g_free(reader->object);
         reader->object = g_strdup(line + strlen("ob="));
     } else if (g_str_has_prefix(line, "events:")) {
         take_events(reader, line + strlen("events:"));
-    } else if (g_str_has_prefix(line, "totals:")) {
-        reader->ended = true;
+    } else if (g_str_has_prefix(line, "cmd:")) {
+        g_hash_table_add(reader->profile->commands, g_strdup(line));
     }
 }
 
-static bool read_profile(const char *path, Profile *profile, GHashTable *by_name) {
-    Reader reader = {.profile = profile, .by_name = by_name};
+// Callgrind's files end with their totals, and Cachegrind's with their summary.
+static bool is_complete(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    const char *text = size ? g_mapped_file_get_contents(file) : NULL;
+    const char *last = size && text[size - 1] == '\n' ? memrchr(text, '\n', size - 1) : NULL;
+    g_autofree char *line = last ? g_strndup(last + 1, (size_t)(text + size - last - 1)) : NULL;
+    return line && (g_str_has_prefix(line, "totals:") || g_str_has_prefix(line, "summary:"));
+}
+
+static void read_file(const char *path, Profile *profile) {
+    Reader reader = {.profile = profile};
     g_autoptr(Lines) lines = lines_open(path, NULL, NULL);
     g_autoptr(GError) failure = NULL;
     for (Line line; lines && lines_next(lines, &line, &failure);)
         take_line(&reader, line.text);
+    g_clear_pointer(&reader.code, g_mapped_file_unref);
     g_free(reader.object);
-    return reader.ended;
+    profile->files++;
 }
 
 static void function_free(void *data) {
@@ -175,32 +142,44 @@ static int compare_misses(const void *a, const void *b) {
     return strcmp(left->name, right->name);
 }
 
-bool callgrind_read(const char *folder, Profile *profile) {
-    *profile = (Profile){.functions = g_ptr_array_new_with_free_func(function_free)};
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+// A dump's name ends in the number of its process and its own.
+static bool read_files(const char *folder, bool only_dumps, Profile *profile) {
+    if (!profile->functions) {
+        profile->functions = g_ptr_array_new_with_free_func(function_free);
+        profile->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        profile->commands = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    }
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     bool whole = true;
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        const char *numbers = text_past(name, PROFILE_PREFIX);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_has_prefix(name, PROFILE_PREFIX))
-            whole &= read_profile(path, profile, by_name);
+        if (!numbers || (only_dumps && !strchr(numbers, '.')))
+            continue;
+        if (!is_complete(path)) {
+            whole = false;
+            continue;
+        }
+        read_file(path, profile);
+        if (only_dumps)
+            g_unlink(path);
     }
+    return whole;
+}
+
+void profile_take_dumps(const char *folder, Profile *profile) {
+    read_files(folder, true, profile);
+}
+
+bool profile_read(const char *folder, Profile *profile) {
+    bool whole = read_files(folder, false, profile);
     g_ptr_array_sort(profile->functions, compare_misses);
     return whole && profile->instructions > 0;
 }
 
 void profile_clear(Profile *profile) {
     g_clear_pointer(&profile->functions, g_ptr_array_unref);
-}
-
-bool callgrind_met_unknown_instruction(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autoptr(GPtrArray) lines =
-            recorded_lines(folder, g_str_has_prefix(name, LOG_PREFIX) ? name : "", "");
-        FOR_EACH (char, line, lines)
-            if (strstr(line, "unhandled instruction") || strstr(line, "Unrecognised instruction"))
-                return true;
-    }
-    return false;
+    g_clear_pointer(&profile->by_name, g_hash_table_unref);
+    g_clear_pointer(&profile->commands, g_hash_table_unref);
+    *profile = (Profile){0};
 }
