@@ -71,23 +71,21 @@ static void move_to_core_type(Part *part, const Event *anchor) {
     }
 }
 
-// The event itself, or the only one that a hybrid CPU's sum is made of; NULL if several core types count it.
-static const Event *only_core_type(const Event *sum) {
-    const Event *found = meaning_is_core_type(&sum->meaning) ? sum : NULL;
-    if (!g_str_equal(sum->meaning.pmu, "hybrid"))
-        return found;
-    FOR_EACH (Event, event, sum->track->events) {
-        if (!meaning_is_core_type(&event->meaning) || event->unsupported ||
-            !g_str_equal(event->meaning.base, sum->meaning.base))
-            continue;
-        if (found && !g_str_equal(found->meaning.pmu, event->meaning.pmu))
-            return NULL;
-        found = event;
-    }
-    return found;
+// The event of the only core type that counts the same thing as `counted`; NULL if several do, or none.
+static const Event *only_core_type(const Event *counted) {
+    const Rule *rule = counted->meaning.rule;
+    if (!rule || track_core_types(counted->track, rule->role) != 1)
+        return NULL;
+    FOR_EACH (Event, event, counted->track->events)
+        if (meaning_is_core_type(&event->meaning) && !event->unsupported &&
+            meaning_has_role(&event->meaning, rule->role))
+            return event;
+    return NULL;
 }
 
 void groups_match_core_type(const GPtrArray *counters) {
+    if (counters->len < 2)
+        return;
     const Event *anchor = NULL;
     FOR_EACH (Term, counter, counters)
         if (!anchor && counter->by_role)

@@ -40,7 +40,7 @@ static int spin_as_rewritten_code_says(void) {
     writable[0] = 0xb8;
     writable[5] = 0xc3;
     spin(count());
-    memcpy(writable + 1, &(int){ROUNDS}, sizeof(int));
+    memcpy(writable + 1, &(int){5 * ROUNDS}, sizeof(int));
     return spin(count());
 }
 

@@ -280,8 +280,9 @@ class Stalls(Case):
         log = counts(cpu_cycles=100, stall_backend=50, stall_backend_mem=30)
         self.means(self.summary(log), {"backend_bound": 0.5, "memory_bound": 0.3})
         # The system cache lies past the core, so only the misses of the last level can be DRAM's.
-        for misses, share, bottleneck in (100, 0.003, "cache"), (10**5, 0.3, "dram"):
-            log = counts(cpu_cycles=10**7, stall_backend=5 * 10**6, stall_backend_mem=3 * 10**6, ll_cache_miss_rd=misses)
+        for misses, share, bottleneck in (10**4, 0.003, "cache"), (10**7, 0.3, "dram"):
+            stalls = {"stall_backend": 5 * 10**8, "stall_backend_mem": 3 * 10**8}
+            log = counts(cpu_cycles=10**9, ll_cache_miss_rd=misses, **stalls)
             run = self.summary(log, "--metric", "dram_bound")
             self.means(run, {"dram_bound": share})
             self.assertEqual(run["verdict"]["bottleneck"], bottleneck)

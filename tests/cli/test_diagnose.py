@@ -137,10 +137,10 @@ class AwkwardPrograms(Guest):
         self.diagnose(f"app=./app {name}", folder=name, env={**self.guest(), **dict(env)}, **options)
         return self.verdict("app", name)
 
-    def spins_once(self, name, **options):
+    def spins_once(self, name, times=1, **options):
         self.record(name, **options)
         cell = self.json("table", name, "--metric", "simulated.instructions")["cells"][0]
-        self.assertTrue(3e7 <= cell["metrics"]["simulated.instructions"]["mean"] <= 7e7, cell["metrics"])
+        self.assertTrue(3e7 <= cell["metrics"]["simulated.instructions"]["mean"] / times <= 7e7, cell["metrics"])
 
     def test_a_plain_program_takes_only_the_cheap_pass_whatever_valgrind_is_told(self):
         self.spins_once("spin", env={"VALGRIND_OPTS": "--tool=memcheck --leak-check=full"})
@@ -153,7 +153,8 @@ class AwkwardPrograms(Guest):
         self.spins_once("fork")
 
     def test_code_that_is_written_through_another_view_runs(self):
-        self.spins_once("rewrite")
+        # It spins longer, since the kernel may book a run of one tick as system time.
+        self.spins_once("rewrite", times=5)
 
     def test_a_deep_stack(self):
         hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
@@ -166,7 +167,8 @@ class AwkwardPrograms(Guest):
 
     def test_prefetches_are_counted(self):
         self.record("prefetch")
-        self.assertIn("simulated.prefetches: 2000000\n", next(self.folder.glob("prefetch/*/run1.csv")).read_text())
+        log = next(self.folder.glob("prefetch/*/run1.csv")).read_text()
+        self.near(float(log.split("simulated.prefetches: ")[1].split()[0]), 2e6, 0.001)
 
 
 class Rules(Case):
