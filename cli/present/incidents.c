@@ -40,10 +40,16 @@ static void say_change(GString *text, const Mover *mover) {
 static void say_suspects(GString *text, const Incident *incident) {
     for (guint i = 0; i < incident->suspects->len; i++) {
         const Mover *mover = incident->suspects->pdata[i];
-        const char *process = signal_process(mover->signal), *name = mover->signal->metric->name;
-        g_string_append_printf(text, " %s suspect is %s%s, whose %.*s rose to %s.", i ? "Another" : "The",
+        const char *process = mover->signal->process, *name = mover->signal->metric->name;
+        g_string_append_printf(text, " %s suspect is %s%s, whose %.*s rose to %s", i ? "Another" : "The",
                                g_ascii_isdigit(*process) ? "process " : "", process, (int)strcspn(name, "@"),
                                name, level_of(mover, mover->value).text);
+        if (mover->signal->appears)
+            g_string_append_printf(
+                text, "; %s first lists it at %s", mover_source(mover),
+                run_moment(incident->analysis->run, mover->signal->appears, incident->to - incident->from)
+                    .text);
+        g_string_append_c(text, '.');
     }
 }
 
@@ -203,7 +209,7 @@ static json_t *json_of_incident(const Incident *incident) {
     const Run *run = incident->analysis->run;
     json_t *suspects = json_array(), *lines = json_array(), *sharers = json_array();
     FOR_EACH (Mover, mover, incident->suspects)
-        json_array_append_new(suspects, json_of_text(signal_process(mover->signal)));
+        json_array_append_new(suspects, json_of_text(mover->signal->process));
     FOR_EACH (Analysis, analysis, incident->sharers)
         json_array_append_new(sharers, json_of_levels(analysis->run->levels));
     for (size_t i = 0; i < incident->messages->len; i++) {

@@ -154,6 +154,37 @@ def regions() -> str:
     return text
 
 
+def outage() -> dict[str, str]:
+    """Ten minutes of a server. At 14:05 a job reads its input from disk and then fills the memory bus for 90 s."""
+    begin = datetime(2026, 3, 2, 14, 0, 0)
+    banner = LABEL + "Linux 6.8.0 (shop) \t2026-03-02 \t_x86_64_\t(16 CPU)\n"
+    sar = banner + "\n14:00:00        CPU     %user     %nice   %system   %iowait    %steal     %idle\n"
+    pidstat = banner
+    pqos = LABEL + "Time,PID,Core,IPC,LLC Misses,LLC[KB],MBL[MB/s],MBR[MB/s]\n"
+    api = LABEL
+    for second in range(5, 601, 5):
+        now = begin + timedelta(seconds=second)
+        reading, streaming = 285 < second <= 300, 300 < second <= 390
+        # The pid, name, CPUs, KiB/s from disk, IPC, KiB of cache and MiB/s of memory traffic.
+        processes = [(812, "api", 5.0, 0, *((0.6, 6000, 7000) if streaming else (1.6, 24000, 11000)))]
+        if reading or streaming:
+            processes.append((4064, "reindex", *((4.0, 0, 0.3, 26000, 52000) if streaming else (0.3, 4e5, 1, 900, 800))))
+        pidstat += "\n# Time        UID       PID    %usr %system   %wait    %CPU   kB_rd/s   kB_wr/s  Command\n"
+        busy = 0.0
+        for pid, name, *figures in processes:
+            cpus, read, ipc, cache, traffic = (figure * random.gauss(1, 0.02) for figure in figures)
+            busy += 100 * cpus / 16
+            shares = f"{100 * cpus:7.2f}    0.00    0.00 {100 * cpus:7.2f}"
+            pidstat += f"{now:%T}     1000 {pid:9} {shares} {read:9.2f}      0.00  {name}\n"
+            pqos += f'{now},"{pid}","0",{ipc:.2f},{traffic * 5 * 2**14:.0f},{cache:.1f},{traffic:.1f},0.0\n'
+        sar += f"{now:%T}        all {busy:9.2f}      0.00      0.00      0.00      0.00 {100 - busy:9.2f}\n"
+        served, p99 = (figure * random.gauss(1, 0.03) for figure in ((3100, 41) if streaming else (5200, 9)))
+        api += f"{now} INFO served={served:.0f} p99={p99:.1f} ms\n"
+        if streaming:
+            api += f"{now} WARN request {random.randrange(10**6)} timed out\n"
+    return {"outage/sar.txt": sar, "outage/pidstat.txt": pidstat, "outage/pqos.csv": pqos, "outage/api.log": api}
+
+
 def main() -> None:
     random.seed(7)
     files = {
@@ -186,6 +217,7 @@ def main() -> None:
     random.seed(1)
     files["builds.csv"] = history()
     files["regions.csv"] = regions()
+    files.update(outage())
     for name, text in files.items():
         (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
         (FOLDER / name).write_text(text)

@@ -83,6 +83,10 @@ char *scope_spell(const Scope *scope) {
 
 // The kind of the last step of a path such as "die1.core3".
 static ScopeKind path_level(const char *path) {
+    // A group of pqos's, such as cores0-3,8.
+    if (g_str_has_prefix(path, "cores") && g_ascii_isdigit(path[5]) &&
+        !path[5 + strspn(path + 5, "0123456789,-")])
+        return SCOPE_CORE;
     static const struct {
         const char *word;
         ScopeKind kind;

@@ -13,7 +13,8 @@
 // share of its height close to an edge.
 #define MANY_MEANS 128
 #define STEEP 0.4
-#define LAST_MEANS 16
+#define MEANS_BESIDE 16
+#define LAST_MEANS 256
 #define SHORTEST_LASTING 5
 
 typedef struct {
@@ -60,19 +61,22 @@ static void add_candidates(Search *search, size_t index, const float *rest, Slic
 static void add_lasting_change(Search *search, size_t index) {
     const Layer *layer = &search->pyramid.layers[index];
     const float *means = layer->means;
-    size_t count = layer->count, first = count - MIN(count, (size_t)4 * LAST_MEANS);
-    float jumps[4 * LAST_MEANS];
+    size_t count = layer->count, first = count - MIN(count, LAST_MEANS);
+    float jumps[LAST_MEANS];
     for (size_t i = first + 2; i < count; i++)
         jumps[i - first - 2] = fabsf(means[i] - means[i - 2]);
     double drift = 2 * floats_median(jumps, 0, count - first - 2);
-    for (size_t at = MAX(count - MIN(count, LAST_MEANS), 1); at + 2 < count; at++) {
+    for (size_t at = first + 1; at + 2 < count; at++) {
         double jump = means[at + 1] - means[at - 1], sign = jump > 0 ? 1 : -1;
-        double before = floats_median(means, at - MIN(at, LAST_MEANS), at);
+        double scale = fmax(drift, search->scales[index][jump > 0]);
+        if (fabs(jump) <= scale)
+            continue;
+        double before = floats_median(means, at - MIN(at, MEANS_BESIDE), at);
         double after = floats_quantile(means, at + 1, count, jump > 0 ? 0.1 : 0.9);
         double kept = fmin(sign * (after - before), sign * (means[count - 1] - before));
-        double height =
-            fmin(fmin(sign * jump, sign * (floats_median(means, at + 1, count) - before)), 2 * kept);
-        double strength = height / fmax(drift, search->scales[index][jump > 0]);
+        double next = floats_median(means, at + 1, MIN(at + 1 + MEANS_BESIDE, count));
+        double height = fmin(fmin(sign * jump, sign * (next - before)), 2 * kept);
+        double strength = height / scale;
         Slice edge = {layer->skipped + (at - 1) * layer->width, layer->skipped + (at + 2) * layer->width};
         if (strength > 1)
             g_array_append_val(search->candidates, ((Excursion){edge, jump, strength, true}));
@@ -248,6 +252,19 @@ static void scan(Search *search, const Sequence *sequence) {
     }
 }
 
+// On a slow wave, the level to which an excursion returns may be one that the series has not had before.
+static bool is_return(const GArray *found, const Excursion *step) {
+    for (size_t i = 0; step->lasts && i < found->len; i++) {
+        const Excursion *other = &g_array_index(found, Excursion, i);
+        size_t slack = (other->samples.to - other->samples.from) / 8 + 2;
+        bool meets = other->samples.to + slack >= step->samples.from &&
+                     step->samples.from + slack >= other->samples.to;
+        if (!other->lasts && meets && other->height / step->height < -0.6)
+            return true;
+    }
+    return false;
+}
+
 static void keep_sound(const Search *search, GArray *found) {
     g_array_set_size(found, 0);
     g_array_sort(search->candidates, compare_strengths);
@@ -259,6 +276,9 @@ static void keep_sound(const Search *search, GArray *found) {
         if (holds && !is_known(found, &excursion))
             g_array_append_val(found, excursion);
     }
+    for (guint i = found->len; i-- > 0;)
+        if (is_return(found, &g_array_index(found, Excursion, i)))
+            g_array_remove_index(found, i);
     g_array_sort(found, compare_strengths);
 }
 

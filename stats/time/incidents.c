@@ -107,6 +107,9 @@ static double length_of(const Sighting *sighting) {
 
 // 1 for the same stretch, and 0 for none in common.
 static double likeness(const Sighting *one, const Sighting *other) {
+    // All that last share their end, so only their onsets can make them alike.
+    if (one->excursion->lasts && other->excursion->lasts)
+        return llabs(one->from - other->from) <= 3 * MAX(one->step, other->step);
     double overlap = overlap_of(one, other);
     return overlap > 0 ? fmin(overlap / fmax(length_of(one), length_of(other)), 1) : 0;
 }

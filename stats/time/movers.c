@@ -153,17 +153,17 @@ static bool shows_suffering(const Mover *mover) {
         return signal->is_symptom && mover->score >= MOVED;
     if (signal->kind == SIGNAL_OWN || signal->shows == SHOWS_WAIT)
         return signal->kind == SIGNAL_OWN || rose(mover);
-    return signal_process(signal) && !rose(mover) &&
+    return signal->process && !rose(mover) &&
            (signal->shows == SHOWS_USE || g_str_has_prefix(signal->metric->name, "ipc@"));
 }
 
 static bool is_of(const Mover *mover, const char *process) {
-    return g_strcmp0(signal_process(mover->signal), process) == 0;
+    return g_strcmp0(mover->signal->process, process) == 0;
 }
 
 // A process that lost some of what it had is a victim, even if its queue then takes more memory.
 static bool is_suspect(const Incident *incident, const Mover *mover) {
-    const char *process = signal_process(mover->signal);
+    const char *process = mover->signal->process;
     if (!process || mover->signal->shows != SHOWS_USE || !rose(mover) || !is_clear(mover))
         return false;
     bool others_suffer = incident->messages->len > 0;
@@ -175,8 +175,7 @@ static bool is_suspect(const Incident *incident, const Mover *mover) {
         if (is_of(other, process) && other->signal->shows == SHOWS_USE && shows_suffering(other))
             return false;
         // The sum of all processes' waits may be this one's own.
-        bool is_sum =
-            !signal_process(other->signal) && g_str_equal(other->signal->metric->name, "cpu.queued");
+        bool is_sum = !other->signal->process && g_str_equal(other->signal->metric->name, "cpu.queued");
         others_suffer |= !is_of(other, process) && !is_sum && shows_suffering(other);
     }
     return others_suffer;
@@ -187,7 +186,7 @@ static int rank_as_victim(const Mover *mover) {
         return 0;
     return mover->signal->is_symptom           ? 4
            : mover->signal->kind == SIGNAL_OWN ? 3
-           : signal_process(mover->signal)     ? 2
+           : mover->signal->process            ? 2
                                                : 1;
 }
 
@@ -199,8 +198,8 @@ static void assign_roles(Incident *incident) {
     }
     for (size_t i = 0; i < incident->movers->len; i++) {
         const Mover *mover = &g_array_index(incident->movers, Mover, i);
-        bool is_suspects = incident->suspects->len &&
-                           is_of(mover, signal_process(((Mover *)incident->suspects->pdata[0])->signal));
+        bool is_suspects =
+            incident->suspects->len && is_of(mover, ((Mover *)incident->suspects->pdata[0])->signal->process);
         if (!is_suspects && rank_as_victim(mover) > (incident->victim ? rank_as_victim(incident->victim) : 0))
             incident->victim = mover;
     }
@@ -228,8 +227,7 @@ static size_t tell(Incident *incident, const Mover *mover) {
         if (other->is_told)
             return 0;
         bool is_most_of_it = fabs(other->value - other->usual) >= fabs(mover->value - mover->usual) / 2;
-        if (signal_process(other->signal) && !signal_process(chosen->signal) && !mover->signal->is_symptom &&
-            is_most_of_it)
+        if (other->signal->process && !chosen->signal->process && !mover->signal->is_symptom && is_most_of_it)
             chosen = other;
     }
     chosen->is_told = true;

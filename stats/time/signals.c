@@ -27,6 +27,7 @@ static Signal *signal_new(Metric *metric, SignalKind kind, ScopeKind scope) {
     *signal = (Signal){metric,
                        kind,
                        scope,
+                       .process = scope == SCOPE_PROCESS ? metric->scope : NULL,
                        .smallest_seen = NAN,
                        .excursions = g_array_new(false, false, sizeof(Excursion)),
                        .periods = g_array_new(false, false, sizeof(Period))};
@@ -128,6 +129,7 @@ static void prepare(void *data, G_GNUC_UNUSED void *unused) {
     Sequence *sequence = &signal->sequence;
     // A brief process must not cost the memory of the whole log.
     Slice life = lifetime_of(signal->metric);
+    signal->appears = life.from ? signal->metric->edges[life.from + 1] : 0;
     size_t margin = 4 * (life.to - life.from) + 30;
     read_samples(signal,
                  (Slice){life.from - MIN(life.from, margin), MIN(life.to + margin, signal->metric->samples)});
@@ -280,6 +282,17 @@ static ScopeKind scope_kind_of(const Metric *metric) {
     return g_array_index(counter->parts, Part, 0).series->scope.kind;
 }
 
+// pqos knows a process only by its id, where pidstat and perf write COMMAND-ID.
+static void name_processes(const GPtrArray *signals) {
+    g_autoptr(GHashTable) names_by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Signal, signal, signals)
+        if (signal->process && strrchr(signal->process, '-'))
+            g_hash_table_insert(names_by_id, strrchr(signal->process, '-') + 1, (char *)signal->process);
+    FOR_EACH (Signal, signal, signals)
+        if (signal->process && g_hash_table_contains(names_by_id, signal->process))
+            signal->process = g_hash_table_lookup(names_by_id, signal->process);
+}
+
 GPtrArray *signals_of(Analysis *analysis) {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) behind = g_hash_table_new(NULL, NULL);
@@ -289,6 +302,7 @@ GPtrArray *signals_of(Analysis *analysis) {
             add_signal(&listing, metric, scope_kind_of(metric), false);
     FOR_EACH (Track, track, analysis->run->tracks)
         add_track(&listing, track);
+    name_processes(listing.signals);
     parallel_each(listing.signals, prepare, NULL);
     return listing.signals;
 }

@@ -19,6 +19,8 @@ typedef struct {
     Metric *metric;
     SignalKind kind;
     ScopeKind scope;
+    const char *process; // that it is of, with its command if any log tells that; else NULL
+    Nanos appears;       // when that process first has a row, if not from the start; else 0
     Shows shows;
     bool is_symptom;   // --metric names it
     Sequence sequence; // without its routines and its daily cycle
@@ -38,7 +40,3 @@ GPtrArray *signals_of(Analysis *analysis);
 GArray *find_spikes(Metric *metric, Period *routine);
 void signal_free(Signal *signal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signal, signal_free)
-// The process that it is of, or NULL.
-static inline const char *signal_process(const Signal *signal) {
-    return signal->scope == SCOPE_PROCESS ? signal->metric->scope : NULL;
-}

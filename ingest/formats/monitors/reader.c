@@ -283,8 +283,15 @@ static void store_row(Monitor *monitor, Row *row, Nanos time) {
         section_store(section, section_member(section, row->cells), row->numbers, samples, monitor->cpus);
 }
 
+// The log ends within what began like one more row.
+static bool is_cut_row(const Monitor *monitor, const char *text) {
+    const Import *import = monitor->import;
+    return import->line.unended && import->line.number == import->last_row + 1 && g_ascii_isdigit(*text);
+}
+
 static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) {
     Section *section = monitor->section;
+    bool is_cut = (*stamp && monitor->import->line.unended) || is_cut_row(monitor, text);
     bool last_is_text = section->keys[KEY_COMMAND] == (int)section->width - 1 || monitor->stamps_trail;
     split(row, text, monitor->separator, last_is_text ? section->width : 0);
     if (g_str_equal(monitor->tool->format->name, "pcm-pcie") && !mend_pcie_row(row))
@@ -293,11 +300,11 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
     // Any other line is some program's, or a closing average.
     bool is_row =
         section->stamp_leads ? *stamp && read > 0 : 2 * read > MIN(row->count, section->width) / 2 && read;
-    if (!is_row && !(*stamp && monitor->import->line.unended))
+    if (!is_row && !is_cut)
         return;
     if (monitor->only_first_row && monitor->rows_since_heading++)
         return;
-    const char *fault = row->count ? fault_of_shape(monitor, row) : "it is short of cells";
+    const char *fault = row->count && is_row ? fault_of_shape(monitor, row) : "it is short of cells";
     if (!fault && section->keys[KEY_TIME] >= 0)
         stamp = row->cells[section->keys[KEY_TIME]];
     Nanos time = monitor->has_stamp ? monitor->stamp : 0;
@@ -336,7 +343,7 @@ static char *split_off_stamp(char *line, char *stamp, size_t size) {
 
 static void take_line(Monitor *monitor, Row *row, char *line) {
     char stamp[64] = "";
-    if (monitor->tool->take_other && monitor->tool->take_other(monitor, line))
+    if (monitor->tool->take_other && !is_cut_row(monitor, line) && monitor->tool->take_other(monitor, line))
         return;
     if (monitor->tool->blanks_part && !monitor->separator)
         line = split_off_stamp(line, stamp, sizeof stamp);

@@ -238,7 +238,9 @@ static Series *add_series(const Section *section, const Output *output, Scope sc
         (scope.kind == SCOPE_CORE || (scope.kind == SCOPE_SYSTEM && cpus)))
         import_derived(import, "logical CPUs", "level", scope)->absent = scope.kind == SCOPE_CORE ? 1 : cpus;
     Series *series = import_series(import, output->name, output->unit, scope);
-    if (section->lists_active && scope.kind >= SCOPE_DEVICE)
+    bool comes_and_goes =
+        scope.kind == SCOPE_PROCESS || (section->lists_active && scope.kind == SCOPE_DEVICE);
+    if (comes_and_goes && !g_str_equal(output->unit, "ratio"))
         series->absent = 0;
     return series;
 }
