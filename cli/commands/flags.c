@@ -82,9 +82,12 @@ bool flags_parse(const Command *command, char **argv, Options *options, GError *
     size_t count = 0;
     entries[count++] = (GOptionEntry){.long_name = "help", .short_name = 'h', .arg_data = &help};
     entries[count++] = entry_for(&(Flag){.name = G_OPTION_REMAINING, .parser = PARSE_TEXTS}, rest);
-    for (size_t i = 0; i < flag_count; i++)
+    for (size_t i = 0; i < flag_count; i++) {
+        // A second spelling, such as --color, follows the first and adds to its values.
+        bool respells = i > 0 && !flag_table[i].help && flag_table[i].field == flag_table[i - 1].field;
         if (flag_applies(&flag_table[i], command->name))
-            entries[count++] = entry_for(&flag_table[i], typed_at(options, i));
+            entries[count++] = entry_for(&flag_table[i], typed_at(options, i - respells));
+    }
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_auto(GStrv) copy = g_strdupv(argv);
     g_autoptr(GError) failure = NULL;

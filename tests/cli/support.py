@@ -14,6 +14,7 @@ SANITISED = b"__asan_init" in Path(BWLENS).read_bytes()
 FIXTURES = ROOT / "tests" / "fixtures"
 EXAMPLES = ROOT / "data" / "examples"
 SYNTHETIC = EXAMPLES / "synthetic"
+OUTAGE = SYNTHETIC / "outage", "--value", r"p99 [ms]=p99=([\d.]+)"
 MIB = 2**20
 READS, WRITES = "uncore_imc/cas_count_read/", "uncore_imc/cas_count_write/"
 

@@ -61,6 +61,10 @@ class Agreement(Case):
                 compare = self.json("compare", *logs, *gate, status=(0, 1))
                 changes = [entry["metrics"]["duration"] for entry in compare["comparisons"]]
                 self.same([[change["ratio"], *change["ci95"]] for change in changes], ratios)
+                self.assertEqual(
+                    [change["significant"] for change in changes],
+                    [cell["metrics"]["duration"]["significant"] for cell in table["cells"][1:]],
+                )
                 self.assertEqual(compare["gates"], table["gates"])
                 self.assertEqual(compare["warnings"], table["warnings"])
 

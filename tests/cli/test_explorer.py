@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from browser import CHROMIUM, Browser
-from support import SYNTHETIC, Case, native
+from support import EXAMPLES, OUTAGE, SYNTHETIC, Case, native
 
 STEP = [5] * 30 + [42] * 40 + [5] * 30
 STAGE, KEY, TOOL = ".stage", ".keys button", ".tools button"
@@ -295,6 +295,62 @@ class Explorer(Case):
             self.assertLess(
                 max(map(luminance, self.browser.each("svg > rect:first-of-type", "getComputedStyle(e).fill"))), 0.2
             )
+
+    def test_tab_goes_through_each_kind_of_page(self):
+        place = "[...document.querySelectorAll('*')].indexOf(document.activeElement)"
+        stops = "a[href], button, select, input, summary, [tabindex='0']"
+        groups = f"a={SYNTHETIC / 'before.txt'}", f"b={SYNTHETIC / 'after.txt'}"
+        for kind, logs in {
+            "run": [SYNTHETIC / "perf.csv"],
+            "repeats": [EXAMPLES / "streamer"],
+            "groups": groups,
+            "sweep": [SYNTHETIC / "threads-{N}.txt"],
+            "experiment": [SYNTHETIC / "store/{system}/t{threads}-*.txt"],
+            "history": [SYNTHETIC / "builds.csv"],
+            "recording": OUTAGE,
+        }.items():
+            with self.subTest(page=kind):
+                self.open(*logs)
+                last = self.browser.each(stops, f"e.checkVisibility() ? {place.replace('document.activeElement', 'e')} : 0")
+                reached = [0]
+                while reached[-1] != max(last):
+                    self.browser.keys("Tab")
+                    reached.append(self.browser.value(place))
+                    self.assertGreater(reached[-1], reached[-2])
+
+    def test_a_zoomed_crop_is_drawn_as_shown(self):
+        self.open(self.write(native(STEP)), "--from", 20)
+        start, end = self.span()
+        self.browser.drag(self.at(start + (end - start) * 15.5 / 80), self.at(start + (end - start) * 44.5 / 80))
+        self.assertEqual([float(row["value"]) for row in self.drawn() if row["quantity"] == "bandwidth"], [42e9] * 30)
+
+    def test_hiding_a_level_keeps_the_ratios_and_odd_runs_stay_dropped(self):
+        self.experiment("--baseline", "system=old", "--drop-odd")
+        before = [row for row in self.drawn() if row["series"] == "new"]
+        self.near(float(before[2]["value"]), 3, 0.01)
+        self.browser.value("document.querySelector('.wide .entry[data-level$=old]').focus()")
+        self.browser.keys("Enter")
+        self.assertEqual(self.drawn(), before)
+
+    def test_a_recording_leads_with_its_incident(self):
+        self.open(*OUTAGE)
+        self.assertRegex(self.browser.each(".answer")[0], "^1 incident in 4 logs")
+        self.browser.click("button", "Show this stretch")
+        start, end = self.span()
+        self.assertTrue(100 < start < 300 and 390 < end < 600, (start, end))
+        self.browser.mouse("Moved", self.at(332))
+        self.assertRegex(self.readout(), r"p99[^;]*: 4\d(\.\d+)? ms")
+        self.assertIn("pqos.csv", self.readout())
+        self.assertIn("p99", self.plot()[1])
+
+    def test_any_series_is_found_and_a_drag_tells_what_differs(self):
+        self.open(*OUTAGE)
+        self.browser.click("input[type=search]")
+        self.browser.keys(*"read reindex", "Enter")
+        self.assertIn("disk.read@reindex-4064", " ".join(self.plot()[0]))
+        self.browser.click(TOOL, "Whole time")
+        self.browser.drag(self.at(302), self.at(388))
+        self.assertRegex(self.browser.each(".differences")[0], r"p99 (8\.9|9).* → 4\d")
 
     def test_without_javascript(self):
         self.open(self.repeats(), script=False)

@@ -5,11 +5,10 @@ import random
 from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
-from support import SYNTHETIC, Case, native
+from support import OUTAGE, Case, native
 
 START = datetime(2026, 3, 22)
 STEP = 60
-OUTAGE = SYNTHETIC / "outage", "--value", r"p99 [ms]=p99=([\d.]+)"
 
 
 def day(seed, change=lambda name, row, value: value, rows=1440, columns=8):

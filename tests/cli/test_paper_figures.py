@@ -1,5 +1,6 @@
 """Lines, bars, scatter plots and grids of panels, read back from their SVG. The logs are synthetic."""
 
+import csv
 import re
 import xml.etree.ElementTree as ElementTree
 
@@ -46,6 +47,65 @@ class PaperFigures(Case):
         self.draw("line", *self.LINES, "--free-y")
         _, small, large = (path[0] for path in self.paths(stroke=BLUE, stroke_width="1"))
         self.near(large[0][1] - large[3][1], small[0][1] - small[3][1], 0.3)
+
+    BARS = "--x", "threads", "--series", "system", "--where", "size=4K"
+
+    def numbers(self, kind, *flags):
+        printed = self.call("plot", kind, "{system}/{size}/t{threads}-*.csv", *flags, "--format", "csv").stdout
+        return list(csv.DictReader(printed.splitlines()))
+
+    def inks(self):
+        return {element.get(name) for element in self.root.iter() for name in ("fill", "stroke")}
+
+    def place_of(self, words):
+        text = next(text for text in self.root.iter(SVG + "text") if text.text == words)
+        return float(text.get("x")), float(text.get("y"))
+
+    def test_a_level_keeps_its_colour(self):
+        for kind in "line", "bar":
+            self.draw(kind, *self.BARS, "--colour", "new=crimson", "--color", "old=#123456")
+            self.assertLessEqual({"#dc143c", "#123456"}, self.inks())
+        self.draw("line", *self.BARS)
+        both = self.inks()
+        for leaving in ("--hide", "new"), ("--where", "system=old"):
+            self.draw("line", *self.BARS, *leaving)
+            self.assertEqual(both - self.inks(), {BLUE})
+        self.refused("colour", "plot", "line", "{system}/4K/t{threads}-*.csv", "--colour", "new=bleu", "-o", "a.svg")
+
+    def test_the_numbers_that_are_drawn(self):
+        rows = self.numbers("line", *self.BARS)
+        drawn = {(row["series"], row["x"]): round(float(row["value"]) / 1e9) for row in rows}
+        self.assertEqual(drawn, {(s, str(t)): k * t for s, k in (("old", 1), ("new", 2)) for t in (1, 2, 4, 8)})
+
+    def test_what_is_hidden_stays_the_baseline(self):
+        rows = self.numbers("bar", *self.BARS, "--baseline", "system=old", "--hide", "old")
+        self.assertEqual({(row["series"], round(float(row["value"]), 6)) for row in rows}, {("new", 2)})
+
+    def test_the_legend_moves(self):
+        places = {}
+        for where in "top", "right", "inside":
+            self.draw("line", *self.BARS, "--legend", where)
+            places[where] = self.place_of("new")
+        self.assertLess(places["top"][1], places["inside"][1])
+        self.assertGreater(places["right"][0], self.place_of("8")[0] - 60)
+        self.assertLess(places["inside"][0], places["right"][0])
+        self.draw("line", *self.BARS, "--legend", "none")
+        self.assertNotIn("System", self.texts)
+
+    def test_a_note_and_an_axis_at_the_right(self):
+        self.draw("line", *self.BARS, "--note", "<knee>=4,8GB/s", "--metric", "bandwidth", "--right", "duration")
+        self.assertLessEqual({"<knee>", "Bandwidth (GB/s)", "Duration (s)"}, set(self.texts))
+
+    def test_bars_that_are_logarithmic_or_cut(self):
+        self.draw("bar", "--x", "threads", "--series", "size", "--where", "system=new", "--logy")
+        self.assertLessEqual({"1", "10", "100"}, set(self.texts))
+        self.draw("bar", *self.BARS, "--ylim", "0:10GB/s")
+        self.assertIn("16.0", self.texts)
+
+    def test_a_cdf_of_runs(self):
+        rows = self.numbers("cdf", "--series", "system", "--where", "size=4K", "--where", "threads=8", "--metric", "ops")
+        steps = {(round(float(row["x"]), 2), round(float(row["value"]), 2)) for row in rows if row["series"] == "old"}
+        self.assertLessEqual({(7.92, 0.33), (8, 0.67), (8.08, 1)}, steps)
 
     def test_a_missing_cell_is_a_gap(self):
         for path in self.folder.glob("new/4K/t4-*"):

@@ -231,6 +231,9 @@ static const char *fault_of_shape(Monitor *monitor, Row *row) {
     for (size_t i = row->count; i < section->width; i++)
         if (!monitor->tool->rows_end_early || section->is_key[i] || monitor->import->line.unended)
             return "it is short of cells";
+    const char *id = section->keys[KEY_PROCESS] < 0 ? "" : row->cells[section->keys[KEY_PROCESS]];
+    if (g_ascii_isdigit(*id) && id[strspn(id, "0123456789,-")])
+        return "its process id is no number";
     size_t before = section->last_cell_length;
     section->last_cell_length = strlen(row->cells[row->count - 1]);
     return monitor->import->line.unended && section->last_cell_length < before
