@@ -179,7 +179,9 @@ static const char *format_in_encoding(const char *path, const ReadOptions *optio
     for (size_t i = 0; i < readings->len; i++) {
         Claim claim = g_array_index(readings, ImportAttempt, i).claim;
         bool is_log = i == 0 ? runs || !fault_is_no_log(failure) : claim.evidence >= EVIDENCE_WORDS;
-        if (is_log && claim.format != &table_format)
+        // A table of results may have a column 'time' too, but no clock.
+        bool has_clock = i == 0 && runs && runs->len && ((Run *)runs->pdata[0])->zone;
+        if (is_log && (claim.format != &table_format || has_clock))
             found = !found || found == &native_format ? claim.format : found;
     }
     return found                                       ? found->name

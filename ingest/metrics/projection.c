@@ -23,9 +23,9 @@ static bool wants_every_series(const Track *track) {
 }
 
 void projection_select(const Projection *projection, Run *run, Track *track) {
-    // Every column of a plain table is shown, unless some are chosen.
+    // Every column of a plain table is shown, unless some are chosen. A monitor's serve the verdict too.
     bool chooses = projection->names && projection->chooses;
-    if (projection->everything || (track->holds == HOLDS_COLUMNS && !chooses))
+    if (projection->everything || (track->holds == HOLDS_COLUMNS ? !chooses : track->holds != HOLDS_COUNTS))
         return;
     FOR_EACH (Event, event, track->events) {
         // Traffic per socket and channel is always read, for the verdict and the imbalance.

@@ -117,7 +117,7 @@ static void label_in_free_place(Figure *figure, const Panel *panel, const char *
     }
     if (!placed)
         warnings_add(scene->warnings, WARN_FIGURE_ROOM,
-                     "without a legend, '%s' has no room; name that line in the caption", label);
+                     "the label '%s' has no room; name that line in the caption", label);
     notes_finish(&notes, figure);
 }
 
@@ -140,7 +140,8 @@ static void draw_guide(Figure *figure, const Guide *guide) {
         if (labelled)
             continue;
         g_auto(GStrv) lines = scene_wrap(scene, guide->label, panel->area.width - 3 * scene->pen, 1);
-        if (figure->style.legend == LEGEND_NONE)
+        // A low panel has no room above its line.
+        if (figure->style.legend == LEGEND_NONE || y - 1.05 * scene->line < panel->area.y - 0.1 * scene->line)
             label_in_free_place(figure, panel, lines[0], y);
         else
             scene_text(scene, lines[0], panel->area.x + 3 * scene->pen, y - 1.05 * scene->line, 0);
@@ -151,8 +152,6 @@ static void draw_guide(Figure *figure, const Guide *guide) {
 void figure_finish(Figure *figure) {
     Scene *scene = figure->scene;
     Ink ink = ink_line(BLACK, 0.5, DASH_SOLID);
-    for (size_t i = 0; i < figure->guides->len; i++)
-        draw_guide(figure, &g_array_index(figure->guides, Guide, i));
     FOR_EACH (Panel, panel, figure->panels) {
         GArray *spines = points_new();
         points_add(spines, panel->area.x, panel->area.y);
@@ -169,6 +168,8 @@ void figure_finish(Figure *figure) {
         if (panel->column == 0)
             draw_titles(figure, panel);
     }
+    for (size_t i = 0; i < figure->guides->len; i++)
+        draw_guide(figure, &g_array_index(figure->guides, Guide, i));
     draw_callouts(figure);
     if (figure->style.legend == LEGEND_INSIDE && figure->legend->len)
         figure->legend_has_no_room = !draw_legend_inside(figure);

@@ -15,7 +15,8 @@ def limit(kind, size):
 
 
 def samples():
-    yield from (path.read_bytes() for path in sorted(FIXTURES.iterdir()))
+    # In a folder, a program's log counts only beside another.
+    yield from (path.read_bytes() for path in sorted(FIXTURES.iterdir()) if path.suffix != ".log")
     for path in (
         SYNTHETIC / "perf.csv",
         SYNTHETIC / "pcm.csv",
@@ -27,7 +28,12 @@ def samples():
 
 class BadInput(Case):
     def survives(self, variants):
-        """Returns the runs read. A folder is one call, which passes over what is no log and stops at other faults."""
+        """Returns the runs read."""
+        variants = list(variants)
+        return [run for at in range(0, len(variants), 40) for run in self.survives_as_folder(variants[at : at + 40])]
+
+    def survives_as_folder(self, variants):
+        """A folder is one call, which passes over what is no log and stops at other faults."""
         runs = []
         pending = {self.write(content, f"set/{i}") for i, content in enumerate(variants)}
         while pending:
@@ -66,6 +72,16 @@ class BadInput(Case):
             allowed = [self.summary(text)["metrics"] for text in (head, head + last)]
             for end in range(1, len(last)):
                 self.assertIn(self.summary(head + last[:end])["metrics"], allowed)
+
+    def test_damage_never_changes_a_rate_unannounced(self):
+        noise = random.Random(2)
+        rows = [(t, count, "", event) for t in range(1, 9) for count, event in ((3000, "instructions"), (2000, "cycles"))]
+        for text, metric, mean in (perf_csv(rows), "ipc", 1.5), (native([12] * 8), "bandwidth", 12e9):
+            for _ in range(60):
+                at = noise.randrange(text.index("\n") + 1, len(text))
+                run = self.runs_in(text[:at] + noise.choice(("?!", "\0", "\n", "x y")) + text[at:])[0]
+                if not run["warnings"]:
+                    self.near(run["metrics"][metric]["mean"], mean)
 
     def test_a_doubled_log_is_noticed(self):
         for path in (SYNTHETIC / "perf.csv", SYNTHETIC / "pcm.csv", EXAMPLES / "streamer" / "run1.csv"):

@@ -19,7 +19,7 @@ def noisy(seed):
 class Output(Case):
     def test_a_counter_log_is_not_replaced(self):
         self.write(native([1, 2]), "other.csv")
-        for path in FIXTURES.iterdir():
+        for path in set(FIXTURES.iterdir()) - {FIXTURES / "program.log"}:
             with self.subTest(fixture=path.name):
                 self.write(path.read_bytes(), "first")
                 self.refused("is a counter log.*--force", "report", "-o", "first", "other.csv")

@@ -12,6 +12,7 @@
 
 typedef struct {
     double total, mean, ipc;
+    double counted; // the total without what gaps are taken to have held
 } Figures;
 
 static Figures figures_of(Run *run) {
@@ -19,7 +20,7 @@ static Figures figures_of(Run *run) {
     g_autoptr(Resolver) resolver = resolver_new(run, catalog, NAN);
     g_autoptr(Metric) bandwidth = metric_new(resolver, "bandwidth", NULL, NULL);
     g_autoptr(Metric) ipc = metric_new(resolver, "ipc", NULL, NULL);
-    return (Figures){bandwidth->total, bandwidth->mean, ipc->mean};
+    return (Figures){bandwidth->total, bandwidth->mean, ipc->mean, bandwidth->mean * bandwidth->measured};
 }
 
 static Run *random_run(const char *name, guint32 seed) {
@@ -51,7 +52,7 @@ static void test_the_two_sides_of_a_cut_add_up(void) {
         g_autoptr(Run) tail = random_run("a", seed);
         Nanos cut = run_end(whole) / (TRIALS + 40) * (seed + 20);
         g_assert_true(run_crop(head, 0, cut) && run_crop(tail, cut, INT64_MAX));
-        ASSERT_CLOSE(figures_of(head).total + figures_of(tail).total, figures_of(whole).total);
+        ASSERT_CLOSE(figures_of(head).counted + figures_of(tail).counted, figures_of(whole).counted);
     }
 }
 
