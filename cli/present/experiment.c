@@ -52,7 +52,7 @@ static void tell_extremes(Document *document, const Pivot *pivot, size_t metric)
     document_answer(document, "%s is highest at %s, with %s, and lowest at %s, with %s.", name,
                     pivot_cell(pivot, extremes.highest)->title, high.text,
                     pivot_cell(pivot, extremes.lowest)->title, low.text);
-    document_point_to(document, extremes.highest);
+    document_point_into(document, extremes.highest, measure->name);
 }
 
 static void tell_bottlenecks(Document *document, const Results *results) {
@@ -96,7 +96,7 @@ static void tell_roofs(Document *document, const Pivot *pivot) {
                     nearest->title, quantity(extremes.high, "%").text,
                     quantity(cell_estimate(nearest, "intensity").mean, "FLOP/B").text,
                     pivot_cell(pivot, extremes.lowest)->title, quantity(extremes.low, "%").text);
-    document_point_to(document, extremes.highest);
+    document_point_into(document, extremes.highest, "roofline");
 }
 
 void lay_out_experiment_answer(Document *document, const Pivot *pivot, const Sweeps *sweeps) {

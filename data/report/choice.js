@@ -26,8 +26,11 @@ class Choice {
     this.cell = page.cells.findIndex((cell) => cell.title === address.get("cell"));
     /** Each as "factor=level". */
     this.hidden = new Set(address.getAll("hide"));
-    /** The cells that the answer speaks of. */
-    this.named = new Set([...document.querySelectorAll("[data-about]")].map((own) => Number(own.getAttribute("data-about"))));
+    /** The cells that the answer speaks of, each with the figure that shows what it says; none for the first. */
+    this.named = [...document.querySelectorAll("[data-about]")].map((own) => ({
+      cell: Number(own.getAttribute("data-about")),
+      figure: own.getAttribute("data-figure"),
+    }));
     /** @type {CellFigure[]} */
     this.figures = [];
     /** @type {Explorer|null} */

@@ -111,8 +111,9 @@ class CellFigure {
     for (const part of this.all("[data-cell]")) part.classList.toggle("gone", choice.hides(Number(part.dataset.cell)));
     const alive = new Set(this.all(".mark:not(.gone)").map((mark) => mark.dataset.trace));
     for (const line of this.all("g[data-trace]:not([data-cell])")) line.classList.toggle("gone", !alive.has(line.dataset.trace));
-    // The answer is about the first figure's metric.
-    const named = this.figure === document.querySelector("figure") ? choice.named : new Set();
+    const topic = chart.plot.includes("roofline") ? "roofline" : chart.plot[chart.plot.indexOf("--metric") + 1].split("=")[0];
+    const isFirst = this.figure === document.querySelector("figure");
+    const named = new Set(choice.named.filter(({ figure }) => (figure ? figure === topic : isFirst)).map(({ cell }) => cell));
     for (const mark of this.all(".mark")) mark.classList.toggle("named", named.has(Number(mark.dataset.cell)));
     for (const entry of this.all(".entry")) {
       entry.setAttribute("aria-pressed", String(!choice.hidden.has(entry.dataset.level ?? "")));

@@ -318,6 +318,12 @@ class Explorer(Case):
                     reached.append(self.browser.value(place))
                     self.assertGreater(reached[-1], reached[-2])
 
+    def test_a_ring_is_in_the_figure_that_it_concerns(self):
+        self.open(SYNTHETIC / "threads-{threads}.txt")
+        rings = self.browser.each("figure", "[...e.querySelectorAll('.wide .named')].map((m) => m.ariaLabel).join()")
+        self.assertNotIn("threads=1:", rings[0])
+        self.assertRegex(rings[1], "^threads=1: Duration")
+
     def test_a_zoomed_crop_is_drawn_as_shown(self):
         self.open(self.write(native(STEP)), "--from", 20)
         start, end = self.span()

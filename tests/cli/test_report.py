@@ -27,6 +27,27 @@ class Report(Case):
         self.call("report", *arguments, "-o", "page.html", **options)
         return (self.folder / "page.html").read_text(encoding="utf-8")
 
+    def answer(self, *arguments):
+        page = self.page(*arguments)
+        return Outline(page[: page.index("<figure")]).text
+
+    def test_each_page_answers_its_own_question(self):
+        regions = SYNTHETIC / "regions.csv", "--factor", r"threads=threads: (\d+)"
+        self.assertIn("at build=24, where duration rises", self.answer(SYNTHETIC / "builds.csv"))
+        # At eight threads, triad moves 8 × 11 / (1 + (88 / 63)⁴)^¼ = 59.4 GB/s.
+        roofline = self.answer(*regions, "--peak", "60GB/s", "--label", "triad=Triad")
+        self.assertRegex(roofline, r"Triad[^.]* is nearest to its roof, with 99\.\d% of it at 0.08\d* FLOP/B")
+        # At one thread the regions take 90 / 11, 70 / 7, 60 / 6 and 6 / 2.1 s.
+        self.assertRegex(self.answer(*regions, "--where", "threads=1"), r"(spmv|stencil) \(32\.2%\).*triad \(26\.4%\)")
+
+    def test_a_sweep_that_dips_has_not_stopped(self):
+        for threads, rate in (1, 10), (2, 20), (4, 38), (8, 30), (16, 55), (32, 70):
+            self.write(native([rate]), f"t{threads}.csv")
+        self.assertIn("still grows up to 32 threads", self.answer("t{threads}.csv"))
+
+    def test_a_low_peak_is_said_beside_the_verdict(self):
+        self.assertIn("the peak is too low", self.answer(SYNTHETIC / "perf.csv", "--peak", "50GB/s"))
+
     def test_the_answer_comes_first_and_nothing_is_fetched(self):
         for arguments, answer in (
             ([SYNTHETIC / "perf.csv", "--peak", "70GB/s"], "Verdict: bandwidth-bound"),

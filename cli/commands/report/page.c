@@ -45,7 +45,9 @@ static size_t end_of_answer(const Document *document) {
     return place;
 }
 
-// They stand beside the answer, folded, and in full at the end, where print shows them too.
+#define MOST_DOUBTS_OPEN 3
+
+// They stand beside the answer, folded if they are many, and in full at the end, where print shows them too.
 static void add_doubts(Page *page) {
     g_autoptr(GPtrArray) doubts = warnings_for_people(page->warnings);
     if (doubts->len) {
@@ -53,7 +55,7 @@ static void add_doubts(Page *page) {
         document_add(notice, ELEMENT_MARKUP, TONE_PLAIN,
                      "<details class=\"doubts\"%s><summary>Before you quote a figure, read %u doubt%s about "
                      "the data</summary>",
-                     doubts->len == 1 ? " open" : "", doubts->len, plural(doubts->len));
+                     doubts->len <= MOST_DOUBTS_OPEN ? " open" : "", doubts->len, plural(doubts->len));
         document_items(notice, doubts);
         document_add(notice, ELEMENT_MARKUP, TONE_PLAIN, "</details>");
         document_insert(page->document, end_of_answer(page->document), notice);

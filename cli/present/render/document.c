@@ -53,6 +53,11 @@ void document_point_to(Document *document, size_t cell) {
     ((Element *)document->pdata[document->len - 1])->cell = cell + 1;
 }
 
+void document_point_into(Document *document, size_t cell, const char *figure) {
+    document_point_to(document, cell);
+    ((Element *)document->pdata[document->len - 1])->figure = g_intern_string(figure);
+}
+
 void document_items(Document *document, const GPtrArray *sentences) {
     FOR_EACH (char, sentence, sentences)
         document_add(document, ELEMENT_ITEM, TONE_PLAIN, "%s", sentence);

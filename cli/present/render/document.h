@@ -52,7 +52,8 @@ typedef struct {
     ElementKind kind;
     Tone tone;
     char *text;
-    size_t cell; // that a sentence is about, counted from 1; 0 for none
+    size_t cell;        // that a sentence is about, counted from 1; 0 for none
+    const char *figure; // that shows it: a metric's name, or "roofline"; NULL for the first
     Table table;
 } Element;
 
@@ -69,6 +70,7 @@ void document_answer(Document *document, const char *format, ...) G_GNUC_PRINTF(
 void document_insert(Document *document, size_t place, Document *part);
 // Says which cell the last element is about.
 void document_point_to(Document *document, size_t cell);
+void document_point_into(Document *document, size_t cell, const char *figure);
 void document_items(Document *document, const GPtrArray *sentences);
 // `columns` ends with one that has no name.
 Table *document_table(Document *document, const char *name, const Column *columns);

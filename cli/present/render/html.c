@@ -143,8 +143,11 @@ void render_html(FILE *out, const Document *document) {
         } else if (element->kind == ELEMENT_MARKUP) {
             fputs(element->text, out);
         } else {
-            fprintf(out, "<%s%s%s>", tags[element->kind], tones[element->tone],
-                    element->cell ? phrase(" data-about=\"%zu\"", element->cell - 1).text : "");
+            g_autofree char *figure = element->figure
+                                          ? g_markup_printf_escaped(" data-figure=\"%s\"", element->figure)
+                                          : g_strdup("");
+            fprintf(out, "<%s%s%s%s>", tags[element->kind], tones[element->tone],
+                    element->cell ? phrase(" data-about=\"%zu\"", element->cell - 1).text : "", figure);
             (element->kind == ELEMENT_CODE ? write_command : write_prose)(out, element->text);
             fprintf(out, "</%s>", tags[element->kind]);
         }
