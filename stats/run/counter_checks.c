@@ -53,6 +53,9 @@ static void note_missing_half(Warnings *warnings, const Term *counter) {
 // A channel without memory is never counted, but neither is one whose counter was taken.
 static void note_uncounted_parts(Warnings *warnings, const Term *counter) {
     const Series *used = g_array_index(counter->parts, Part, 0).series;
+    // A process may simply not have run.
+    if (used->scope.kind == SCOPE_PROCESS)
+        return;
     size_t uncounted = 0;
     FOR_EACH (Event, event, used->event->track->events)
         FOR_EACH (Series, series, event->series)

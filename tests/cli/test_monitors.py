@@ -81,6 +81,7 @@ class Tools(Case):
             text += f'2026-03-22 10:00:{second:02},"71","0",2.00,10.0,100.0,0.0\n'
             text += f'2026-03-22 10:00:{second:02},"72","1",1.00,10.0,500.0,0.0\n' * (second in (4, 5))
         self.means(self.summary(text), {"bandwidth": 200 * MIB, "ipc": (8 * 2 + 2 * 1.5) / 10})
+        self.codes(self.summary(text, "--to", 2), "mean-of-ratios")
 
 
 class Clocks(Case):

@@ -5,7 +5,7 @@ import subprocess
 from support import BWLENS, SYNTHETIC, Case, native
 
 COMMANDS = ("summary", "runs", "table", "compare", "scaling", "trend", "explain", "plot", "report", "export")
-COMMANDS += ("record", "peak")
+COMMANDS += ("incidents", "record", "peak")
 
 
 class Arguments(Case):
