@@ -46,13 +46,15 @@ bool counter_is_averaged(const Term *counter) {
            !text_is_one_of(counter->name, "ratio.cpus|ratio.cpu");
 }
 
-// Before a process starts and after it ends, it has no ratio, and the mean is of the others.
-static void average_processes(const Term *counter, Share share, double *column) {
+// Before a process or device appears and after it goes, it has no ratio, and the mean is of the others.
+static void average_present(const Term *counter, Share share, double *column) {
     g_autofree guint *alive = g_new0(guint, share.end - share.first);
     for (size_t p = 0; p < counter->parts->len; p++) {
         Part part = g_array_index(counter->parts, Part, p);
         size_t first = CLAMP(part.series->first, share.first, share.end);
-        size_t end = CLAMP(series_end(part.series), first, share.end);
+        // A log that lacks a row only in its last sample was cut there.
+        bool is_cut = series_end(part.series) + 1 == track_length(part.series->event->track);
+        size_t end = CLAMP(series_end(part.series) + is_cut, first, share.end);
         add_part(part, first, end, column);
         for (size_t i = first; i < end; i++)
             alive[i - share.first]++;
@@ -68,8 +70,8 @@ static void add_parts(Share share, void *data) {
     double *column = ((Adding *)data)->column, constant = 0;
     memset(column + share.first, 0, (share.end - share.first) * sizeof *column);
     const Series *one = g_array_index(counter->parts, Part, 0).series;
-    if (counter_is_averaged(counter) && one->scope.kind == SCOPE_PROCESS && isnan(one->absent)) {
-        average_processes(counter, share, column);
+    if (counter_is_averaged(counter) && one->scope.kind >= SCOPE_DEVICE && isnan(one->absent)) {
+        average_present(counter, share, column);
         return;
     }
     for (size_t p = 0; p < counter->parts->len; p++) {

@@ -36,6 +36,7 @@ class Tables(Case):
         for text in (
             clean.replace(",", ";").replace(".", ","),
             clean.replace(",", "\t"),
+            table((6.5, 8, 10.5, 7)).rstrip(),
             "\ufeffLoad test\r\n\r\n" + clean.replace("\n", "\r\n,\r\n"),
             "".join('"' + line.replace(",", '","') + '"\n' for line in clean.splitlines()),
         ):
@@ -51,6 +52,11 @@ class Tables(Case):
         rows = "".join(f"{at(t):%F %T},{name},{value}\n" for t in (1, 2, 3) for name, value in (("qps", t), ("p99", 7)))
         self.means(self.summary("time,metric,value\n" + rows), {"qps": 2, "p99": 7})
 
+    def test_a_host_that_joins_late(self):
+        rows = [(1, "a", 10), (2, "a", 10), (3, "a", 10), (3, "b", 30), (4, "a", 10), (4, "b", 30)]
+        text = "time,host,qps\n" + "".join(f"{at(second):%F %T},{host},{qps}\n" for second, host, qps in rows)
+        self.means(self.summary(text), {"qps": 15})
+
     def test_an_empty_cell_is_no_zero(self):
         self.means(self.summary(table((6, "", "n/a", 10))), {"qps": 8})
 
@@ -65,6 +71,8 @@ class Tables(Case):
         self.refused("time", "summary", self.write("qps,p99\n1,2\n3,4\n"))
         run = self.summary("timestamp,qps\n03/04/2026 10:00:00,1\n03/04/2026 10:00:10,2\n")
         self.warned(run, "unknown-date", "day and month could swap.*--start")
+        self.refused("numbers of days", "summary", self.write("timestamp,qps\n46103.4167,1\n46103.4174,2\n"))
+        self.warned(self.summary(table(("1,5 ms", "2,6 ms"), heading="timestamp,qps,p99")), "bad-cell", "'p99'")
         self.refused("go back", "summary", self.write("time,qps\n5,1\n9,2\n2,3\n"))
 
 

@@ -72,7 +72,7 @@ static Section *section_of(Monitor *monitor, char **names, char **groups, const 
     Section *section = section_new("dstat", own, monitor->taken);
     section->scope = *wanted;
     for (guint i = 0; monitor->counts_bits && i < width; i++)
-        if (g_str_has_prefix(own[i], "net:") || g_str_has_prefix(own[i], "dsk:"))
+        if (text_after(own[i], "net:") || text_after(own[i], "dsk:"))
             section->scales[i] = 1.0 / 8;
     return section;
 }

@@ -70,6 +70,11 @@ static bool is_number(const char *cell) {
     return number_parse(bare, '.', &number) || number_parse(bare, ',', &number);
 }
 
+static bool has_unit(const char *cell) {
+    const char *rest = number_scan(cell, &(double){0});
+    return rest && *text_skip_blanks(rest) && unit_parse(text_skip_blanks(rest)).known;
+}
+
 bool layout_is_stamped_row(const char *line) {
     if (!g_ascii_isdigit(line[*line == '"']) || !strchr(line, ':') || !strpbrk(line, ",;\t|"))
         return false;
@@ -166,7 +171,7 @@ static GPtrArray *first_rows(const Layout *layout, const char *text) {
 
 bool layout_read(Layout *layout, const char *heading, const char *text) {
     layout_clear(layout);
-    *layout = (Layout){fields_guess_separator(heading), .time = -1, .date = -1,
+    *layout = (Layout){fields_guess_separator(heading), .time = -1, .date = -1, .with_units = -1,
                        .naming = g_array_new(false, false, sizeof(guint))};
     layout->heading = fields_copy(heading, layout->separator);
     for (size_t i = 0; layout->heading[i]; i++)
@@ -185,9 +190,14 @@ bool layout_read(Layout *layout, const char *heading, const char *text) {
             g_array_append_val(layout->naming, i);
             layout->is_number[i] = false;
         }
+        if (!layout->is_number[i] && mostly(rows, i, has_unit, false))
+            layout->with_units = (int)i;
         numbers += layout->is_number[i];
         last = layout->is_number[i] ? i : last;
     }
+    for (size_t row = 1; row + 1 < rows->len; row++)
+        layout->is_ragged |= strlen(cell_at(rows, row, (int)layout->width - 1)) !=
+                             strlen(cell_at(rows, 0, (int)layout->width - 1));
     layout->names_metrics =
         numbers == 1 && layout->naming->len && text_is_one_of(layout->heading[last], "value|_value");
     return numbers > 0;

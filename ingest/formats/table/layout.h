@@ -12,6 +12,8 @@ typedef struct {
     bool *is_number;    // by column
     GArray *naming;     // guint: in a long table, the columns that tell the rows of one time apart
     bool names_metrics; // they name what the one column of numbers holds, and not a device
+    bool is_ragged;     // the last column's cells differ in length, so a short one is no sign of a cut
+    int with_units;     // a column that is left out, since words follow its numbers; or -1
 } Layout;
 
 // Whether the line is a heading with a column that is named like a time.

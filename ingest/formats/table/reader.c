@@ -65,6 +65,11 @@ static void begin_table(Reader *reader) {
     g_hash_table_remove_all(reader->devices);
     reader->samples.stamps.scale = layout->time_scale;
     reader->last = 0;
+    if (layout->with_units >= 0)
+        import_warn(import, WARN_BAD_CELL,
+                    "the column '%s' is left out, since its cells have units; put the unit in its heading, "
+                    "as in 'p99 [ms]'",
+                    layout->heading[layout->with_units]);
     if (layout->naming->len)
         return;
     for (size_t i = 0; i < layout->width; i++)
@@ -76,10 +81,27 @@ static void begin_table(Reader *reader) {
     sheet_select(&reader->sheet);
 }
 
+// A spreadsheet counts days from 1900, so that 46103.5 is a noon in 2026.
+static bool has_serial_dates(const Reader *reader) {
+    const GArray *ends = reader->samples.ends;
+    if (ends->len < 2 ||
+        !text_is_one_of(reader->layout.heading[reader->layout.time], "timestamp|datetime|date|time"))
+        return false;
+    double first = to_seconds(g_array_index(ends, Nanos, 0)),
+           second = to_seconds(g_array_index(ends, Nanos, 1));
+    return first > 36526 && first < 73050 && second - first < 0.05;
+}
+
 static void end_table(Reader *reader) {
     const Stamps *stamps = &reader->samples.stamps;
     if (!sheet_is_open(&reader->sheet))
         return;
+    if (stamps->elapsed && stamps->scale == 0 && has_serial_dates(reader))
+        import_refuse(
+            reader->import,
+            "the column '%s' seems to hold a spreadsheet's numbers of days; format it as date and time "
+            "before saving, or head it elapsed_s if it holds seconds",
+            reader->layout.heading[reader->layout.time]);
     if (stamps->elapsed && stamps->scale == 0)
         import_warn(
             reader->import, WARN_ASSUMED_UNIT,
@@ -190,6 +212,8 @@ static void take_row(Reader *reader) {
         sheet_reject(&reader->sheet, reader->layout.width, "its time cannot be read");
         return;
     }
+    if (reader->layout.is_ragged)
+        reader->last_cell_length = 0;
     const char *fault =
         sheet_row_fault(&reader->sheet, reader->layout.width, false, &reader->last_cell_length);
     if (fault) {
