@@ -166,9 +166,10 @@ def outage() -> dict[str, str]:
         now = begin + timedelta(seconds=second)
         reading, streaming = 285 < second <= 300, 300 < second <= 390
         # The pid, name, CPUs, KiB/s from disk, IPC, KiB of cache and MiB/s of memory traffic.
-        processes = [(812, "api", 5.0, 0, *((0.6, 6000, 7000) if streaming else (1.6, 24000, 11000)))]
+        processes = [(812, "api", 5.0, 0.0, *((0.6, 6000, 7000) if streaming else (1.6, 24000, 11000)))]
         if reading or streaming:
-            processes.append((4064, "reindex", *((4.0, 0, 0.3, 26000, 52000) if streaming else (0.3, 4e5, 1, 900, 800))))
+            job = (4.0, 0, 0.3, 26000, 52000) if streaming else (0.3, 4e5, 1, 900, 800)
+            processes.append((4064, "reindex", *job))
         pidstat += "\n# Time        UID       PID    %usr %system   %wait    %CPU   kB_rd/s   kB_wr/s  Command\n"
         busy = 0.0
         for pid, name, *figures in processes:

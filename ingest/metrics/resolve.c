@@ -530,7 +530,7 @@ static bool bind_repeats(Binding *binding, Term *term, const Value *value, GErro
     else
         stream_percentiles(&(Stream){NULL, count, read_numbers, numbers}, INT64_MIN, INT64_MAX, &term->number,
                            1, &result.number);
-    g_autoptr(Term) name = term->left;
+    term_free(term->left);
     g_free(term->name);
     *term = (Term){.name = g_strdup(value->name)};
     return bind_value(binding, term, &result, error);

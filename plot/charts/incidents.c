@@ -74,7 +74,7 @@ static bool draw_incident(Study *study, G_GNUC_UNUSED const Mapping *mapping, Dr
         return false;
     const Incident *incident = post_mortem->incidents->len ? post_mortem->incidents->pdata[0] : NULL;
     g_autoptr(GPtrArray) story = incident ? incident_story(incident) : g_ptr_array_new();
-    if (story->len == 0)
+    if (!incident || story->len == 0)
         return FAIL(error, "%s, so there is nothing to draw; 'plot timeline' draws any series",
                     incident ? "no series moved in that stretch" : "these logs have no incident");
     g_auto(Plot) plot = plot_new(study, drawing);

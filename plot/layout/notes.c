@@ -177,7 +177,7 @@ void note_bars(Notes *notes, Figure *figure, const Panel *panel, const GArray *d
     Scene *scene = figure->scene;
     for (size_t i = 0; i < data->len; i++) {
         const Datum *datum = &g_array_index(data, Datum, i);
-        if (datum->y > panel->y.high && !datum->values)
+        if (datum->y > panel->y.high && datum->value_count == 0)
             note_within_bar(scene, panel, datum, turned);
         if (!(datum->y <= panel->y.high) || !figure->style.annotate || datum->is_baseline)
             continue;

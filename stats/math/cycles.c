@@ -150,9 +150,9 @@ static void smooth_round(double *cycle, size_t slots) {
 
 bool take_out_daily_cycle(Sequence *sequence) {
     Nanos step = MAX(sequence_step(sequence), 1), origin = sequence->starts[0];
-    if (step * (Nanos)sequence->count < FEWEST_DAYS * DAY || step > DAY / 4)
-        return false;
     size_t slots = (size_t)MIN(DAY / step, MOST_TIMES_OF_DAY);
+    if (step * (Nanos)sequence->count < FEWEST_DAYS * DAY || slots < 4)
+        return false;
     size_t days = (size_t)((sequence->ends[sequence->count - 1] - origin) / DAY) + 1;
     // Each slot's mean on each day.
     g_autofree double *means = g_new0(double, slots *days);
@@ -168,7 +168,7 @@ bool take_out_daily_cycle(Sequence *sequence) {
     for (size_t slot = 0; slot < slots; slot++) {
         size_t measured = 0;
         for (size_t day = slot * days; day < (slot + 1) * days; day++) {
-            means[day] = counts[day] ? means[day] / counts[day] : NAN;
+            means[day] = counts[day] > 0 ? means[day] / counts[day] : NAN;
             measured += counts[day] > 0;
         }
         cycle[slot] = measured >= FEWEST_DAYS ? median_of(means + slot * days, days) : NAN;

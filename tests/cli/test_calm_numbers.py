@@ -22,7 +22,8 @@ class Totals(Case):
         rows = perf_csv((t, 1000, "msec", "task-clock") for t in range(1, 6)).splitlines(keepends=True)
         for gap in 1, 3:
             rows[gap] = f"{gap + 1}.000000000,<not counted>,msec,task-clock,0,0.00,,\n"
-        result = self.json("table", self.write("".join(rows)), "--metric", "cpu_time", "--metric", "x=cpu_time/duration")
+        metrics = "--metric", "cpu_time", "--metric", "x=cpu_time/duration"
+        result = self.json("table", self.write("".join(rows)), *metrics)
         self.means(result["cells"][0], {"cpu_time": 5, "x": 1})
         self.warned(result, "scaled-total", "3.00 s of 5.00 s")
 
@@ -140,7 +141,8 @@ class Perf(Case):
         self.refused("no counter log", "summary", self.write("  700  ???:0x0000000000002000 [???]\n"))
 
     def test_excerpts_without_titles_stay_apart(self):
-        later = ["3,000.00 msec task-clock", "8,000,000,000 cycles\t\t# 2.0 GHz", "", "2.000000000 seconds time elapsed"]
+        later = ["3,000.00 msec task-clock", "8,000,000,000 cycles\t\t# 2.0 GHz"]
+        later += ["", "2.000000000 seconds time elapsed"]
         text = "".join(f"    {line}\n" for line in [*self.ROWS, "", "With threads:", "", *later])
         first, second = self.runs_in(text)
         self.means(first, {"ipc": 1.5, "cpu": None})

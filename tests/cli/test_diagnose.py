@@ -199,7 +199,7 @@ class Rules(Case):
         # A chase with work between its loads: 30% at the measured latency is about half of its real time.
         self.assertEqual(self.verdict(misses=3.2e7, unprefetched=7e6)["kind"], "latency-bound")
         self.assertEqual(self.verdict(misses=3.2e7, unprefetched=5e6)["kind"], "not-memory-bound")
-        
+
     def test_no_cause_but_memory_is_named(self):
         self.assertEqual(self.verdict(misses=1e3, mispredictions=2e8)["bottleneck"], "unknown")
         sharing = self.verdict(2, misses=1e3, instructions=1e9)

@@ -297,7 +297,7 @@ class Explorer(Case):
             )
 
     def test_tab_goes_through_each_kind_of_page(self):
-        place = "[...document.querySelectorAll('*')].indexOf(document.activeElement)"
+        place_of = "[...document.querySelectorAll('*')].indexOf"
         stops = "a[href], button, select, input, summary, [tabindex='0']"
         groups = f"a={SYNTHETIC / 'before.txt'}", f"b={SYNTHETIC / 'after.txt'}"
         for kind, logs in {
@@ -311,11 +311,11 @@ class Explorer(Case):
         }.items():
             with self.subTest(page=kind):
                 self.open(*logs)
-                last = self.browser.each(stops, f"e.checkVisibility() ? {place.replace('document.activeElement', 'e')} : 0")
+                last = self.browser.each(stops, f"e.checkVisibility() ? {place_of}(e) : 0")
                 reached = [0]
                 while reached[-1] != max(last):
                     self.browser.keys("Tab")
-                    reached.append(self.browser.value(place))
+                    reached.append(self.browser.value(f"{place_of}(document.activeElement)"))
                     self.assertGreater(reached[-1], reached[-2])
 
     def test_a_ring_is_in_the_figure_that_it_concerns(self):

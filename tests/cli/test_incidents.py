@@ -67,7 +67,8 @@ class Search(Case):
 
     def test_a_programs_start_and_end_are_none(self):
         noise = random.Random(1)
-        self.assertEqual(self.incidents(native([0.01] * 20 + [noise.gauss(40, 1) for _ in range(500)] + [0.01] * 9)), [])
+        work = [noise.gauss(40, 1) for _ in range(500)]
+        self.assertEqual(self.incidents(native([0.01] * 20 + work + [0.01] * 9)), [])
 
     def test_an_hourly_job_is_usual_until_it_differs(self):
         def job(name, row, value, odd=None):

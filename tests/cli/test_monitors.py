@@ -44,7 +44,8 @@ class Tools(Case):
     def test_each_survives_the_native_log(self):
         for name, means in MEANS.items():
             with self.subTest(log=name):
-                self.means(self.summary(self.call("export", FIXTURES / name, "--as", "native").stdout, *asking(means)), means)
+                copy = self.call("export", FIXTURES / name, "--as", "native").stdout
+                self.means(self.summary(copy, *asking(means)), means)
 
     def test_format_3_opens(self):
         means = {"qps@web2": 400, "p99": 0.025, "disk.read": 1500 * KIB, "disk.busy@sdb": 0.3, "lines": 1}

@@ -103,7 +103,8 @@ class PaperFigures(Case):
         self.assertIn("16.0", self.texts)
 
     def test_a_cdf_of_runs(self):
-        rows = self.numbers("cdf", "--series", "system", "--where", "size=4K", "--where", "threads=8", "--metric", "ops")
+        chosen = "--where", "size=4K", "--where", "threads=8"
+        rows = self.numbers("cdf", "--series", "system", "--metric", "ops", *chosen)
         steps = {(round(float(row["x"]), 2), round(float(row["value"]), 2)) for row in rows if row["series"] == "old"}
         self.assertLessEqual({(7.92, 0.33), (8, 0.67), (8.08, 1)}, steps)
 

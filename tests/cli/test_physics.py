@@ -18,7 +18,8 @@ class Physics(Case):
             return {line.split("\t")[0] for line in (ROOT / "data" / table).read_text().splitlines() if "\t" in line}
 
         # The first is held against the peak; the others are no measurements.
-        measured = {name for name in names("metrics.tsv") if not name.endswith(("_slots", "_cost", "_hits", "_hit_share"))}
+        parts = "_slots", "_cost", "_hits", "_hit_share"
+        measured = {name for name in names("metrics.tsv") if not name.endswith(parts)}
         self.assertEqual(measured - names("physics.tsv"), {"utilisation", "duration", "name"})
 
     def test_an_impossible_ipc_is_a_gap_in_every_format(self):

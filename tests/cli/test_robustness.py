@@ -75,7 +75,8 @@ class BadInput(Case):
 
     def test_damage_never_changes_a_rate_unannounced(self):
         noise = random.Random(2)
-        rows = [(t, count, "", event) for t in range(1, 9) for count, event in ((3000, "instructions"), (2000, "cycles"))]
+        counts = {"instructions": 3000, "cycles": 2000}
+        rows = [(t, count, "", event) for t in range(1, 9) for event, count in counts.items()]
         for text, metric, mean in (perf_csv(rows), "ipc", 1.5), (native([12] * 8), "bandwidth", 12e9):
             for _ in range(60):
                 at = noise.randrange(text.index("\n") + 1, len(text))

@@ -78,7 +78,7 @@ static Section *section_of(Monitor *monitor, char **names, char **groups, const 
 }
 
 static Section *make_section(Monitor *monitor, char **names) {
-    g_auto(GStrv) groups = fields_copy(monitor->groups, monitor->separator ? monitor->separator : ',');
+    g_auto(GStrv) groups = fields_copy(monitor->groups, fields_guess_separator(monitor->groups));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Scope scope = scope_system();
     Section *first = section_of(monitor, names, groups, &scope), *last = first;

@@ -102,8 +102,9 @@ static void split(Row *row, char *text, char separator, size_t last) {
 
 static void choose_separator(Monitor *monitor, const char *heading) {
     monitor->separator = '\0';
-    if (!monitor->tool->blanks_part || strpbrk(heading, ",;") || monitor->tool->rows_end_early)
-        monitor->separator = strpbrk(heading, ",;\t|") ? fields_guess_separator(heading) : '\0';
+    bool may_have_tabs = !monitor->tool->blanks_part || monitor->tool->rows_end_early;
+    if (strpbrk(heading, may_have_tabs ? ",;\t" : ",;"))
+        monitor->separator = fields_guess_separator(heading);
     if (strchr(heading, '|'))
         monitor->separator = '|';
 }

@@ -16,7 +16,8 @@
 // The place of the cell's name among the names of times, or -1. `scale` gets seconds per unit, or 0.
 static int rank_as_time(const char *cell, double *scale) {
     g_auto(Label) label = label_parse(cell + strspn(cell, "#@ "));
-    char *name = g_strdelimit(label.name, " ", '_'), *suffix = strrchr(name, '_');
+    g_strdelimit(label.name, " ", '_');
+    char *name = label.name, *suffix = strrchr(name, '_');
     Unit unit = unit_parse(label.unit);
     if (!*label.unit && suffix && suffix > name && unit_parse(suffix + 1).dimension.seconds == 1) {
         unit = unit_parse(suffix + 1);
@@ -102,7 +103,7 @@ static const char *cell_at(const GPtrArray *rows, size_t row, int column) {
 // A stamp goes before a number, and a better name before a worse.
 static void find_time(Layout *layout, const GPtrArray *rows) {
     int best = INT_MAX;
-    for (size_t i = 0; i < layout->width; i++) {
+    for (size_t i = 0; i < layout->width && layout->heading[i]; i++) {
         double scale = 0;
         int rank = rank_as_time(layout->heading[i], &scale);
         if (layout->date < 0 && mostly(rows, i, is_date, false)) {
@@ -181,7 +182,7 @@ bool layout_read(Layout *layout, const char *heading, const char *text) {
     if (rows->len)
         find_time(layout, rows);
     size_t numbers = 0, last = 0;
-    for (guint i = 0; layout->time >= 0 && i < layout->width; i++) {
+    for (guint i = 0; layout->time >= 0 && i < layout->width && layout->heading[i]; i++) {
         if ((int)i == layout->time || (int)i == layout->date || !*layout->heading[i])
             continue;
         layout->is_number[i] = mostly(rows, i, is_number, true);

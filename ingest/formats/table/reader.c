@@ -256,7 +256,7 @@ static void read_table(Import *import) {
         if (!sheet_is_open(&reader.sheet)) {
             if (find_heading(&reader, line))
                 take_row(&reader);
-        } else if (!g_str_equal(line, reader.heading)) {
+        } else if (g_strcmp0(line, reader.heading) != 0) {
             take_row(&reader);
         } else if (reader.samples.stamps.elapsed) {
             end_table(&reader);
