@@ -25,8 +25,10 @@ if python.found()
   foreach name : ['agreement', 'bottleneck', 'breakdowns', 'calm_numbers', 'counters', 'decisions', 'experiments', 'explorer', 'export', 'figures', 'gates',
       'includes', 'large_logs', 'lost_runs', 'manual', 'misreads', 'native', 'neighbours', 'paper_figures', 'pcm', 'perf', 'physics', 'post_mortem', 'recognition',
       'every_cpu', 'incidents', 'monitors', 'tables', 'record', 'record_events', 'recordings', 'report', 'robustness', 'runs', 'slips', 'usage']
+    # The longest start first, so that none runs alone at the end.
+    is_long = name in ['agreement', 'every_cpu', 'explorer', 'record_events', 'robustness']
     test(name, python, args: ['-m', 'unittest', 'test_' + name], workdir: meson.current_source_dir() / 'cli',
-      depends: bwlens, env: environment, suite: 'cli', timeout: 1200)
+      depends: bwlens, env: environment, suite: 'cli', timeout: 1200, priority: is_long.to_int())
   endforeach
   # These time programs, so nothing may run beside them.
   foreach name : ['diagnose', 'peak']
