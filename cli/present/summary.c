@@ -57,8 +57,10 @@ static void lay_out_metrics(Document *document, const Analysis *analysis, bool s
     g_autoptr(GPtrArray) sources = run_sources(analysis->run);
     g_autoptr(GPtrArray) metrics =
         sorted ? busiest_parts_first(analysis->shown) : g_ptr_array_ref(analysis->shown);
-    FOR_EACH (Metric, metric, metrics) {
-        Outline outline = outline_of(metric);
+    g_autofree Outline *outlines = outlines_of(metrics);
+    for (guint place = 0; place < metrics->len; place++) {
+        const Metric *metric = metrics->pdata[place];
+        Outline outline = outlines[place];
         Spread spread = outline.spread;
         table_text(table, analysis->run->name);
         table_text(table, metric->name);

@@ -7,6 +7,9 @@
 
 #define SAMPLES_PER_THREAD 40000
 
+// This thread is one of a pool that keeps every core busy, so more threads would only cost their start.
+static _Thread_local bool in_full_pool;
+
 size_t parallel_threads(void) {
     struct rlimit limit;
     size_t cores = g_get_num_processors();
@@ -15,9 +18,22 @@ size_t parallel_threads(void) {
     return cores;
 }
 
+typedef struct {
+    GFunc work;
+    void *data;
+    bool is_full;
+} Pool;
+
+static void work_in_pool(void *item, void *data) {
+    const Pool *pool = data;
+    in_full_pool = pool->is_full;
+    pool->work(item, pool->data);
+}
+
 void parallel_each(const GPtrArray *items, GFunc work, const void *data) {
+    Pool own = {work, (void *)data, items->len >= 4 * parallel_threads()};
     int threads = (int)MIN(parallel_threads(), items->len);
-    GThreadPool *pool = threads > 1 ? g_thread_pool_new(work, (void *)data, threads, true, NULL) : NULL;
+    GThreadPool *pool = threads > 1 ? g_thread_pool_new(work_in_pool, &own, threads, true, NULL) : NULL;
     FOR_EACH (void, item, items) {
         if (pool)
             g_thread_pool_push(pool, item, NULL);
@@ -30,7 +46,7 @@ void parallel_each(const GPtrArray *items, GFunc work, const void *data) {
 
 size_t parallel_share_count(size_t samples) {
     size_t worthwhile = samples / SAMPLES_PER_THREAD;
-    size_t count = worthwhile < 2 ? 1 : MIN(worthwhile, parallel_threads());
+    size_t count = worthwhile < 2 || in_full_pool ? 1 : MIN(worthwhile, parallel_threads());
     return MAX(count, 1);
 }
 

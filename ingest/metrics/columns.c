@@ -236,12 +236,23 @@ static double add_block(const double *values) {
     return sum;
 }
 
-// Amounts need only be added, with no division by their samples' lengths. False if that does not serve.
-static bool integrate_amounts(const Columns *columns, size_t block) {
+WIDE_VECTORS static double weigh_block(const double *values, const Nanos *edges) {
+    double weighted[BLOCK];
+    find_seconds(edges, BLOCK, weighted);
+    for (size_t i = 0; i < BLOCK; i++)
+        weighted[i] *= values[i];
+    return add_block(weighted);
+}
+
+// Printed values without a gap need only be added up. False if that does not serve.
+static bool integrate_printed(const Columns *columns, size_t block) {
     const Nanos *edges = columns->edges + block * BLOCK;
     for (size_t slot = 0; slot < columns->list->len; slot++) {
         const Column *column = column_at(columns, slot);
-        double total = column->amount ? add_block(column->printed + block * BLOCK) : NAN;
+        if (!column->printed)
+            return false;
+        const double *values = column->printed + block * BLOCK;
+        double total = column->amount ? add_block(values) : weigh_block(values, edges);
         if (isnan(total))
             return false;
         column->blocks[block] = (Integral){total * column->factor * 1e9, edges[BLOCK] - edges[0]};
@@ -252,7 +263,7 @@ static bool integrate_amounts(const Columns *columns, size_t block) {
 static void integrate_blocks(Share share, void *data) {
     const Columns *columns = data;
     for (size_t block = share.first / BLOCK; block < share.end / BLOCK; block++) {
-        if (integrate_amounts(columns, block))
+        if (integrate_printed(columns, block))
             continue;
         g_autofree Integral *integrals = g_new0(Integral, columns->list->len);
         integrate(columns, block * BLOCK, BLOCK, INT64_MIN, INT64_MAX, integrals);

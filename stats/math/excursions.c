@@ -27,6 +27,7 @@ typedef struct {
     bool has_scales;               // from an earlier pass
     size_t layers;                 // those that have enough means
     GArray *candidates;            // Excursion, with rough edges
+    double bar;                    // the strength that another candidate must pass
 } Search;
 
 // The median of the parts' extremes, as the standard deviation of the normal noise that has such extremes. So
@@ -36,13 +37,29 @@ static double deviation_from(const float *extremes, size_t parts, size_t count) 
     return floats_median(extremes, 0, parts) / gsl_cdf_ugaussian_Pinv((1 + each) / 2);
 }
 
+static int compare_strengths(const void *a, const void *b) {
+    return compare_numbers(((const Excursion *)b)->strength, ((const Excursion *)a)->strength);
+}
+
+// Only the strongest are looked at, and a long log can have a million.
+static void add_candidate(Search *search, Excursion candidate) {
+    if (candidate.strength <= search->bar)
+        return;
+    g_array_append_val(search->candidates, candidate);
+    if (search->candidates->len < 2 * MOST_CANDIDATES)
+        return;
+    g_array_sort(search->candidates, compare_strengths);
+    g_array_set_size(search->candidates, MOST_CANDIDATES);
+    search->bar = g_array_index(search->candidates, Excursion, MOST_CANDIDATES - 1).strength;
+}
+
 static void add_candidates(Search *search, size_t index, const float *rest, Slice part) {
     const Layer *layer = &search->pyramid.layers[index];
     const double *scales = search->scales[index];
     for (size_t i = part.from; i < part.to; i++) {
-        double scale = rest[i] > 0 ? scales[1] : -scales[0], top = rest[i] / scale;
-        if (top <= 1)
+        if (rest[i] <= scales[1] && rest[i] >= -scales[0])
             continue;
+        double scale = rest[i] > 0 ? scales[1] : -scales[0], top = rest[i] / scale;
         size_t from = i;
         for (; i + 1 < part.to && rest[i + 1] / scale > 1; i++)
             top = fmax(top, rest[i + 1] / scale);
@@ -52,7 +69,7 @@ static void add_candidates(Search *search, size_t index, const float *rest, Slic
         while (rest[to - 1] / scale < top / 2)
             to--;
         Slice samples = {layer->skipped + from * layer->width, layer->skipped + to * layer->width};
-        g_array_append_val(search->candidates, ((Excursion){samples, top * scale, top}));
+        add_candidate(search, (Excursion){samples, top * scale, top});
     }
 }
 
@@ -78,8 +95,7 @@ static void add_lasting_change(Search *search, size_t index) {
         double height = fmin(fmin(sign * jump, sign * (next - before)), 2 * kept);
         double strength = height / scale;
         Slice edge = {layer->skipped + (at - 1) * layer->width, layer->skipped + (at + 2) * layer->width};
-        if (strength > 1)
-            g_array_append_val(search->candidates, ((Excursion){edge, jump, strength, true}));
+        add_candidate(search, (Excursion){edge, jump, strength, true});
     }
 }
 
@@ -105,12 +121,13 @@ static void scan_layer(Search *search, size_t index, float *rest) {
     }
     for (size_t part = 0; part < parts; part++) {
         Slice means = {part * layer->count / parts};
-        while (part < parts &&
-               (highs[part] > search->scales[index][1] || depths[part] > search->scales[index][0]))
+        while (part < parts && fmax(highs[part] / search->scales[index][1],
+                                    depths[part] / search->scales[index][0]) > search->bar)
             means.to = ++part * layer->count / parts;
         add_candidates(search, index, rest, means);
     }
-    add_lasting_change(search, index);
+    if (!search->floors.longest)
+        add_lasting_change(search, index);
 }
 
 // The levels on both sides of a stretch, and the line through them.
@@ -186,6 +203,10 @@ static bool refine(const Search *search, Excursion *excursion) {
         Slice exact = deepest_slice(sequence->values, sides.within, sides.first, sides.slope, depth);
         if (exact.from == 0 || exact.to == sequence->count || exact.to == exact.from)
             return false;
+        // One that fills its window grows with each round, and is not brief.
+        bool is_open = exact.from == sides.within.from || exact.to == sides.within.to;
+        if (search->floors.longest && (is_open || exact.to - exact.from > search->floors.longest))
+            return false;
         bool settled = exact.from == stretch.from && exact.to == stretch.to;
         stretch = exact;
         if (settled)
@@ -223,10 +244,6 @@ static bool refine_lasting(const Search *search, Excursion *excursion) {
     return jump_at(sequence, from, width / 2 + 1) / excursion->height >= STEEP;
 }
 
-static int compare_strengths(const void *a, const void *b) {
-    return compare_numbers(((const Excursion *)b)->strength, ((const Excursion *)a)->strength);
-}
-
 static bool is_known(const GArray *found, const Excursion *excursion) {
     for (size_t i = 0; i < found->len; i++) {
         const Excursion *other = &g_array_index(found, Excursion, i);
@@ -244,6 +261,7 @@ static void scan(Search *search, const Sequence *sequence) {
     search->sequence = sequence;
     search->pyramid = pyramid_new(sequence);
     g_array_set_size(search->candidates, 0);
+    search->bar = search->floors.longest ? STRONG / 2 : 1;
     size_t measured = search->layers;
     for (search->layers = 0; search->pyramid.layers[search->layers].count >= FEWEST_MEANS; search->layers++) {
         if (search->has_scales && search->layers >= measured)
@@ -270,7 +288,8 @@ static void keep_sound(const Search *search, GArray *found) {
     g_array_sort(search->candidates, compare_strengths);
     for (size_t i = 0; i < MIN(search->candidates->len, MOST_CANDIDATES) && found->len < MOST_FOUND; i++) {
         Excursion excursion = g_array_index(search->candidates, Excursion, i);
-        if (is_known(found, &excursion))
+        size_t longest = search->floors.longest, length = excursion.samples.to - excursion.samples.from;
+        if ((longest && length > 2 * longest) || is_known(found, &excursion))
             continue;
         bool holds = excursion.lasts ? refine_lasting(search, &excursion) : refine(search, &excursion);
         if (holds && !is_known(found, &excursion))

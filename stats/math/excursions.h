@@ -16,8 +16,9 @@ typedef struct {
 
 // What is too small to matter, however quiet the series is.
 typedef struct {
-    double least; // a change, in the values' unit
-    double grain; // what one more adds to a count; 0 for a series that counts nothing
+    double least;   // a change, in the values' unit
+    double grain;   // what one more adds to a count; 0 for a series that counts nothing
+    size_t longest; // in samples, where only strong and brief excursions are wanted; else 0
 } Floors;
 
 // Adds those of a strength over 1 to `found`, the strongest first. Returns the smallest change of one sample

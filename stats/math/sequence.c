@@ -139,9 +139,9 @@ void pyramid_rest(const Pyramid *pyramid, size_t layer, float *rest) {
 
 Slice deepest_slice(const float *values, Slice within, double first, double slope, double depth) {
     Slice best = {within.from, within.from};
-    double sum = 0, most = 0;
+    double sum = 0, most = 0, per_depth = 1 / depth;
     for (size_t i = within.from, from = i; i < within.to; i++) {
-        sum += (values[i] - first - slope * (double)(i - within.from)) / depth - 0.5;
+        sum += (values[i] - first - slope * (double)(i - within.from)) * per_depth - 0.5;
         if (sum <= 0) {
             sum = 0;
             from = i + 1;

@@ -5,6 +5,8 @@
 #include "stats/math/spread.h"
 
 #define MOST_ROUTINES 3
+// Past this, every float is whole.
+#define LARGE_COUNT 0x1p24
 // Samples; anything longer could have been a phase.
 #define LONGEST_SPIKE 5
 // Of a share that system.tsv does not know.
@@ -81,19 +83,27 @@ WIDE_VECTORS static bool narrow(const double *restrict values, size_t count, flo
     return !gaps;
 }
 
+typedef struct {
+    float *values;
+    size_t first;
+    gint has_gaps;
+} Narrowing;
+
+static void narrow_block(StreamBlock block, void *data) {
+    Narrowing *narrowing = data;
+    if (!narrow(block.values, block.count, narrowing->values + (block.first - narrowing->first)))
+        g_atomic_int_set(&narrowing->has_gaps, true);
+}
+
 static void read_samples(Signal *signal, Slice samples) {
     Stream stream = metric_stream(signal->metric);
     size_t count = samples.to - samples.from;
     float *values = g_new(float, count);
-    bool whole = true;
-    for (size_t done = 0; done < count; done += CURVE_BLOCK) {
-        double room[CURVE_BLOCK];
-        size_t length = MIN(CURVE_BLOCK, count - done);
-        whole &= narrow(stream.read(stream.source, samples.from + done, length, room), length, values + done);
-    }
+    Narrowing narrowing = {values, samples.from};
+    stream_visit(&stream, samples.from, samples.to, narrow_block, &narrowing);
     signal->sequence =
         (Sequence){values, stream.edges + samples.from, stream.edges + samples.from + 1, count};
-    if (!whole)
+    if (narrowing.has_gaps)
         close_gaps(signal);
 }
 
@@ -103,7 +113,7 @@ static double grain_of(const Signal *signal) {
     if (signal->kind == SIGNAL_LINES)
         return 1.5 / to_seconds(sequence_step(sequence));
     for (size_t i = 0; i < sequence->count; i++)
-        if (sequence->values[i] != floorf(sequence->values[i]))
+        if (sequence->values[i] != floorf(sequence->values[i]) || sequence->values[i] > LARGE_COUNT)
             return 0;
     return 1;
 }
@@ -187,14 +197,14 @@ GArray *find_spikes(Metric *metric, Period *routine) {
     if (!metric || metric->per_run || !metric_track(metric))
         return spikes;
     g_autoptr(Signal) signal = signal_new(metric, kind_of(metric), SCOPE_SYSTEM);
+    signal->floors.longest = MAX(LONGEST_SPIKE, metric->samples / 200);
     prepare(signal, NULL);
     if (signal->periods->len)
         *routine = g_array_index(signal->periods, Period, 0);
     for (size_t i = 0; i < signal->excursions->len; i++) {
         const Excursion *excursion = &g_array_index(signal->excursions, Excursion, i);
         size_t length = excursion->samples.to - excursion->samples.from;
-        if (excursion->strength < STRONG || excursion->lasts ||
-            length > MAX(LONGEST_SPIKE, metric->samples / 200))
+        if (excursion->strength < STRONG || length > signal->floors.longest)
             continue;
         Episode spike = spike_of(signal, excursion);
         bool is_known = false;

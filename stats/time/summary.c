@@ -1,6 +1,7 @@
 #include "stats/time/summary.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/base/parallel.h"
 #include "ingest/base/quantity.h"
 #include "ingest/model/wall_clock.h"
 #include "stats/math/segments.h"
@@ -9,6 +10,7 @@
 
 // Under this share of the busiest, a channel is taken to be empty.
 #define INACTIVE 0.001
+#define WORTH_A_THREAD 5000
 
 static Balance balance_of(Analysis *analysis, const Metric *traffic, ScopeKind kind) {
     g_autoptr(GPtrArray) scopes = resolver_scopes(analysis->resolver, kind, true);
@@ -128,7 +130,7 @@ Spread metric_spread(const Metric *metric) {
     return spread_of_stream(metric_stream(metric));
 }
 
-Outline outline_of(const Metric *metric) {
+static Outline outline_of(const Metric *metric) {
     Outline outline = {.spread = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
     if (metric->samples < 2 || metric->per_run || isnan(metric->mean))
         return outline;
@@ -136,7 +138,8 @@ Outline outline_of(const Metric *metric) {
     outline.step_count = MIN(metric->samples, OUTLINE_STEPS);
     double step = (double)(metric->edges[metric->samples] - metric->edges[0]) / (double)outline.step_count;
     // A ratio of sums would show a brief burst of work as if it had filled the whole step.
-    bool is_ratio = !metric->total_unit && !g_str_equal(metric->name, "utilisation");
+    bool is_ratio =
+        !metric->total_unit && metric->counters->len > 1 && !g_str_equal(metric->name, "utilisation");
     for (size_t i = 0; i < outline.step_count; i++) {
         Nanos from = metric->edges[0] + llround(step * (double)i);
         Nanos to = metric->edges[0] + llround(step * (double)(i + 1));
@@ -144,6 +147,30 @@ Outline outline_of(const Metric *metric) {
         outline.steps[i] = mean == 0 ? 0 : mean / outline.spread.max;
     }
     return outline;
+}
+
+typedef struct {
+    const Metric *metric;
+    Outline *outline;
+} Outlining;
+
+static void draw_outline(void *data, G_GNUC_UNUSED void *unused) {
+    Outlining *task = data;
+    *task->outline = outline_of(task->metric);
+}
+
+Outline *outlines_of(const GPtrArray *metrics) {
+    Outline *outlines = g_new(Outline, metrics->len);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < metrics->len; i++) {
+        Outlining task = {metrics->pdata[i], outlines + i};
+        if (task.metric->samples < WORTH_A_THREAD)
+            draw_outline(&task, NULL);
+        else
+            g_ptr_array_add(tasks, g_memdup2(&task, sizeof task));
+    }
+    parallel_each(tasks, draw_outline, NULL);
+    return outlines;
 }
 
 static double lead_of(const Summary *summary) {

@@ -44,7 +44,8 @@ typedef struct {
 
 // That of a total is its one value.
 Spread metric_spread(const Metric *metric);
-Outline outline_of(const Metric *metric);
+// One for each metric; free the array.
+Outline *outlines_of(const GPtrArray *metrics);
 // The run whose leading metric is the median one.
 const Summary *summary_typical(const GPtrArray *summaries);
 // Whether two runs are repeats with one verdict.
