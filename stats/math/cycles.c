@@ -118,7 +118,7 @@ static void level_occurrences(Sequence *sequence, const Layer *layer, const floa
 
 bool take_out_routine(Sequence *sequence, double least, Period *period) {
     g_auto(Pyramid) pyramid = pyramid_new(sequence);
-    g_autofree float *rest = g_new(float, sequence->count);
+    g_autofree float *rest = floats_new(sequence->count);
     Nanos step = sequence_step(sequence), span = sequence->ends[sequence->count - 1] - sequence->starts[0];
     for (size_t i = 0; i < pyramid.count && pyramid.layers[i].count >= (size_t)2 * PARTS; i += 2) {
         const Layer *layer = &pyramid.layers[i];

@@ -256,7 +256,7 @@ static bool is_known(const GArray *found, const Excursion *excursion) {
 }
 
 static void scan(Search *search, const Sequence *sequence) {
-    g_autofree float *rest = g_new(float, sequence->count);
+    g_autofree float *rest = floats_new(sequence->count);
     pyramid_clear(&search->pyramid);
     search->sequence = sequence;
     search->pyramid = pyramid_new(sequence);

@@ -30,6 +30,10 @@ Nanos sequence_step(const Sequence *sequence) {
     return count ? llround(gsl_stats_median(steps, 1, count)) : 0;
 }
 
+float *floats_new(size_t count) {
+    return prefer_huge_pages(g_new(float, count));
+}
+
 double floats_mean(const float *values, size_t from, size_t to) {
     double sum = 0;
     for (size_t i = from; i < to; i++)
@@ -73,7 +77,7 @@ WIDE_VECTORS static void halve(const float *restrict pairs, size_t count, float 
 }
 
 Pyramid pyramid_new(const Sequence *sequence) {
-    Pyramid pyramid = {{{sequence->values, sequence->count, 1, 0}}, 1, g_new(float, sequence->count + 1)};
+    Pyramid pyramid = {{{sequence->values, sequence->count, 1, 0}}, 1, floats_new(sequence->count + 1)};
     float *free_room = pyramid.room;
     for (const Layer *below = pyramid.layers; below->count >= 2 && pyramid.count < MOST_LAYERS; below++) {
         Layer layer = {free_room, below->count / 2, 2 * below->width};

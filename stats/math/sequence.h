@@ -18,6 +18,7 @@ size_t sequence_index(const Sequence *sequence, Nanos time);
 // The median time from one sample to the next.
 Nanos sequence_step(const Sequence *sequence);
 
+float *floats_new(size_t count);
 // Of the values [from, to), which must not be empty. A quantile of many is that of an even choice of them.
 double floats_mean(const float *values, size_t from, size_t to);
 double floats_quantile(const float *values, size_t from, size_t to, double share);

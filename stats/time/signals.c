@@ -98,7 +98,7 @@ static void narrow_block(StreamBlock block, void *data) {
 static void read_samples(Signal *signal, Slice samples) {
     Stream stream = metric_stream(signal->metric);
     size_t count = samples.to - samples.from;
-    float *values = g_new(float, count);
+    float *values = floats_new(count);
     Narrowing narrowing = {values, samples.from};
     stream_visit(&stream, samples.from, samples.to, narrow_block, &narrowing);
     signal->sequence =

@@ -53,8 +53,8 @@ static void describe_traffic(Summary *summary) {
     double low = threshold("utilisation.low") * analysis->peak.rate,
            high = analysis_saturation(analysis) * analysis->peak.rate;
     summary->time_low = spread_share(metric_curve(traffic), -INFINITY, low);
-    summary->time_medium = spread_share(metric_curve(traffic), low, high);
     summary->time_high = spread_share(metric_curve(traffic), high, INFINITY);
+    summary->time_medium = fmax(1 - summary->time_low - summary->time_high, 0);
 }
 
 static void urge_steady(Analysis *analysis) {

@@ -98,3 +98,29 @@ class Formats(Case):
         self.assertIn(b"\033[1m", self.on_terminal())
         self.assertNotIn(b"\033", self.on_terminal(NO_COLOR="1"))
         self.assertNotIn("\033", self.call("summary", self.write(native([1]), "\033[31mred")).stdout)
+
+
+class Seams(Case):
+    def setUp(self):
+        super().setUp()
+        for system, slope in ("old", 1), ("new", 2):
+            for threads in 1, 2, 4:
+                for run, factor in enumerate((1, 1.01, 1.02, 1.03, 1.5)):
+                    log = f"time [s],memory.total [GB]\n{8 * factor / threads / slope},80\n"
+                    self.write(log, f"{system}/t{threads}-{run}.csv")
+
+    def test_the_median_of_runs(self):
+        self.assertIn("8.16 s", self.call("runs", "old/t1-*", "--metric", "duration", "--median").stdout)
+
+    def test_each_command_that_prints_can_write(self):
+        logs = "old/t{threads}-*.csv"
+        for command in ["summary", "old"], ["runs", "old/t1-*"], ["table", logs], ["compare", logs], ["scaling", logs]:
+            printed = self.call(*command, "--format", "markdown").stdout
+            self.assertEqual(self.call(*command, "-o", "out.md").stdout, "")
+            self.assertEqual((self.folder / "out.md").read_text(), printed)
+
+    def test_scaling_takes_gates_and_a_second_factor(self):
+        logs = "{system}/t{threads}-*.csv"
+        self.assertRegex(self.call("scaling", logs).stdout, "(?s)new.*old|old.*new")
+        self.call("scaling", logs, "--fail-if", "duration>5s", status=1)
+        self.call("scaling", logs, "--fail-if", "duration>20s")
