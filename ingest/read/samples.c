@@ -167,7 +167,7 @@ static Nanos length_of(const Nanos *ends, size_t count, size_t i, Nanos usual, b
     Nanos step = ends[i] - ends[i - 1], before = i > 1 ? ends[i - 1] - ends[i - 2] : usual;
     Nanos around = MAX(usual, MAX(before, next));
     if (after_loss)
-        return 2 * step > 3 * usual ? usual : step;
+        return step - usual > usual / 2 ? usual : step;
     return (double)step > GAP_FROM * (double)around ? MAX(usual, MIN(before, next)) : step;
 }
 

@@ -17,6 +17,13 @@ static void keep_freed_memory(void) {
 #endif
 }
 
+// What a wave leaves lies scattered among what it freed, which would else add up.
+static void give_back_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 // A metric that was asked for, and why the first run could not give it.
 typedef struct {
     const char *name;
@@ -66,6 +73,8 @@ static bool add_wave(Study *study, Loader *loader, GArray *requirements, GError 
     if (load->in_waves && load->read.room)
         *load->read.room = room;
     results_group(study->results, loader_next_batch(loader));
+    if (load->in_waves && loader_next_batch(loader) != SIZE_MAX)
+        give_back_memory();
     return true;
 }
 

@@ -175,6 +175,8 @@ static bool join_neighbour(GArray *clusters, const Cluster *next) {
 
 static void search(PostMortem *post_mortem, Analysis *analysis, const GPtrArray *signals) {
     g_autoptr(GArray) sightings = list_sightings(signals, analysis->query->names->len > 0);
+    if (sightings->len == 0)
+        return;
     g_autoptr(GArray) clusters = g_array_new(false, false, sizeof(Cluster));
     g_array_set_clear_func(clusters, cluster_clear);
     Sighting *all = (Sighting *)(void *)sightings->data;

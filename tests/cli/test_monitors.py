@@ -51,6 +51,11 @@ class Tools(Case):
         means = {"qps@web2": 400, "p99": 0.025, "disk.read": 1500 * KIB, "disk.busy@sdb": 0.3, "lines": 1}
         self.means(self.summary(FIXTURES / "native-3.csv", *asking(means)), means)
 
+    def test_a_restart_keeps_what_a_table_holds(self):
+        rows = "".join(f"{second},{second},50,7\n" for second in (1, 2, 3))
+        log = "# bwlens log 3\n# holds: readings\ntime [s],a [level],cpu.busy [%],run_queue [level]\n" + rows * 2
+        self.means(self.runs_in(log.replace("50", "25", 3))[1], {"cpu.busy": 0.5, "run_queue": 7})
+
     def spoilt(self, name, variants):
         """A variant's last row is spoilt, and the rows before it give the same means."""
         for content in variants:

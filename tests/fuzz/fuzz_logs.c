@@ -1,6 +1,7 @@
 // libFuzzer target: any bytes as a log, through every importer and on through the analysis.
 #include "ingest/formats/native/native.h"
 #include "ingest/formats/registry.h"
+#include "stats/time/incidents.h"
 #include "stats/time/summary.h"
 
 #include <gsl/gsl_errno.h>
@@ -18,6 +19,10 @@ static void analyse(Run *run, const Catalog *catalog) {
             g_assert_cmpint(track_edges(track)[i], <, track_edges(track)[i + 1]);
     g_autoptr(Analysis) analysis = analysis_new(run, &query);
     summary_free(summary_new(analysis, false));
+    PostMortem *post_mortem = post_mortem_new();
+    post_mortem_add(post_mortem, analysis, NULL);
+    post_mortem_finish(post_mortem);
+    post_mortem_free(post_mortem);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -39,8 +44,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .projection = {.catalog = catalog, .everything = size % 2}, .zone = zone, .room = &room};
     Phrase path = phrase("/proc/self/fd/%d", file);
     g_autoptr(GPtrArray) runs = import_file(path.text, &options, NULL, NULL);
-    if (!runs)
+    if (!runs) {
+        g_autoptr(Run) text = text_log_read(path.text, &options, NULL, &(bool){false});
+        if (text)
+            analyse(text, catalog);
         return 0;
+    }
     if (runs->len > 3)
         g_ptr_array_set_size(runs, 3);
     FOR_EACH (Run, run, runs)

@@ -306,7 +306,6 @@ static void take_row(Reader *reader) {
                                         &reader->last_cell_length);
     if (fault) {
         import_drop_row(reader->import, fault);
-
         return;
     }
     if (reader->part >= 0)
@@ -315,7 +314,10 @@ static void take_row(Reader *reader) {
     if (step == CLOCK_RESTARTED) {
         Fields cells = reader->sheet.cells;
         reader->sheet.cells = (Fields){0};
+        // The row was split for these columns, so the new run must choose the same.
+        Holds holds = reader->import->track->holds;
         end_run(reader);
+        reader->import->track->holds = holds;
         begin_table(reader);
         fields_clear(&reader->sheet.cells);
         reader->sheet.cells = cells;
