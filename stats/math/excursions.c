@@ -21,6 +21,7 @@ typedef struct {
     const Sequence *sequence;
     Floors floors;
     Pyramid pyramid;
+    double median;
     double floor;
     double reach;                  // the highest of so many samples of normal noise, in standard deviations
     double scales[MOST_LAYERS][2]; // what a fall and a rise of a layer's means are measured by
@@ -270,14 +271,36 @@ static void scan(Search *search, const Sequence *sequence) {
     }
 }
 
+static bool adjoins(const Excursion *first, const Excursion *next, size_t slack) {
+    return first->samples.to + slack >= next->samples.from && next->samples.from + slack >= first->samples.to;
+}
+
 // On a slow wave, the level to which an excursion returns may be one that the series has not had before.
 static bool is_return(const GArray *found, const Excursion *step) {
     for (size_t i = 0; step->lasts && i < found->len; i++) {
         const Excursion *other = &g_array_index(found, Excursion, i);
         size_t slack = (other->samples.to - other->samples.from) / 8 + 2;
-        bool meets = other->samples.to + slack >= step->samples.from &&
-                     step->samples.from + slack >= other->samples.to;
-        if (!other->lasts && meets && other->height / step->height < -0.6)
+        if (!other->lasts && adjoins(other, step, slack) && other->height / step->height < -0.6)
+            return true;
+    }
+    return false;
+}
+
+// Whether it lies further from the level of the whole series than a third of its height.
+static bool is_unusual(const Search *search, const Excursion *excursion) {
+    double level = floats_median(search->sequence->values, excursion->samples.from, excursion->samples.to);
+    return fabs(level - search->median) > fabs(excursion->height) / 3;
+}
+
+// Seen from its sides, the calm between two dips is a rise.
+static bool is_lull(const Search *search, const GArray *found, const Excursion *excursion) {
+    size_t length = excursion->samples.to - excursion->samples.from, slack = length / 4 + 2;
+    if (excursion->lasts || length < FEWEST_MEANS || is_unusual(search, excursion))
+        return false;
+    for (size_t i = 0; i < found->len; i++) {
+        const Excursion *other = &g_array_index(found, Excursion, i);
+        bool is_beside = adjoins(other, excursion, slack) || adjoins(excursion, other, slack);
+        if (is_beside && other->height / excursion->height < -0.6 && is_unusual(search, other))
             return true;
     }
     return false;
@@ -295,6 +318,9 @@ static void keep_sound(const Search *search, GArray *found) {
         if (holds && !is_known(found, &excursion))
             g_array_append_val(found, excursion);
     }
+    for (guint i = found->len; i-- > 0;)
+        if (is_lull(search, found, &g_array_index(found, Excursion, i)))
+            g_array_remove_index(found, i);
     for (guint i = found->len; i-- > 0;)
         if (is_return(found, &g_array_index(found, Excursion, i)))
             g_array_remove_index(found, i);
@@ -329,12 +355,13 @@ double find_excursions(const Sequence *sequence, Floors floors, GArray *found) {
     if (sequence->count < FEWEST_MEANS)
         return NAN;
     float low = 0, high = floats_extremes(sequence->values, 0, sequence->count, &low);
-    double level = fabs(floats_median(sequence->values, 0, sequence->count));
-    double floor = fmax(FLOOR * fmax(level, high - low), floors.least / STRONG);
+    double median = floats_median(sequence->values, 0, sequence->count);
+    double floor = fmax(FLOOR * fmax(fabs(median), high - low), floors.least / STRONG);
     if (high == low)
         return STRONG * fmax(floor, floors.grain);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Excursion));
     Search search = {.floors = floors,
+                     .median = median,
                      .floor = floor,
                      .reach = gsl_cdf_ugaussian_Qinv(0.5 / (double)MAX(sequence->count, 100)),
                      .candidates = candidates};

@@ -173,6 +173,11 @@ static bool join_neighbour(GArray *clusters, const Cluster *next) {
     return false;
 }
 
+// Of two that are about as strong, a reader wants the one that lasted before the blip.
+static double credit_for_length(const Excursion *excursion) {
+    return pow((double)MIN(excursion->samples.to - excursion->samples.from, MANY_SAMPLES), 0.06);
+}
+
 static void search(PostMortem *post_mortem, Analysis *analysis, const GPtrArray *signals) {
     g_autoptr(GArray) sightings = list_sightings(signals, analysis->query->names->len > 0);
     if (sightings->len == 0)
@@ -188,8 +193,8 @@ static void search(PostMortem *post_mortem, Analysis *analysis, const GPtrArray 
     for (const Sighting *lead = all; lead < all + sightings->len && clusters->len < MAX_INCIDENTS; lead++) {
         if (lead->taken || !is_alarming(lead))
             continue;
-        Cluster cluster = {lead->from, lead->to, lead->support, lead->excursion->lasts,
-                           gather(sightings, lead)};
+        double weight = lead->support * credit_for_length(lead->excursion);
+        Cluster cluster = {lead->from, lead->to, weight, lead->excursion->lasts, gather(sightings, lead)};
         if (join_neighbour(clusters, &cluster))
             cluster_clear(&cluster);
         else

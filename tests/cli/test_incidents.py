@@ -62,6 +62,15 @@ class Search(Case):
                 self.assertTrue(found["ongoing"])
                 self.lies_at(found, first, 1440)
 
+    def test_the_calm_between_two_dips_is_none(self):
+        def dips(name, row, value):
+            return value * 0.3 if 33 <= row < 48 or row >= 76 else value
+
+        for seed in range(5):
+            with self.subTest(seed=seed):
+                found = self.incidents(day(seed, dips, rows=90, columns=1))
+                self.assertEqual(sorted(incident["from_s"] for incident in found), [33 * STEP, 76 * STEP])
+
     def test_a_gap_is_no_fall(self):
         self.assertEqual(self.incidents(day(2, lambda name, row, value: None if 600 <= row < 660 else value)), [])
 
