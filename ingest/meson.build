@@ -51,6 +51,7 @@ ingest_sources = files(
   'formats/strace.c',
   'formats/table/layout.c',
   'formats/table/reader.c',
+  'formats/table/turns.c',
   'formats/text_log.c',
   'formats/uprof.c',
   'formats/vtune/events.c',

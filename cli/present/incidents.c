@@ -31,10 +31,15 @@ static Phrase level_of(const Mover *mover, double value) {
     return quantity(value, mover->signal->metric->unit);
 }
 
-static void say_change(GString *text, const Mover *mover) {
-    g_string_append_printf(text, " %s %s from %s to %s.", mover->signal->metric->name,
+static void say_change(GString *text, const Incident *incident, const Mover *mover) {
+    g_string_append_printf(text, " %s %s from %s to %s", mover->signal->metric->name,
                            mover->value > mover->usual ? "rose" : "fell", level_of(mover, mover->usual).text,
                            level_of(mover, mover->value).text);
+    Nanos length = incident->to - incident->from;
+    if (!incident->name && mover->onset - incident->from > length / 5)
+        g_string_append_printf(text, " at %s",
+                               run_moment(incident->analysis->run, mover->onset, length).text);
+    g_string_append_c(text, '.');
 }
 
 static void say_suspects(GString *text, const Incident *incident) {
@@ -73,7 +78,9 @@ char *incident_sentence(const Incident *incident) {
         if (g_array_index(incident->movers, Mover, i).is_told)
             lead = &g_array_index(incident->movers, Mover, i);
     if (lead)
-        say_change(text, lead);
+        say_change(text, incident, lead);
+    else if (!incident->has_samples)
+        g_string_append(text, " no log has a sample of this time.");
     else
         g_string_append(text, incident->messages->len ? " only the log's lines changed."
                                                       : " no series differs from the time before.");

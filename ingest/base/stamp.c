@@ -45,6 +45,8 @@ const char *stamp_scan_date(const char *text, DateOrder order, Nanos *midnight) 
         if (!text)
             return NULL;
     }
+    if (order == DATE_YEAR_FIRST && parts[0] <= 31)
+        parts[0] += 2000;
     if (parts[0] > 31)
         return midnight_of(parts[0], parts[1], parts[2], midnight) ? text : NULL;
     // With dashes, a year of two digits may as well come first.
@@ -67,9 +69,35 @@ static const char *after_word(const char *text, const char *word) {
     return matches ? text_skip_blanks(text + length) : NULL;
 }
 
+// A name that several zones share is passed over, and leaves the zone to be assumed.
+static const char *scan_zone_name(const char *text, Stamp *stamp) {
+    static const struct {
+        const char *names;
+        int hours;
+    } zones[] = {{"PST", -8},  {"PDT|MST", -7}, {"MDT", -6},     {"CDT|EST", -5}, {"EDT", -4},
+                 {"CET", 1},   {"CEST|EET", 2}, {"EEST|MSK", 3}, {"HKT|AWST", 8}, {"JST|KST", 9},
+                 {"AEST", 10}, {"AEDT", 11},    {"NZST", 12},    {"NZDT", 13}};
+    size_t length = strspn(text, G_CSET_A_2_Z);
+    if (length < 3 || length > 4 || g_ascii_isalnum(text[length]))
+        return text;
+    char name[5] = "";
+    memcpy(name, text, length);
+    for (size_t i = 0; i < G_N_ELEMENTS(zones); i++) {
+        if (!text_is_one_of(name, zones[i].names))
+            continue;
+        stamp->zoned = true;
+        stamp->utc_offset = zones[i].hours * 3600;
+    }
+    return stamp->zoned || text_is_one_of(name, "CST|IST|BST|AST|WET|WEST") ? text_skip_blanks(text + length)
+                                                                            : text;
+}
+
 static const char *scan_zone(const char *text, Stamp *stamp) {
-    const char *rest = after_word(text, "UTC");
+    const char *rest = scan_zone_name(text, stamp);
+    if (rest > text)
+        return rest;
     int hours = 0, minutes = 0;
+    rest = after_word(text, "UTC");
     if (!rest)
         rest = after_word(text, *text == 'G' ? "GMT" : "Z");
     if (!rest && (*text == '+' || *text == '-') && g_ascii_isdigit(text[1]) &&
@@ -123,16 +151,16 @@ bool stamp_parse(const char *text, DateOrder order, Stamp *stamp) {
     return *text_skip_blanks(text) == '\0';
 }
 
-bool stamp_parse_ctime(const char *text, Stamp *stamp) {
+const char *stamp_scan_ctime(const char *text, Stamp *stamp) {
     int month = 0, day = 0, year = 0;
     Nanos midnight = 0;
     text = text_skip_blanks(text + strcspn(text, " "));
     if (!(text = scan_month_name(text, &month)) || !(text = text_index(text, "", &day)) ||
-        !(text = stamp_scan_time(text, stamp)) || !text_index(text, "", &year) ||
+        !(text = stamp_scan_time(text, stamp)) || !(text = text_index(text, "", &year)) ||
         !midnight_of(year, month, day, &midnight))
-        return false;
+        return NULL;
     stamp->civil += midnight;
-    return true;
+    return text;
 }
 
 int zone_offset_at(GTimeZone *zone, Nanos utc) {

@@ -3,7 +3,7 @@
 
 #include "ingest/base/quantity.h"
 
-typedef enum { DATE_ORDER_UNKNOWN, DATE_DAY_FIRST, DATE_MONTH_FIRST } DateOrder;
+typedef enum { DATE_ORDER_UNKNOWN, DATE_DAY_FIRST, DATE_MONTH_FIRST, DATE_YEAR_FIRST } DateOrder;
 
 typedef struct {
     Nanos civil; // what the clock on the wall showed, counted from 1970
@@ -20,8 +20,8 @@ const char *stamp_scan_date(const char *text, DateOrder order, Nanos *midnight);
 const char *stamp_scan_time(const char *text, Stamp *stamp);
 // All of `text` is a date and a time.
 bool stamp_parse(const char *text, DateOrder order, Stamp *stamp);
-// "Fri Dec 25 15:14:33 2026".
-bool stamp_parse_ctime(const char *text, Stamp *stamp);
+// Reads "Fri Dec 25 15:14:33 2026". Returns the end, or NULL.
+const char *stamp_scan_ctime(const char *text, Stamp *stamp);
 
 // Unix time, using `zone` for a stamp without one. `doubtful`, if given, tells that a change of the clocks
 // skipped or repeated this time.

@@ -121,7 +121,9 @@ static void add_series(TextLog *log, const char *name) {
     StampCursor cursor = {0};
     samples_begin(&samples, import);
     import->track->holds = HOLDS_COLUMNS;
+    samples.may_count_each = samples.of_lines = true;
     samples.stamps.scale = 1;
+    samples.stamps.year_may_lead = true;
     for (guint i = 0; i < log->matches->len; i++) {
         const Match *match = &g_array_index(log->matches, Match, i);
         Nanos time = 0;
@@ -271,6 +273,7 @@ Run *text_log_read(const char *path, const ReadOptions *options, const GArray *m
     TextLog log = {&import,          matches,       .shape_of_line = shape_of_line,
                    .shapes = shapes, shape_numbers, stamped};
     samples_begin(&log.clock, &import);
+    log.clock.stamps.year_may_lead = true;
     bool with_shapes = options->projection.everything;
     // A file that has shown no stamp by now has none.
     while (import_next(&import) && (log.clock.ends->len || log.lines < 1000))

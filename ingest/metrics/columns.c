@@ -290,7 +290,8 @@ void columns_init(Columns *columns, const GPtrArray *counters, const Track *grid
     *columns = (Columns){.edges = track_edges(grid),
                          .count = track_length(grid),
                          .list = g_array_new(false, false, sizeof(Column)),
-                         .has_gaps = true};
+                         .has_gaps = true,
+                         .counts_each = grid->counts_each};
     g_array_set_clear_func(columns->list, column_clear);
     if (!keep_to_life(columns, counters, grid))
         FOR_EACH (Term, counter, counters)
@@ -309,6 +310,26 @@ size_t columns_add(Columns *columns, double *values) {
     g_array_append_val(columns->list, ((Column){.stored = values}));
     prepare_means(columns);
     return columns->list->len - 1;
+}
+
+// Of the occurrences that ended in the stretch. Where none did, `means` stay as they are.
+static void weigh_each_alike(const Columns *columns, Nanos from, Nanos to, double *means) {
+    size_t slots = columns->list->len;
+    Curve grid = {columns->edges, NULL, columns->count};
+    size_t end = to >= grid.edges[grid.count] ? grid.count : curve_index(&grid, to);
+    g_autofree double *values = g_new(double, slots *BLOCK);
+    g_autofree Integral *sums = g_new0(Integral, slots);
+    for (size_t at = curve_index(&grid, from); at < end && from < grid.edges[end]; at += BLOCK) {
+        size_t count = MIN(BLOCK, end - at);
+        columns_read(columns, at, count, values);
+        for (size_t i = 0; i < slots * count; i++) {
+            sums[i / count].sum += isnan(values[i]) ? 0 : values[i];
+            sums[i / count].measured += !isnan(values[i]);
+        }
+    }
+    for (size_t slot = 0; slot < slots; slot++)
+        if (sums[slot].measured)
+            means[slot] = integral_mean(sums[slot]);
 }
 
 Nanos columns_means(const Columns *columns, Nanos from, Nanos to, double *means) {
@@ -330,6 +351,8 @@ Nanos columns_means(const Columns *columns, Nanos from, Nanos to, double *means)
     }
     for (size_t slot = 0; means && slot < slots; slot++)
         means[slot] = integral_mean(integrals[slot]);
+    if (means && columns->counts_each)
+        weigh_each_alike(columns, from, to, means);
     return integrals[0].measured;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     GArray *list;     // by slot
     Nanos *own_edges; // where they are not those of the log; else NULL
     bool has_gaps;
+    bool counts_each; // as a Track's
 } Columns;
 
 // Whether its value is the mean of its parts, and not their sum.
@@ -23,8 +24,8 @@ void columns_clear(Columns *columns);
 size_t columns_add(Columns *columns, double *values);
 // Puts `count` samples, at most CURVE_BLOCK, of each slot into `out`, one slot after the other.
 void columns_read(const Columns *columns, size_t first, size_t count, double *out);
-// Puts each slot's time-weighted mean over [from, to) into `means`, unless that is NULL. Returns how long the
-// first has values.
+// Puts each slot's mean over [from, to) into `means`, unless that is NULL. Returns how long the first has
+// values.
 Nanos columns_means(const Columns *columns, Nanos from, Nanos to, double *means);
 // The first counter's values, and so the gaps of them all, in a new array.
 double *columns_first(const Columns *columns);

@@ -121,7 +121,8 @@ const Curve *metric_curve(const Metric *metric) {
     // A run's figure is one number, which stands in every sample.
     Term flat = {.kind = TERM_NUMBER, .number = metric->flat_value};
     *curve = (Curve){metric->edges, new_column(metric, metric->term->per_run ? &flat : metric->term),
-                     metric->samples, g_new0(Integral, metric->samples / CURVE_BLOCK)};
+                     metric->samples, g_new0(Integral, metric->samples / CURVE_BLOCK),
+                     metric->columns.counts_each};
     parallel_pass(0, metric->samples, CURVE_BLOCK, integrate_share, curve);
     return curve;
 }
@@ -135,7 +136,7 @@ static const double *read_block(const void *source, size_t first, size_t count, 
 Stream metric_stream(const Metric *metric) {
     if (metric->kept.edges || metric->term->per_run)
         return curve_stream(metric_curve(metric));
-    return (Stream){metric->edges, metric->samples, read_block, metric};
+    return (Stream){metric->edges, metric->samples, read_block, metric, metric->columns.counts_each};
 }
 
 static double statistic(const Metric *metric, const Term *term) {
@@ -145,7 +146,8 @@ static double statistic(const Metric *metric, const Term *term) {
         return metric_term_mean(metric, term->left);
     g_autofree double *values = new_column(metric, term->left);
     double result = NAN;
-    Stream stream = curve_stream(&(Curve){metric->edges, values, metric->samples});
+    Stream stream =
+        curve_stream(&(Curve){metric->edges, values, metric->samples, NULL, metric->columns.counts_each});
     stream_percentiles(&stream, INT64_MIN, INT64_MAX, &term->number, 1, &result);
     return result;
 }

@@ -71,14 +71,14 @@ typedef struct {
 } Tally;
 
 typedef struct {
-    const Stream *stream;
+    const Nanos *edges; // NULL where each sample weighs 1
     Nanos from, to;
     Slices slices;
     Tally *tallies;
 } Search;
 
 static Nanos weight_of(const Search *search, size_t sample) {
-    const Nanos *edges = search->stream->edges;
+    const Nanos *edges = search->edges;
     return edges ? MAX(MIN(search->to, edges[sample + 1]) - MAX(search->from, edges[sample]), 0) : 1;
 }
 
@@ -112,7 +112,7 @@ static void guess_range(const Stream *stream, size_t first, size_t end, Slices *
 static void weigh_slices(StreamBlock block, void *data) {
     const Search *search = data;
     Nanos *weight = search->tallies[block.share].weight;
-    const Nanos *edges = search->stream->edges;
+    const Nanos *edges = search->edges;
     int slices[CURVE_BLOCK];
     find_slices(&search->slices, block, slices);
     bool within =
@@ -191,7 +191,8 @@ void stream_percentiles(const Stream *stream, Nanos from, Nanos to, const double
     find_window(stream, from, to, &first, &end);
     size_t shares = parallel_share_count(end - first);
     g_autofree Tally *tallies = g_new0(Tally, shares);
-    Search search = {.stream = stream, .from = from, .to = to, .tallies = tallies};
+    Search search = {
+        .edges = stream->counts_each ? NULL : stream->edges, .from = from, .to = to, .tallies = tallies};
     guess_range(stream, first, end, &search.slices);
     stream_visit(stream, first, end, weigh_slices, &search);
     Nanos total = add_up(&search, shares);

@@ -42,6 +42,19 @@ double curve_mean(const Curve *curve, Nanos from, Nanos to, Nanos *measured) {
     return integral_mean(integral);
 }
 
+// Of the occurrences in [from, to), each by the share of its sample that lies there.
+static double mean_of_each(const Series *series, const Curve *rows, Nanos from, Nanos to) {
+    const Nanos *edges = rows->edges;
+    double sum = 0, count = 0;
+    for (size_t i = curve_index(rows, from); i < rows->count && edges[i] < to; i++) {
+        Nanos overlap = MIN(to, edges[i + 1]) - MAX(from, edges[i]);
+        double share = (double)overlap / (double)(edges[i + 1] - edges[i]);
+        sum += series_at(series, i) * share;
+        count += share;
+    }
+    return sum / count;
+}
+
 static void regrid_series(Series *series, const Nanos *old, const Curve *grid) {
     if (series->count == 0)
         return;
@@ -52,6 +65,10 @@ static void regrid_series(Series *series, const Nanos *old, const Curve *grid) {
     for (size_t bin = curve_index(grid, old[before.first]);
          bin < grid->count && grid->edges[bin] < old[series_end(&before)]; bin++) {
         Nanos from = grid->edges[bin], to = grid->edges[bin + 1];
+        if (series->event->track->counts_each) {
+            series_set(series, bin, mean_of_each(&before, &rows, from, to));
+            continue;
+        }
         double sum = 0;
         for (size_t i = curve_index(&rows, from); i < rows.count && old[i] < to; i++) {
             Nanos overlap = MIN(to, old[i + 1]) - MAX(from, old[i]);
@@ -155,5 +172,6 @@ void run_rebin(Run *run, Nanos step, bool within_phases) {
         FOR_EACH (Event, event, track->events)
             event->step *= (double)track_length(track) / (edges->len - 1);
         regrid_track(track, edges);
+        track->counts_each = false;
     }
 }

@@ -20,6 +20,7 @@ typedef struct {
     const double *values;
     size_t count;
     const Integral *blocks; // of each whole CURVE_BLOCK of samples, which makes a mean quick; may be NULL
+    bool counts_each;       // as a Track's, for its percentiles
 } Curve;
 
 // The sample that holds `time`, clamped to the curve.

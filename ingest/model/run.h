@@ -63,6 +63,9 @@ struct Track {
     GPtrArray *events;
     GHashTable *events_by_name;
     size_t series_count;
+    // Each sample is one occurrence, such as a request, so it weighs the same however long the wait before
+    // it.
+    bool counts_each;
     bool sparse;   // its threads come and go, so that a table of them all would be nearly empty
     size_t stored; // values held, for the limit on memory
     // Where its rows stand in the file, so that the text around them can be placed.

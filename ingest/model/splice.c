@@ -134,6 +134,7 @@ static Run *empty_like(const Run *model, const char *phase) {
     FOR_EACH (Track, source, model->tracks) {
         Track *track = run_add_track(run, source->path, source->format);
         track->holds = source->holds;
+        track->counts_each = source->counts_each;
         track->timed = source->timed;
         track->timing = g_strdup(source->timing);
         track->blind_spot = source->blind_spot;

@@ -9,7 +9,7 @@ static const double *read_stored(const void *values, size_t first, G_GNUC_UNUSED
 }
 
 Stream curve_stream(const Curve *curve) {
-    return (Stream){curve->edges, curve->count, read_stored, curve->values};
+    return (Stream){curve->edges, curve->count, read_stored, curve->values, curve->counts_each};
 }
 
 typedef struct {

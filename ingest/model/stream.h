@@ -9,6 +9,7 @@ typedef struct {
     // Returns `count` values, at most CURVE_BLOCK, which it may put in `room`. Threads may call it at once.
     const double *(*read)(const void *source, size_t first, size_t count, double *room);
     const void *source;
+    bool counts_each; // as a Track's, for its percentiles
 } Stream;
 
 Stream curve_stream(const Curve *curve);

@@ -1,6 +1,8 @@
 #include "ingest/model/system_metrics.h"
 
 #include "ingest/base/builtin.h"
+#include "ingest/base/quantity.h"
+#include "ingest/base/text.h"
 
 enum { NAME, UNIT, PARTS, SHOWS, LEAST, LABEL, COLUMNS };
 
@@ -47,11 +49,27 @@ static bool is_part_of_another(const char *name, GHashTable *all) {
     return g_hash_table_contains(all, whole);
 }
 
+// nvme0c1n2 is one of the paths to nvme0n2.
+static bool is_path_to_another(const char *name, GHashTable *all) {
+    int subsystem = 0, controller = 0;
+    const char *rest = text_index(name, "nvme", &subsystem);
+    rest = rest ? text_index(rest, "c", &controller) : NULL;
+    return rest && g_hash_table_contains(all, phrase("nvme%d%s", subsystem, rest).text);
+}
+
+// Without -p, an older sar names a device by its numbers. A SCSI disk has 16 of them, the first for the
+// whole.
+static bool is_numbered_partition(const char *name, GHashTable *all) {
+    int minor = 0;
+    return text_index(name, "dev8-", &minor) && minor % 16 &&
+           g_hash_table_contains(all, phrase("dev8-%d", minor - minor % 16).text);
+}
+
 bool device_repeats_others(const char *name, GHashTable *all) {
     // sar's older names hold the major number. iostat -N names a logical volume GROUP-VOLUME.
     return g_regex_match_simple(
                "^(lo$|(md|loop|drbd|bcache|zram|bond|team|br|virbr|vmbr|docker|tun|tap|wg|cni)\\d|"
                "veth|cali|flannel|dev(7|9|25[234])-|(?!dev\\d|GPU-)\\w+-)",
                name, G_REGEX_RAW, 0) ||
-           is_part_of_another(name, all);
+           is_part_of_another(name, all) || is_path_to_another(name, all) || is_numbered_partition(name, all);
 }

@@ -5,6 +5,9 @@
 // A step this many times as long as those around it is a time without samples.
 #define GAP_FROM 2.5
 #define MOST_STEPS_WEIGHED 2000
+#define FEWEST_AT_RANDOM 20
+// Between rows that come at random, it takes a step of so many usual ones.
+#define LONGEST_RANDOM_WAIT 30
 // What a sample's times cost, counted in values.
 #define STORED_PER_SAMPLE 4
 
@@ -171,6 +174,21 @@ static Nanos length_of(const Nanos *ends, size_t count, size_t i, Nanos usual, b
     return (double)step > GAP_FROM * (double)around ? MAX(usual, MIN(before, next)) : step;
 }
 
+// As requests do: one step is often far longer or shorter than the next.
+static bool come_at_random(const Nanos *ends, size_t count) {
+    size_t weighed = MIN(count, MOST_STEPS_WEIGHED), unlike = 0;
+    for (size_t i = 2; i < weighed; i++) {
+        Nanos step = ends[i] - ends[i - 1], before = ends[i - 1] - ends[i - 2];
+        unlike += MAX(step, before) > GAP_FROM * (double)MIN(step, before);
+    }
+    return weighed >= FEWEST_AT_RANDOM && 3 * unlike > weighed;
+}
+
+static bool is_off_beat(const Nanos *ends, size_t count, Nanos usual) {
+    double beats = (double)(ends[count - 1] - ends[0]) / (double)usual;
+    return fabs(beats - (double)(count - 1)) > 0.1 * (double)count;
+}
+
 // Returns the usual length of a sample.
 static Nanos time_samples(Samples *samples) {
     Import *import = samples->import;
@@ -181,6 +199,9 @@ static Nanos time_samples(Samples *samples) {
     if (step > 0) {
         Nanos usual = MAX(llround((double)step / rows), 1);
         spread_equal_stamps(ends, count, step, usual);
+        import->track->counts_each =
+            samples->may_count_each && (rows > 1 || come_at_random(ends, count) ||
+                                        (samples->of_lines && is_off_beat(ends, count, usual)));
         import->track->timing =
             g_strdup("Each sample lasts from the previous time stamp to its own. The first, and "
                      "one that follows a gap, is taken to be as long as the others.");
@@ -211,7 +232,12 @@ void samples_finish(Samples *samples) {
     if (samples->shuffled)
         sort_samples(samples, starts);
     Nanos usual = time_samples(samples), *ends = ends_of(samples);
+    bool at_random = import->track->counts_each && come_at_random(ends, count);
     for (size_t i = 0; i < count; i++) {
+        if (at_random && i > 0 && ends[i] - ends[i - 1] < LONGEST_RANDOM_WAIT * usual)
+            starts[i] = ends[i - 1];
+        if (at_random && i > 0 && starts[i] == ends[i - 1])
+            continue;
         bool is_stated = starts[i] > 0 && starts[i] < ends[i] && ends[i] - starts[i] < DAY &&
                          (i == 0 || starts[i] > ends[i - 1] + SECOND);
         if (!is_stated)

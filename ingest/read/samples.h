@@ -13,7 +13,9 @@ typedef struct {
     size_t current;      // the sample of the last row
     Nanos latest;
     bool shuffled;
-    bool closed; // the next row begins a sample
+    bool may_count_each; // its rows may be occurrences; see Track
+    bool of_lines;       // they are those of a program, which writes one whenever something happens
+    bool closed;         // the next row begins a sample
 } Samples;
 
 void samples_begin(Samples *samples, Import *import);

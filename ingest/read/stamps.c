@@ -28,10 +28,16 @@ static const char *scan_date(const char *text, DateOrder order, Nanos *midnight)
     return stamp_scan_date(plain, order, midnight) ? end : NULL;
 }
 
+static bool has_doubtful_year(const Stamps *stamps, const char *text) {
+    return stamps->year_may_lead && strspn(text, "0123456789/") == 8 && text[2] == '/' && text[5] == '/' &&
+           scan_date(text, DATE_YEAR_FIRST, &(Nanos){0});
+}
+
 // A second date tells day from month: the log goes on with the next day, and not with the next month.
 static void settle_order(Stamps *stamps, const char *text) {
     Nanos nearest = INT64_MAX, first = 0;
-    for (DateOrder order = DATE_DAY_FIRST; order <= DATE_MONTH_FIRST; order++) {
+    DateOrder last = has_doubtful_year(stamps, text) ? DATE_YEAR_FIRST : DATE_MONTH_FIRST;
+    for (DateOrder order = DATE_DAY_FIRST; order <= last; order++) {
         Nanos earlier = 0, later = 0;
         if (!scan_date(stamps->ambiguous, order, &earlier) || !scan_date(text, order, &later) ||
             llabs(later - earlier) >= nearest)
@@ -64,7 +70,10 @@ const char *stamps_take_date(Stamps *stamps, const char *text) {
     Nanos midnight = 0;
     const char *end = scan_date(text, stamps->order, &midnight);
     bool could_swap = !end && (end = scan_date(text, DATE_MONTH_FIRST, &midnight));
-    if (!end || *end == ':' || end - text >= (ptrdiff_t)sizeof stamps->date)
+    could_swap |= stamps->order == DATE_ORDER_UNKNOWN && has_doubtful_year(stamps, text);
+    // Only a web server's 17/Mar/2026:14:00:00 has a colon there. Elsewhere the last number is an hour.
+    bool ends_in_hour = end && *end == ':' && !g_ascii_isdigit(end[-3]);
+    if (!end || ends_in_hour || end - text >= (ptrdiff_t)sizeof stamps->date)
         return NULL;
     if (could_swap && *stamps->date && !*stamps->ambiguous) {
         // An earlier date had only one reading, and this one lies near it.
@@ -125,8 +134,10 @@ static Nanos to_utc(Stamps *stamps, const StampCursor *cursor, Stamp stamp) {
     return repeats || stamps->in_order ? utc + HOUR : utc;
 }
 
-// The date of syslog and of dstat has no year, so only its time of day is used.
+// The date of syslog, dstat and glog has no year, so only its time of day is used.
 static const char *skip_date_without_year(const char *text) {
+    if (*text && strchr("IWEF", *text) && strspn(text + 1, G_CSET_DIGITS) == 4 && text[5] == ' ')
+        return text + 5;
     size_t length = g_ascii_isalpha(*text) ? 3 : 2;
     if (strnlen(text, 12) < 12 || !strchr(" -", text[length]) || (length == 2 && text[length] == ' '))
         return text;
@@ -135,12 +146,28 @@ static const char *skip_date_without_year(const char *text) {
     return end && *end == ' ' && day >= 1 && day <= 31 ? end : text;
 }
 
+static const char *note_stamp(Stamps *stamps, StampCursor *cursor, Stamp stamp, Nanos time, const char *end) {
+    if (!stamps->has_read) {
+        stamps->zoned = stamp.zoned;
+        stamps->utc_offset = stamp.utc_offset;
+    }
+    stamps->has_read = cursor->started = true;
+    cursor->last = time;
+    return end;
+}
+
 const char *stamps_scan(Stamps *stamps, StampCursor *cursor, const char *text, Nanos *time) {
     Stamp stamp;
+    const char *after_year =
+        g_ascii_isalpha(*text) && !stamps->elapsed ? stamp_scan_ctime(text, &stamp) : NULL;
+    if (after_year) {
+        *time = to_utc(stamps, cursor, stamp);
+        return note_stamp(stamps, cursor, stamp, *time, after_year);
+    }
     bool is_time = g_ascii_isdigit(*text) && text[1] && (text[1] == ':' || text[2] == ':');
     const char *dated = is_time ? NULL : stamps_take_date(stamps, text);
     if (dated)
-        text = dated + (*dated && strchr(" Tt_", *dated));
+        text = dated + (*dated && strchr(" Tt_:", *dated));
     const char *end = scan_time(dated || is_time ? text : skip_date_without_year(text), &stamp);
     if (!end && dated && !*dated)
         stamp = (Stamp){0};
@@ -156,13 +183,7 @@ const char *stamps_scan(Stamps *stamps, StampCursor *cursor, const char *text, N
         stamp.civil += DAY;
         *time = to_utc(stamps, cursor, stamp);
     }
-    if (!stamps->has_read) {
-        stamps->zoned = stamp.zoned;
-        stamps->utc_offset = stamp.utc_offset;
-    }
-    stamps->has_read = cursor->started = true;
-    cursor->last = *time;
-    return end ? end : dated;
+    return note_stamp(stamps, cursor, stamp, *time, end ? end : dated);
 }
 
 bool stamps_take_number(Stamps *stamps, double number, Nanos *time) {
@@ -204,7 +225,8 @@ void stamps_set_start(const Stamps *stamps, Nanos time) {
     import->run->zone_assumed = !stamps->zoned && !import->options->zone_stated;
     if (*stamps->ambiguous)
         import_warn(import, WARN_UNKNOWN_DATE,
-                    "in the date '%s', day and month could swap, so only the time of day is used; give the "
+                    "in the date '%s', day and %s could swap, so only the time of day is used; give the "
                     "date as in --start YYYY-MM-DDT%s",
-                    stamps->ambiguous, stamp_time_of_day(time, import->run->zone, 0).text);
+                    stamps->ambiguous, has_doubtful_year(stamps, stamps->ambiguous) ? "year" : "month",
+                    stamp_time_of_day(time, import->run->zone, 0).text);
 }

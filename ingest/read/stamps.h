@@ -13,13 +13,14 @@ typedef struct {
 // Zeroed but for `import` and `times`, it is ready.
 typedef struct {
     Import *import;
-    GArray *times;  // Nanos: those given so far, which move once an ambiguous date is settled
-    bool in_order;  // time never goes back, so a fall by about an hour is the end of summer time
-    bool in_utc;    // the log says so of all its stamps
-    double scale;   // seconds per unit of a number; 0 if the log does not say
-    bool elapsed;   // the times count from the start
-    bool zoned;     // the first stamp names its offset
-    int utc_offset; // which is this
+    GArray *times;      // Nanos: those given so far, which move once an ambiguous date is settled
+    bool in_order;      // time never goes back, so a fall by about an hour is the end of summer time
+    bool in_utc;        // the log says so of all its stamps
+    bool year_may_lead; // in 26/03/17, as Java's loggers write it
+    double scale;       // seconds per unit of a number; 0 if the log does not say
+    bool elapsed;       // the times count from the start
+    bool zoned;         // the first stamp names its offset
+    int utc_offset;     // which is this
     bool has_read;
     DateOrder order;
     char date[40]; // the last one, as written

@@ -125,6 +125,8 @@ void check_measurement(Analysis *analysis) {
 
 void check_sampling(Analysis *analysis, const Spacing *spacing) {
     double seconds = run_seconds(analysis->run);
+    if (analysis->primary && analysis->primary->columns.counts_each)
+        return;
     if (spacing->samples >= 5 && spacing->max > 10 * spacing->p50 && spacing->max > 0.1 * seconds)
         warnings_add(analysis->warnings, WARN_UNEVEN_SPACING,
                      "one sample lasts %s against the usual %s, and so weighs %s of the run; if rows are "

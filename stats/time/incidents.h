@@ -33,6 +33,7 @@ typedef struct {
     Nanos from, to;
     const char *name; // of its window; else NULL
     bool ongoing;
+    bool has_samples; // a window may lie in a gap
     double weight;
     GArray *movers, *messages; // each by how far it moved
     GPtrArray *suspects;       // the Mover that shows each, the likeliest first

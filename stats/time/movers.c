@@ -79,16 +79,28 @@ static bool score_mover(Mover *mover, Slice within, Slice around) {
     return distance > MOVED * fmax(fmax(quartiles / 1.35, least), floor / 10);
 }
 
+// A window may be chosen in the middle of the trouble. Returns where that began, or else the window does.
+static size_t start_of_trouble(const Signal *signal, Slice within) {
+    size_t start = within.from;
+    for (size_t i = 0; i < signal->excursions->len; i++) {
+        const Excursion *excursion = &g_array_index(signal->excursions, Excursion, i);
+        if (excursion->strength >= STRONG && 2 * excursion->samples.to > within.from + within.to)
+            start = MIN(start, excursion->samples.from);
+    }
+    return start;
+}
+
 static void add_mover(Incident *incident, const Signal *signal, Slice within, const Excursion *found) {
     const Sequence *sequence = &signal->sequence;
-    Slice around = usual_samples(sequence, within);
+    size_t start = incident->name ? start_of_trouble(signal, within) : within.from;
+    Slice around = usual_samples(sequence, (Slice){start, within.to});
     Mover mover = {signal};
     if (around.from == around.to || (!score_mover(&mover, within, around) && !found && !signal->is_symptom))
         return;
     // On a slope, the time before is a poor measure, and the search has a better one.
     if (found)
         mover.score = fmax(mover.score, 1.5 * found->strength);
-    mover.onset = onset_of(sequence, within, mover.usual);
+    mover.onset = start < within.from ? sequence->starts[start] : onset_of(sequence, within, mover.usual);
     // A window's figures are of all of it, as its user expects.
     if (!incident->name)
         within.from = MAX(within.from, sequence_index(sequence, mover.onset));
@@ -262,6 +274,7 @@ void incident_explain(Incident *incident, const GPtrArray *signals, GHashTable *
         const Excursion *found = members ? g_hash_table_lookup(members, signal) : NULL;
         if (within.from == within.to)
             continue;
+        incident->has_samples = true;
         bool is_total = signal->kind == SIGNAL_LINES && g_str_equal(signal->metric->name, EVENT_LINES);
         if (signal->kind != SIGNAL_LINES || signal->is_symptom || (is_total && found))
             add_mover(incident, signal, within, found);

@@ -6,12 +6,18 @@
 #include "stats/time/phases.h"
 #include "stats/verdict/physics.h"
 
-static bool read_time(const char *flag, const char *text, Run *run, Nanos *time, GError **error) {
+// A time of day alone is on the day of `from`, if that has a date; `from` may be NULL.
+static bool read_time(const char *flag, const char *text, const char *from, Run *run, Nanos *time,
+                      GError **error) {
     if (!text || duration_parse(text, time))
         return true;
     g_autoptr(GTimeZone) fallback = g_time_zone_new_utc();
     Nanos utc = 0, middle = run->start + (run_begin(run) + run_end(run)) / 2;
-    if (!stamp_parse_near(text, middle, run->zone ? run->zone : fallback, &utc))
+    GTimeZone *zone = run->zone ? run->zone : fallback;
+    Stamp start;
+    if (from && stamp_parse(from, DATE_ORDER_UNKNOWN, &start))
+        middle = stamp_to_utc(start, zone, NULL) + DAY / 2;
+    if (!stamp_parse_near(text, middle, zone, &utc))
         return FAIL(error, "%s %s: not a time; write it like 1.5, 200ms, 09:00:13 or 2026-03-02T09:00:13",
                     flag, text);
     if (!run->zone)
@@ -32,8 +38,8 @@ static bool read_time(const char *flag, const char *text, Run *run, Nanos *time,
 
 static bool crop(Run *run, const Window *window, GError **error) {
     Nanos from = INT64_MIN, to = INT64_MAX, begin = run_begin(run), end = run_end(run);
-    if (!read_time("--from", window->from, run, &from, error) ||
-        !read_time("--to", window->to, run, &to, error))
+    if (!read_time("--from", window->from, NULL, run, &from, error) ||
+        !read_time("--to", window->to, window->from, run, &to, error))
         return false;
     if (run->tracks->len == 1 && track_length(run_first_track(run)) == 1 &&
         (from > begin || to < end || !run_is_timed(run)))
@@ -59,8 +65,8 @@ GArray *window_spans(Run *run, const Window *window, GError **error) {
                          run->name);
     FOR_EACH (NamedWindow, named, window->named) {
         Span span = {run_begin(run), run_end(run), named->name};
-        if (!read_time("--window", *named->from ? named->from : NULL, run, &span.start, error) ||
-            !read_time("--window", *named->to ? named->to : NULL, run, &span.end, error))
+        if (!read_time("--window", *named->from ? named->from : NULL, NULL, run, &span.start, error) ||
+            !read_time("--window", *named->to ? named->to : NULL, named->from, run, &span.end, error))
             return NULL;
         if (span.end <= span.start && *named->from && *named->to)
             return FAIL_NULL(error, "--window %s ends at %s, which is not after its start, %s", named->name,

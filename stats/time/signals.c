@@ -13,6 +13,7 @@
 #define LEAST_SHARE 0.05
 // Under this share of its working level, a series is off.
 #define OFF 0.1
+#define LATEST_START (600 * SECOND)
 
 void signal_free(Signal *signal) {
     if (signal->owns_metric)
@@ -118,6 +119,11 @@ static double grain_of(const Signal *signal) {
     return 1;
 }
 
+// Whoever starts the monitors starts the program within minutes.
+static bool is_early(const Sequence *sequence, size_t sample, size_t parts) {
+    return parts * sample < sequence->count && sequence->starts[sample] - sequence->starts[0] <= LATEST_START;
+}
+
 // A series that rises from nothing early in its log, or falls to nothing at the end of one that began so,
 // shows its program's start and end. Counters follow a program, so there any such change does.
 static bool is_start_or_end(const Signal *signal, const Sequence *sequence, const Excursion *excursion) {
@@ -129,9 +135,9 @@ static bool is_start_or_end(const Signal *signal, const Sequence *sequence, cons
     if (!excursion->lasts)
         return began_off && excursion->height > 0 && 2 * (to - from) > count;
     if (excursion->height > 0)
-        return 10 * from < count || (began_off && (of_counters || 4 * from < count));
+        return is_early(sequence, from, 10) || (began_off && (of_counters || is_early(sequence, from, 4)));
     bool ends_off = fabs(floats_median(values, from, count)) < step;
-    return 10 * from < count || (ends_off && (of_counters || began_off));
+    return is_early(sequence, from, 10) || (ends_off && (of_counters || began_off));
 }
 
 static void prepare(void *data, G_GNUC_UNUSED void *unused) {

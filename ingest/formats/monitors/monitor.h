@@ -36,12 +36,17 @@ struct Monitor {
     GHashTable *opening_rows; // the members that it has had
     bool left_out_opening, only_first_row, counts_bits, pages_unknown, stamps_trail;
     Nanos query_within, last_row; // rows that follow each other this soon are of the next GPU; may be 0
+    Nanos last_step;
     size_t rows_since_heading;
-    char *groups; // dstat's upper heading
+    char *host;      // the first that the log names; may be NULL
+    bool other_host; // the lines are not of that one
+    char *groups;    // dstat's upper heading
 };
 
 void monitor_read(Import *import, const Tool *tool);
 // The tool begins anew: at a banner, or where a log was appended to.
 void monitor_restart(Monitor *monitor);
+// Warns if so.
+bool monitor_is_other_host(Monitor *monitor, const char *name, size_t length);
 // All of `text` is the time of the rows that follow.
 bool monitor_take_stamp(Monitor *monitor, const char *text);

@@ -44,10 +44,24 @@ void monitor_restart(Monitor *monitor) {
         ((Section *)section)->cursor = (StampCursor){0};
     monitor->first_cursor = (StampCursor){0};
     monitor->has_stamp = false;
+    monitor->next_start = 0;
     monitor->section = NULL;
     if (monitor->tool->opens_unevenly || (monitor->first_section && !monitor->first_section->stamp_leads &&
                                           monitor->first_section->lists_active))
         open_sample(monitor);
+}
+
+bool monitor_is_other_host(Monitor *monitor, const char *name, size_t length) {
+    if (!monitor->host)
+        monitor->host = g_strndup(name, length);
+    if (strncmp(monitor->host, name, length) == 0 && !monitor->host[length])
+        return false;
+    import_warn(
+        monitor->import, WARN_DROPPED_ROW,
+        "it has several hosts, and only the first, %s, is read; give each a file of its own, and name "
+        "them as in '{host}/sar.txt'",
+        monitor->host);
+    return true;
 }
 
 // A sample begins at a line of its own with a stamp, or with the first of its tables.
@@ -148,13 +162,24 @@ static bool read_stamp(Monitor *monitor, Section *section, const char *text, Nan
     return true;
 }
 
+// Where no process was active, pidstat prints its heading alone.
+static void add_idle_sample(Monitor *monitor, Nanos end) {
+    samples_add_row(&monitor->samples, end, NULL);
+    samples_note_start(&monitor->samples, monitor->next_start);
+    import_note_sample(monitor->import);
+}
+
 static void begin_table(Monitor *monitor, Section *section, const char *stamp) {
     Nanos time = 0;
     monitor->section = section;
     monitor->rows_since_heading = 0;
     // A heading of sysstat's has the time at which the next sample began.
-    if (*stamp && read_stamp(monitor, section, stamp, &time) && time >= monitor->samples.latest)
+    if (*stamp && read_stamp(monitor, section, stamp, &time) && time >= monitor->samples.latest) {
+        if (section->keys[KEY_PROCESS] >= 0 && monitor->next_start && time > monitor->next_start &&
+            !monitor->opening)
+            add_idle_sample(monitor, time);
         monitor->next_start = time;
+    }
     if (section == monitor->first_section && !section->stamp_leads && section->keys[KEY_TIME] < 0)
         close_sample(monitor);
 }
@@ -186,7 +211,8 @@ static size_t read_numbers(const Monitor *monitor, Row *row, size_t *read) {
         const char *end = number_scan(row->cells[i], &row->numbers[i]);
         if (!end || *end)
             row->numbers[i] = read_odd_number(monitor, section->names[i], row->cells[i]);
-        if (!isnan(row->numbers[i]))
+        // nvidia-smi prints [N/A] or [Not Supported].
+        if (!isnan(row->numbers[i]) || g_str_has_prefix(row->cells[i], "[N"))
             ++*read;
         else if (g_ascii_isdigit(*row->cells[i]))
             unread++;
@@ -253,11 +279,22 @@ static bool is_opening(Monitor *monitor, Member *member, Nanos time) {
     return monitor->opening;
 }
 
+// vmstat has no banner, and repeats its heading anyway. Only a stamp off the beat shows that it began anew.
+static bool begins_anew(const Monitor *monitor, Nanos time) {
+    Nanos step = time - monitor->last_row, before = monitor->last_step;
+    return monitor->stamps_trail && monitor->rows_since_heading == 1 && before > 0 &&
+           (step < before / 2 || step > before + before / 2 + SECOND);
+}
+
 static void store_row(Monitor *monitor, Row *row, Nanos time) {
     Section *section = monitor->section;
     Samples *samples = &monitor->samples;
     if (monitor->query_within)
         section->gpu = time - monitor->last_row < monitor->query_within ? section->gpu + 1 : 0;
+    if (begins_anew(monitor, time))
+        open_sample(monitor);
+    else if (monitor->last_row)
+        monitor->last_step = time - monitor->last_row;
     monitor->last_row = time;
     Member *member = section_member(section, row->cells);
     if (!member || is_opening(monitor, member, time))
@@ -306,7 +343,7 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
         section->stamp_leads ? *stamp && read > 0 : 2 * read > MIN(row->count, section->width) / 2 && read;
     if (!is_row && !is_cut)
         return;
-    if (monitor->only_first_row && monitor->rows_since_heading++)
+    if (monitor->rows_since_heading++ && monitor->only_first_row)
         return;
     const char *fault = row->count && is_row ? fault_of_shape(monitor, row) : "it is short of cells";
     if (!fault && section->keys[KEY_TIME] >= 0)
@@ -328,9 +365,12 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
 static char *split_off_stamp(char *line, char *stamp, size_t size) {
     char *end = line;
     *stamp = '\0';
-    for (char *word = line; g_ascii_isdigit(*word) || (end > line && (*word == 'A' || *word == 'P'));) {
+    // Finnish has 14.05.00.
+    if (strspn(line, "0123456789.") == 8 && line[2] == '.' && line[5] == '.')
+        line[2] = line[5] = ':';
+    for (char *word = line; g_ascii_isdigit(*word) || (end > line && *word && strchr("APap", *word));) {
         size_t length = strcspn(word, " \t"), digits = strspn(word, "0123456789");
-        bool is_part = digits == 0 ? length == 2 && word[1] == 'M'
+        bool is_part = digits == 0 ? length == 2 && g_ascii_toupper(word[1]) == 'M'
                                    : word[digits] == ':' || (word[digits] & 0x80) ||
                                          (word == line && (word[digits] == '-' ? digits == 4 : digits == 10));
         if (!is_part)
@@ -395,4 +435,5 @@ void monitor_read(Import *import, const Tool *tool) {
     samples_clear(&monitor.samples);
     fields_clear(&row->fields);
     g_free(monitor.groups);
+    g_free(monitor.host);
 }

@@ -17,7 +17,14 @@ static bool has_own_words(const char *line) {
 }
 
 static bool take_other(Monitor *monitor, const char *line) {
-    if (is_banner(line)) {
+    bool has_banner = is_banner(line);
+    if (has_banner) {
+        const char *host = strchr(line, '(') + 1;
+        monitor->other_host = monitor_is_other_host(monitor, host, strcspn(host, ")"));
+    }
+    if (monitor->other_host)
+        return true;
+    if (has_banner) {
         monitor_restart(monitor);
         stamps_take_date(&monitor->samples.stamps, text_skip_blanks(strchr(line, ')') + 1));
         text_index(strrchr(line, '('), "(", &monitor->cpus);
@@ -110,7 +117,10 @@ static bool take_sadf_other(Monitor *monitor, const char *line) {
         import_refuse(monitor->import,
                       "sadf -h puts all devices in one row; leave out -h, as in 'sadf -d FILE'");
     const char *second = strpbrk(line, ";,");
-    return second && second[1] == '-' && second[2] == '1';
+    if (second && second[1] == '-' && second[2] == '1')
+        return true;
+    bool is_row = second && monitor->section && g_ascii_isdigit(second[1]);
+    return is_row && monitor_is_other_host(monitor, line, (size_t)(second - line));
 }
 
 static Section *make_sadf_section(Monitor *monitor, char **names) {

@@ -34,6 +34,7 @@ bool native_take_format_2(Import *import, const char *line);
 bool native_take_format_3(Import *import, const char *line);
 // Only a table of readings or columns has devices. In any other, "device:sda" names a process.
 Scope native_scope(const Import *import, const char *text);
+#define NATIVE_OCCURRENCES "occurrences"
 const char *native_holds_name(Holds holds);
 
 // The native log. docs/native-format.md specifies it.

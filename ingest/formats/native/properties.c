@@ -133,7 +133,10 @@ bool native_take_format_3(Import *import, const char *line) {
             import->track->holds = kind;
     if (repeats)
         take_repeats(import, repeats);
-    return holds || repeats;
+    const char *rows = text_after(line, "rows:");
+    bool counts_each = rows && text_equal(rows, NATIVE_OCCURRENCES);
+    import->track->counts_each |= counts_each;
+    return holds || repeats || counts_each;
 }
 
 bool native_take_format_2(Import *import, const char *line) {

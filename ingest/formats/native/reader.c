@@ -39,7 +39,8 @@ static Evidence weigh_heading(const char *line, bool format_is_stated) {
         g_auto(Label) label = text_has(*cell, "time") ? label_parse(*cell) : (Label){0};
         bool is_time = label.name && text_equal(label.name, "time") && !*label.scope;
         has_time |= is_time;
-        has_unit |= is_time && unit_parse(label.unit).dimension.seconds == 1;
+        // Spreadsheets write "Time (s)".
+        has_unit |= is_time && strchr(*cell, '[') && unit_parse(label.unit).dimension.seconds == 1;
     }
     for (char **cell = cells; has_time && *cell; cell++) {
         g_auto(Label) label = label_parse(*cell);

@@ -88,6 +88,8 @@ static void write_track(FILE *out, const Track *track, const GArray *marks) {
     size_t next_mark = 0;
     if (track->holds != HOLDS_COUNTS)
         write_comment(out, "holds", native_holds_name(track->holds));
+    if (track->counts_each)
+        write_comment(out, "rows", NATIVE_OCCURRENCES);
     if (track->coverage != COVERS_UNSTATED)
         write_comment(out, "covers", coverage_name(track->coverage));
     if (track->start_slack)

@@ -63,7 +63,7 @@ static void take_header(Reader *reader, const char *date) {
     end_block(reader);
     reader->has_header = true;
     reader->import->track->start_slack = SECOND;
-    if (stamp_parse_ctime(date, &stamp))
+    if (stamp_scan_ctime(date, &stamp))
         import_set_start(reader->import, stamp);
     else
         import_warn_here(reader->import, WARN_UNKNOWN_DATE, "the start cannot be read; give it with --start");
@@ -381,7 +381,7 @@ static Evidence recognise_perf(const char *line) {
     g_autoptr(GArray) figures = wide_parse_row(&wide, line);
     Stamp stamp;
     const char *date = text_after(line, "# started on");
-    if (figures || (date && stamp_parse_ctime(date, &stamp)))
+    if (figures || (date && stamp_scan_ctime(date, &stamp)))
         return EVIDENCE_WORDS;
     Nanos time;
     if ((perf_scan_stamp(line, &time) && perf_parse_text(line, &row) == ROW_COUNTER && row.stamped) ||

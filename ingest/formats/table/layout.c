@@ -73,7 +73,8 @@ static bool is_number(const char *cell) {
 
 static bool has_unit(const char *cell) {
     const char *rest = number_scan(cell, &(double){0});
-    return rest && *text_skip_blanks(rest) && unit_parse(text_skip_blanks(rest)).known;
+    return rest && *text_skip_blanks(rest) &&
+           (unit_parse(text_skip_blanks(rest)).known || g_str_has_suffix(rest, "/s"));
 }
 
 bool layout_is_stamped_row(const char *line) {
@@ -153,6 +154,47 @@ static bool tells_rows_apart(const Layout *layout, const GPtrArray *rows, int co
            (is_named_so && recurs && (changes || rows->len == MOST_ROWS));
 }
 
+// Devices take turns, or share their stamps. Requests come one by one, and in any order.
+static bool come_one_by_one(const Layout *layout, const GPtrArray *rows) {
+    g_autoptr(GHashTable) times = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) successions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GString) before = g_string_new("");
+    size_t surprises = 0, recurrences = 0;
+    for (size_t row = 0; row < rows->len; row++) {
+        g_autoptr(GString) name = g_string_new("");
+        for (size_t i = 0; i < layout->naming->len; i++)
+            text_list_add(name, ".", cell_at(rows, row, (int)g_array_index(layout->naming, guint, i)));
+        const char *expected = g_hash_table_lookup(successions, before->str);
+        recurrences += expected != NULL;
+        surprises += expected && !g_str_equal(expected, name->str);
+        g_hash_table_insert(successions, g_strdup(before->str), g_strdup(name->str));
+        g_string_assign(before, name->str);
+        g_hash_table_add(times, (char *)cell_at(rows, row, layout->time));
+    }
+    return 3 * surprises > recurrences && 2 * g_hash_table_size(times) > rows->len;
+}
+
+static int column_named(const Layout *layout, const char *name) {
+    for (size_t i = 0; i < layout->width; i++)
+        if (text_equal(layout->heading[i], name))
+            return (int)i;
+    return -1;
+}
+
+// A load tester writes a row for each request. Its threads, pages and tags are no devices.
+static void adapt_to_requests(Layout *layout, const GPtrArray *rows) {
+    int name = column_named(layout, "metric_name"), value = column_named(layout, "metric_value");
+    if (name >= 0 && value >= 0) {
+        g_array_append_val(g_array_set_size(layout->naming, 0), ((guint){(guint)name}));
+        for (size_t i = 0; i < layout->width; i++)
+            layout->is_number[i] = (int)i == value;
+        layout->names_metrics = true;
+    } else if (!layout->names_metrics &&
+               (column_named(layout, "threadName") >= 0 || come_one_by_one(layout, rows))) {
+        g_array_set_size(layout->naming, 0);
+    }
+}
+
 static GPtrArray *first_rows(const Layout *layout, const char *text) {
     GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     for (size_t seen = 0; *text && rows->len < MOST_ROWS && seen < 8 + 2 * rows->len;) {
@@ -172,8 +214,8 @@ static GPtrArray *first_rows(const Layout *layout, const char *text) {
 
 bool layout_read(Layout *layout, const char *heading, const char *text) {
     layout_clear(layout);
-    *layout = (Layout){fields_guess_separator(heading), .time = -1, .date = -1, .with_units = -1,
-                       .naming = g_array_new(false, false, sizeof(guint))};
+    *layout = (Layout){fields_guess_separator(heading), .time = -1, .date = -1,
+                       .with_units = g_string_new(""), .naming = g_array_new(false, false, sizeof(guint))};
     layout->heading = fields_copy(heading, layout->separator);
     for (size_t i = 0; layout->heading[i]; i++)
         layout->width = *layout->heading[i] ? i + 1 : layout->width;
@@ -192,7 +234,7 @@ bool layout_read(Layout *layout, const char *heading, const char *text) {
             layout->is_number[i] = false;
         }
         if (!layout->is_number[i] && mostly(rows, i, has_unit, false))
-            layout->with_units = (int)i;
+            text_list_add(layout->with_units, ", ", layout->heading[i]);
         numbers += layout->is_number[i];
         last = layout->is_number[i] ? i : last;
     }
@@ -201,6 +243,10 @@ bool layout_read(Layout *layout, const char *heading, const char *text) {
                              strlen(cell_at(rows, 0, (int)layout->width - 1));
     layout->names_metrics =
         numbers == 1 && layout->naming->len && text_is_one_of(layout->heading[last], "value|_value");
+    if (layout->time >= 0) {
+        layout->in_utc = text_has(layout->heading[layout->time], "utc");
+        adapt_to_requests(layout, rows);
+    }
     return numbers > 0;
 }
 
@@ -208,4 +254,6 @@ void layout_clear(Layout *layout) {
     g_clear_pointer(&layout->heading, g_strfreev);
     g_clear_pointer(&layout->is_number, g_free);
     g_clear_pointer(&layout->naming, g_array_unref);
+    if (layout->with_units)
+        g_string_free(g_steal_pointer(&layout->with_units), true);
 }

@@ -7,13 +7,14 @@ typedef struct {
     char separator;
     char **heading;
     size_t width;
-    int time, date;     // columns; `date` is -1 unless it stands apart
-    double time_scale;  // seconds per unit, where the heading names one; else 0
-    bool *is_number;    // by column
-    GArray *naming;     // guint: in a long table, the columns that tell the rows of one time apart
-    bool names_metrics; // they name what the one column of numbers holds, and not a device
-    bool is_ragged;     // the last column's cells differ in length, so a short one is no sign of a cut
-    int with_units;     // a column that is left out, since words follow its numbers; or -1
+    int time, date;      // columns; `date` is -1 unless it stands apart
+    double time_scale;   // seconds per unit, where the heading names one; else 0
+    bool *is_number;     // by column
+    GArray *naming;      // guint: in a long table, the columns that tell the rows of one time apart
+    bool names_metrics;  // they name what the one column of numbers holds, and not a device
+    bool is_ragged;      // the last column's cells differ in length, so a short one is no sign of a cut
+    GString *with_units; // the columns that are left out, since units follow their numbers
+    bool in_utc;         // the heading of the times says so
 } Layout;
 
 // Whether the line is a heading with a column that is named like a time.

@@ -3,6 +3,7 @@
 #include "ingest/formats/native/native.h"
 #include "ingest/formats/registry.h"
 #include "ingest/formats/table/layout.h"
+#include "ingest/formats/table/turns.h"
 #include "ingest/read/samples.h"
 #include "ingest/read/sheet.h"
 
@@ -65,11 +66,13 @@ static void begin_table(Reader *reader) {
     g_hash_table_remove_all(reader->devices);
     reader->samples.stamps.scale = layout->time_scale;
     reader->last = 0;
-    if (layout->with_units >= 0)
+    reader->samples.stamps.in_utc = layout->in_utc;
+    reader->samples.may_count_each = layout->naming->len == 0 || layout->names_metrics;
+    if (layout->with_units->len)
         import_warn(import, WARN_BAD_CELL,
-                    "the column '%s' is left out, since its cells have units; put the unit in its heading, "
+                    "columns whose cells have units are left out: %s. Put the unit in the heading, "
                     "as in 'p99 [ms]'",
-                    layout->heading[layout->with_units]);
+                    layout->with_units->str);
     if (layout->naming->len)
         return;
     for (size_t i = 0; i < layout->width; i++)
@@ -108,6 +111,8 @@ static void end_table(Reader *reader) {
             "the column '%s' has no unit and is taken in seconds; name it like elapsed_s or elapsed_ms",
             reader->layout.heading[reader->layout.time]);
     samples_finish(&reader->samples);
+    if (reader->layout.naming->len && !reader->import->error)
+        track_bridge_turns(reader->import->track);
     sheet_clear(&reader->sheet);
     import_end_run(reader->import);
 }
@@ -142,13 +147,15 @@ static Device *find_device(Reader *reader) {
     Device *device = g_hash_table_lookup(reader->devices, name->str);
     if (device)
         return device;
+    // A row of totals stands for the whole, and is not averaged with its parts.
+    bool is_whole = text_is_one_of(name->str, "all|total|_total|aggregated|overall");
+    Scope scope = is_whole ? scope_system() : scope_device(name->str);
     device = g_malloc0(sizeof *device + layout->width * sizeof(Series *));
     for (size_t i = 0; i < layout->width; i++) {
         if (!layout->is_number[i])
             continue;
-        device->series[i] = layout->names_metrics
-                                ? bind_column(reader, i, name->str, scope_system())
-                                : bind_column(reader, i, layout->heading[i], scope_device(name->str));
+        device->series[i] = layout->names_metrics ? bind_column(reader, i, name->str, scope_system())
+                                                  : bind_column(reader, i, layout->heading[i], scope);
     }
     g_hash_table_insert(reader->devices, g_strdup(name->str), device);
     return device;
