@@ -10,9 +10,12 @@
 
 // A pipeline has the status of its last command, which hides a crash before it. Only bash tells of the
 // others, so this looks at them before each next command. SIGPIPE is how "yes | head -1" is meant to end.
+// A subshell looks once more as it ends, and its parent knows it by the status of a crash.
 #define WATCH_PIPELINES                                                                                      \
-    "bwlens_check() { [ $# -gt 1 ] || return 0; local status; for status; do "                               \
-    "if ((status > 128 && status < 160 && status != 141)); then exit $status; fi; done; }; "                 \
+    "bwlens_check() { local status; "                                                                        \
+    "if ((BASH_SUBSHELL != bwlens_depth)); then bwlens_depth=$BASH_SUBSHELL; trap : EXIT; fi; "              \
+    "for status; do if (($# > 1 ? status > 128 && status < 160 && status != 141 : "                          \
+    "status == 132 || status == 139 || (status >= 134 && status <= 137))); then exit $status; fi; done; }; " \
     "set -T; trap 'bwlens_check \"${PIPESTATUS[@]}\"' DEBUG; "
 
 static bool is_program(const char *word) {

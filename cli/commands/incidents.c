@@ -36,7 +36,7 @@ static int run_incidents(Options *options, GError **error) {
     if (count > top)
         document_add(document, ELEMENT_NOTE, TONE_PLAIN, "%zu more weigh%s less; --top %zu lists them all.",
                      count - top, count - top == 1 ? "s" : "", count);
-    lay_out_routines(document, post_mortem);
+    lay_out_background(document, post_mortem);
     if (options->format == FORMAT_MARKDOWN)
         lay_out_sources(document, study);
     return present_document(options, document, warnings, error);

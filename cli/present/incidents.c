@@ -179,7 +179,14 @@ void lay_out_post_mortem_answer(Document *document, const PostMortem *post_morte
             extent, post_mortem->searched, 100 * post_mortem->smallest_seen);
 }
 
-void lay_out_routines(Document *document, const PostMortem *post_mortem) {
+void lay_out_background(Document *document, const PostMortem *post_mortem) {
+    for (guint i = 0; i < MIN(post_mortem->silences->len, MOST_NAMED); i++) {
+        const Silence *silence = &g_array_index(post_mortem->silences, Silence, i);
+        document_add(document, ELEMENT_NOTE, TONE_PLAIN,
+                     "%s has no samples from %s (%s), so nothing is known of that time.", silence->path,
+                     run_span(silence->analysis->run, silence->from, silence->to).text,
+                     length_of(silence->to - silence->from).text);
+    }
     for (guint i = 0; i < MIN(post_mortem->routines->len, MOST_NAMED); i++) {
         const Routine *routine = post_mortem->routines->pdata[i];
         g_autofree char *place = place_of(routine->analysis);
@@ -234,6 +241,19 @@ static json_t *json_of_incident(const Incident *incident) {
                      "suspects", suspects, "series", json_of_movers(incident), "lines", lines);
 }
 
+static json_t *json_of_silences(const GArray *silences) {
+    json_t *gaps = json_array();
+    for (size_t i = 0; i < silences->len; i++) {
+        const Silence *silence = &g_array_index(silences, Silence, i);
+        const Run *run = silence->analysis->run;
+        json_array_append_new(gaps, json_pack("{so so so sf sf}", "source", json_of_text(silence->path),
+                                              "from", json_of_stamp(run, silence->from), "to",
+                                              json_of_stamp(run, silence->to), "from_s",
+                                              to_seconds(silence->from), "to_s", to_seconds(silence->to)));
+    }
+    return gaps;
+}
+
 json_t *json_of_post_mortem(const PostMortem *post_mortem, const GPtrArray *analyses) {
     json_t *incidents = json_array(), *routines = json_array(), *sources = json_array();
     FOR_EACH (Incident, incident, post_mortem->incidents)
@@ -252,7 +272,8 @@ json_t *json_of_post_mortem(const PostMortem *post_mortem, const GPtrArray *anal
         json_auto_t *own = json_of_sources(analysis->run);
         json_array_extend(sources, own);
     }
-    return json_pack("{so so so sI so}", "incidents", incidents, "routines", routines, "sources", sources,
-                     "searched", (json_int_t)post_mortem->searched, "smallest_seen",
+    return json_pack("{so so so so sI so}", "incidents", incidents, "routines", routines, "gaps",
+                     json_of_silences(post_mortem->silences), "sources", sources, "searched",
+                     (json_int_t)post_mortem->searched, "smallest_seen",
                      json_of_number(post_mortem->smallest_seen));
 }

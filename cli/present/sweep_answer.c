@@ -18,7 +18,9 @@ static Phrase place(const Sweep *sweep, const SweepPoint *point) {
 }
 
 static Phrase judged_value(const Sweep *sweep, const SweepPoint *point) {
-    return quantity(point->value.mean, sweep->judged->unit);
+    Phrase mean = quantity(point->value.mean, sweep->judged->unit);
+    // A sweep is tested on means, whatever the figures beside it show.
+    return sweep->results->query->median ? phrase("a mean of %s", mean.text) : mean;
 }
 
 static const char *subject(const Sweep *sweep) {

@@ -12,7 +12,9 @@ typedef struct {
 
 static void refuse(Import *import, Preamble seen) {
     const char *cause = "no counter log is recognised in it; bwlens reads " FORMAT_LIST
-                        ", and any table with a column of times, headed like 'timestamp,requests'";
+                        ", any table with a column of times, headed like 'timestamp,requests', and a "
+                        "program's log whose lines begin with a stamp, or "
+                        "with a --value that has a group (?<time>...)";
     if (seen.sysstat) {
         import_refuse(import, "this is a binary file of sysstat; make text of it with 'sadf -d FILE -- -A'");
         return;

@@ -184,6 +184,7 @@ static void add_vacant_folders(GPtrArray *files, const char *text) {
             add_file(files, *folder, levels, wildcards)->vacant = true;
     }
     globfree(&found);
+    add_vacant_folders(files, above);
 }
 
 static void follow_pattern(GPtrArray *files, const char *text, Warnings *warnings) {

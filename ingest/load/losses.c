@@ -1,5 +1,6 @@
 #include "ingest/load/losses.h"
 
+#include "ingest/base/text.h"
 #include "ingest/load/pattern.h"
 #include "ingest/read/recorded.h"
 
@@ -61,9 +62,12 @@ static bool gave_runs(const Input *input) {
     return false;
 }
 
+// ".txt" of "run1.txt" and of "run1.txt.gz".
 static const char *ending_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : "";
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst"))
+        *strrchr(name, '.') = '\0';
+    return strchr(name, '.') ? text_intern(strrchr(name, '.')) : "";
 }
 
 // A recording that kept no run has no log to tell of its failures.
@@ -90,8 +94,12 @@ static void note_fruitless(LossFinder *finder, const Input *input, const char *f
 void losses_from_inputs(LossFinder *finder, const Inputs *inputs, Filter *filter) {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) endings = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) accounted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (GPtrArray, side, inputs->files) {
         FOR_EACH (LogFile, file, side) {
+            g_autofree char *base = g_path_get_basename(file->path);
+            if (file->content == CONTENT_LOG || g_str_has_prefix(base, RECORDING_NOTE))
+                g_hash_table_add(accounted, g_path_get_dirname(file->path));
             if (file->content != CONTENT_LOG)
                 continue;
             g_hash_table_add(names, name_without_numbers(file->path));
@@ -104,11 +112,15 @@ void losses_from_inputs(LossFinder *finder, const Inputs *inputs, Filter *filter
             continue;
         g_autofree char *name = name_without_numbers(file->path);
         g_autofree char *folder = g_path_get_dirname(file->path);
+        // In a folder such as build=9, a compiler's messages may be all that is left.
+        g_autofree char *level = g_path_get_basename(folder);
         bool ends_alike =
             file->content == CONTENT_NONE && g_hash_table_contains(endings, ending_of(file->path));
         if (g_str_has_prefix(name, RECORDING_NOTE))
             note_fruitless(finder, input, folder, filter);
         else if (ends_alike || file->searched || g_hash_table_contains(names, name))
             loss_add(finder->list, LOSS_MISSING, file->path, "holds no counts", input->levels);
+        else if (folder_is_level(level) && g_hash_table_add(accounted, g_strdup(folder)))
+            loss_add(finder->list, LOSS_MISSING, folder, "holds no logs", input->levels);
     }
 }

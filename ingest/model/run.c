@@ -276,6 +276,9 @@ WIDE_VECTORS bool *track_measured(const Track *track) {
             size_t first = series->first, end = MIN(series_end(series), length);
             for (size_t i = MAX(first, known); i < end; i++)
                 measured[i] |= !isnan(values[i - first]);
+            // A monitor lists only what is active, and marks its gaps.
+            for (size_t i = known; track->holds == HOLDS_READINGS && series->absent == 0 && i < length; i++)
+                measured[i] |= i < first || i >= end;
             known = (size_t)((bool *)rawmemchr(measured + known, false) - measured);
         }
     }

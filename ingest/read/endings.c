@@ -8,7 +8,7 @@
 // As strsignal() words them.
 #define CRASHES                                                                                              \
     "Segmentation fault|Bus error|Illegal instruction|Floating point exception|Trace/breakpoint trap|"       \
-    "Bad system call|CPU time limit exceeded|File size limit exceeded"
+    "Bad system call|CPU time limit exceeded|File size limit exceeded|User defined signal [12]"
 // These are everyday words too, and a shell prints them of any helper that a script ends.
 #define KILLS "Aborted|Killed|Quit|Broken pipe|Alarm clock"
 #define STOPS "Terminated|Interrupt|Hangup"
@@ -16,11 +16,18 @@
 // perf prints "PROGRAM: SIGNAL".
 #define BY_PERF "(?<program>[^\\s:]+): (?:" CRASHES "|" KILLS "|(?<stop>" STOPS "))$"
 #define BY_SHELL "(?:.*: (?:line \\d+: )? *\\d+ )?(?:(?:" CRASHES ")(?: |$)|Aborted +\\(core dumped\\))"
-// Those of perf, GNU time, valgrind and PCM.
+// It may follow a stamp, or a line that the program left unfinished. An everyday word then needs a path
+// before it.
+#define AFTER_TEXT "(?<program>[^\\s:]+): (?:" CRASHES ")$|(?<program>\\.?/[^\\s:]+): (?:" KILLS ")$"
+// Those of perf, GNU time, valgrind, PCM, the loader, timeout, and the launchers of MPI programs.
 #define BY_OTHERS                                                                                            \
     "Workload failed: |Command terminated by signal \\d|Command exited with non-zero status \\d|"            \
     "==\\d+== Process terminating with default action of signal \\d|Program exited with status [1-9]|"       \
-    "Process \\d+ was killed with signal \\d"
+    "Process \\d+ was killed with signal \\d|\\S+: error while loading shared libraries: |timeout: the "     \
+    "monitored command dumped core|"                                                                         \
+    "(?:mpi\\w+|prterun) noticed that process rank \\d+ .* exited on signal|= +BAD TERMINATION OF ONE OF "   \
+    "YOUR|"                                                                                                  \
+    "srun: error: \\S+: tasks? [\\d,-]+: (?:" CRASHES "|" KILLS "|Exited with exit code|Out Of Memory)"
 
 typedef struct {
     size_t line;
@@ -41,29 +48,31 @@ GArray *endings_new(void) {
 }
 
 static void *compile(G_GNUC_UNUSED void *unused) {
-    return g_regex_new("^ *(?:" BY_PERF "|" BY_SHELL "|" BY_OTHERS ")", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0,
-                       NULL);
+    return g_regex_new("^ *(?:" BY_PERF "|" BY_SHELL "|" BY_OTHERS ")|" AFTER_TEXT,
+                       G_REGEX_RAW | G_REGEX_OPTIMIZE | G_REGEX_DUPNAMES, 0, NULL);
 }
 
 // Nearly all lines are rows, which begin with a number or a box.
-static bool may_be_message(const Line *line) {
-    char first = *text_skip_blanks(line->text);
-    return line->length < LONGEST_MESSAGE && (g_ascii_isalpha(first) || (first && strchr("./=~_", first)));
+static bool may_be_message(const char *text) {
+    char first = *text_skip_blanks(text);
+    return g_ascii_isalpha(first) || (first && strchr("./=~_", first)) || strstr(text, ": ");
 }
 
 void endings_note(GArray *endings, const Line *line) {
     static GOnce once = G_ONCE_INIT;
     // The lines before a format's first come twice.
     bool seen = endings->len && g_array_index(endings, Ending, endings->len - 1).line >= line->number;
-    if (seen || !may_be_message(line) || endings->len > MAX_RUNS)
+    // A long one may end in a message, after a row of progress marks.
+    const char *text = line->text + (line->length - MIN(line->length, LONGEST_MESSAGE));
+    if (seen || !may_be_message(text) || endings->len > MAX_RUNS)
         return;
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(g_once(&once, compile, NULL), line->text, 0, &match))
+    if (!g_regex_match(g_once(&once, compile, NULL), text, 0, &match))
         return;
     g_autofree char *stop = g_match_info_fetch_named(match, "stop");
     char *program = g_match_info_fetch_named(match, "program");
     Ending ending = {.line = line->number,
-                     .text = text_printable(text_skip_blanks(line->text)),
+                     .text = text_printable(text_skip_blanks(text)),
                      .program = program ? program : g_strdup(""),
                      .stopped = stop && *stop};
     g_array_append_val(endings, ending);
@@ -86,7 +95,11 @@ static bool is_about_program(const Ending *ending, const Run *run) {
         return true;
     if (ending->stopped && g_str_has_suffix(ending->program, "sleep"))
         return false;
-    return !run->command || strstr(run->command, ending->program) || strchr(ending->program, '/');
+    if (!run->command || strstr(run->command, ending->program) || strchr(ending->program, '/'))
+        return true;
+    // Text without a line end may run into its name.
+    g_autofree char *name = g_strndup(run->command, strcspn(run->command, " "));
+    return g_str_has_suffix(ending->program, name);
 }
 
 void endings_apply(const GArray *endings, const GPtrArray *runs) {

@@ -28,7 +28,7 @@ typedef struct {
     size_t line;
     char *text;    // the expression's first group
     char *time;    // its group called time, or NULL
-    char rest[12]; // the start of what follows it, unless the expression goes on
+    char rest[20]; // the start of what follows it, unless the expression goes on
 } Match;
 
 GArray *matches_new(void);

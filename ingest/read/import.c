@@ -130,7 +130,7 @@ bool import_next(Import *import) {
     if (import->prefix.present)
         take_prefix_off(import);
     // A number that follows a row begins another, and those are too many to look at.
-    bool goes_on = import->last_row + 1 == import->line.number &&
+    bool goes_on = import->last_row && import->last_row + 1 == import->line.number &&
                    g_ascii_isdigit(import->line.text[strspn(import->line.text, " \"")]);
     bool own =
         import->line.number <= import->own_until || (import->is_own && import->is_own(import->line.text));

@@ -33,10 +33,35 @@ static bool leaves_out_digits(const Match *match, double number) {
            (*rest == '.' && g_ascii_isdigit(rest[1]) && rest[1] != '0' && fabs(number) < 100);
 }
 
-// Empty unless the group ends with the number.
+// "1m12.1s" and "1h2m3s", as Go and bash print them, whether or not the group takes it all. Else NAN.
+static double compound_seconds(const Match *match) {
+    g_autofree char *whole = g_strconcat(match->text, match->rest, NULL);
+    int hours = 0, minutes = 0;
+    double seconds = NAN;
+    const char *rest = text_index(whole, "", &minutes);
+    if (rest && *rest == 'h') {
+        hours = minutes;
+        rest = text_index(rest + 1, "", &minutes);
+    }
+    if (!rest || *rest != 'm' || !g_ascii_isdigit(rest[1]) || !(rest = number_scan(rest + 1, &seconds)) ||
+        *rest != 's')
+        return NAN;
+    return 3600.0 * hours + 60.0 * minutes + seconds;
+}
+
+// Empty unless the group ends with the number. Of "ns/op" it is "ns".
 static char *word_after(const Match *match) {
-    const char *word = text_skip_blanks(match->rest + exponent_left_out(match));
-    return g_strndup(word, ends_in_digit(match) ? strcspn(word, " \t,;.)") : 0);
+    if (!ends_in_digit(match))
+        return g_strdup("");
+    if (!isnan(compound_seconds(match)))
+        return g_strdup("s");
+    const char *start = text_skip_blanks(match->rest + exponent_left_out(match));
+    start += *start == '(' || *start == '[';
+    char *word = g_strndup(start, strcspn(start, " \t,;.)]"));
+    g_autofree char *numerator = g_strndup(word, strcspn(word, "/"));
+    if (!unit_parse(word).known && unit_parse(numerator).dimension.seconds == 1)
+        word[strlen(numerator)] = '\0';
+    return word;
 }
 
 // Of a known unit, or of the prefix of a program's own, as in "kops/s"; else 1.
@@ -45,7 +70,7 @@ static double scale_of(const char *word) {
     if (unit.known)
         return unit.kind == KIND_RATIO ? 1 : unit.scale;
     bool prefixed =
-        g_regex_match_simple("^[kKMG](?i:ops|req|iops|flop|msg|pps|tps|qps)", word, G_REGEX_RAW, 0);
+        g_regex_match_simple("^[kKMG](?i:ops|req|iops|flop|msg|pps|tps|qps|bit|bps)", word, G_REGEX_RAW, 0);
     return prefixed ? unit_parse(phrase("%c", *word == 'K' ? 'k' : *word).text).scale : 1;
 }
 
@@ -139,10 +164,12 @@ double match_number(const Match *match, const char *path, Warnings *warnings, co
     if (belongs_to_number(match, next_word))
         suffix = text_intern(next_word);
     double number = clock_seconds(digits);
+    if (!isnan(number) && !*suffix)
+        suffix = "s";
+    if (isnan(number))
+        number = compound_seconds(match);
     if (isnan(number))
         number = read_digits(digits, match->extractor->name, warnings);
-    else if (!*suffix)
-        suffix = "s";
     // After a time it is minutes, as wrk has it; elsewhere it could be milli or mega.
     if (g_str_equal(suffix, "m") && !g_str_equal(match->extractor->unit, "m")) {
         number = stated.dimension.seconds == 1 ? number : NAN;

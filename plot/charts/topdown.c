@@ -111,6 +111,11 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     g_autoptr(GPtrArray) names = choose_nodes(study->results, error);
     if (!names)
         return false;
+    for (guint i = names->len; i-- > 0;)
+        if (is_hidden(&drawing->figure->style, &study->plan.query, NULL, names->pdata[i]))
+            g_ptr_array_remove_index(names, i);
+    if (names->len == 0)
+        return FAIL(error, "--hide leaves nothing to draw; hide less");
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     for (size_t i = 0; study->analyses->len == 1 && !mapping->x && i < names->len; i++) {
         Metric *metric = analysis_metric(study->analyses->pdata[0], names->pdata[i]);

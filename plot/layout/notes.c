@@ -161,7 +161,7 @@ void note_points(Notes *notes, Figure *figure, const Panel *panel, const GArray 
     }
 }
 
-static void note_within_bar(Scene *scene, const Panel *panel, const Datum *datum, bool turned) {
+void note_within_bar(Scene *scene, const Panel *panel, const Datum *datum, bool turned) {
     Phrase text = axis_value_text(&panel->y, datum->y);
     double length = scene_text_width(scene, text.text) + scene->pen, x = panel_x(panel, datum->x);
     double across = turned ? 0.9 * scene->font_size : length, up = turned ? length : scene->line;
@@ -179,9 +179,11 @@ void note_bars(Notes *notes, Figure *figure, const Panel *panel, const GArray *d
         const Datum *datum = &g_array_index(data, Datum, i);
         if (datum->y > panel->y.high && datum->value_count == 0)
             note_within_bar(scene, panel, datum, turned);
-        if (!(datum->y <= panel->y.high) || !figure->style.annotate || datum->is_baseline)
+        // One that ends under the axis has nothing else to show.
+        bool is_sunk = datum->y >= 0 && datum->y < panel->y.low && datum->value_count == 0;
+        if (!is_sunk && (!(datum->y <= panel->y.high) || !figure->style.annotate || datum->is_baseline))
             continue;
-        double highest = fmax(fmax(datum->y, datum->high), 0);
+        double highest = fmax(fmax(datum->y, datum->high), is_sunk ? panel->y.low : 0);
         for (size_t run = 0; run < datum->run_count; run++)
             highest = fmax(highest, datum->runs[run]);
         for (size_t run = 0; run < datum->value_count; run++)
@@ -207,7 +209,7 @@ void note_parts(Notes *notes, Figure *figure, const Panel *panel, const GArray *
     Scene *scene = figure->scene;
     for (size_t i = 0; i < data->len; i++) {
         const Datum *datum = &g_array_index(data, Datum, i);
-        if (!(datum->y > datum->base))
+        if (!(datum->y > datum->base) || datum->y > panel->y.high * (1 + 1e-9))
             continue;
         Phrase text = axis_value_text(&panel->y, datum->y - datum->base);
         double length = scene_text_width(scene, text.text) + scene->pen, x = panel_x(panel, datum->x);

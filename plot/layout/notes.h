@@ -34,6 +34,8 @@ void note_points(Notes *notes, Figure *figure, const Panel *panel, const GArray 
 // within it, and is given without --annotate too.
 void note_bars(Notes *notes, Figure *figure, const Panel *panel, const GArray *data, bool turned);
 // Each part's size within it, for stacked bars of this width.
+// The value of a bar that the axis cuts, under its break mark.
+void note_within_bar(Scene *scene, const Panel *panel, const Datum *datum, bool turned);
 void note_parts(Notes *notes, Figure *figure, const Panel *panel, const GArray *data, double width);
 
 // The notes of --note.

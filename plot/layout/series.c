@@ -81,7 +81,10 @@ void draw_line(Figure *figure, const Panel *panel, const GArray *data, Ink ink) 
         const Datum *datum = &g_array_index(data, Datum, i);
         points_add(points, isnan(datum->y) ? NAN : datum->x, datum->y);
     }
-    draw_polyline(figure, panel, points, ink);
+    // The fill is its markers'.
+    Ink line = ink;
+    line.fill.alpha = 0;
+    draw_polyline(figure, panel, points, line);
     draw_points(figure, panel, data, ink);
 }
 

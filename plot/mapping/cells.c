@@ -3,9 +3,24 @@
 #include "ingest/base/text.h"
 #include "plot/layout/marks.h"
 
-bool cells_read(Cells *cells, const Mapping *mapping, Placing placing, GError **error) {
+static bool has_coloured_level(const LongTable *table, const char *name) {
+    const Factor *factor = name ? results_find_factor(table->study->results, name) : NULL;
+    guint32 rgb = 0;
+    for (size_t i = 0; factor && i < factor->levels->len; i++)
+        if (colour_is_chosen(&table->drawing->figure->style, &table->study->plan.query, name,
+                             factor->levels->pdata[i], &rgb))
+            return true;
+    return false;
+}
+
+bool cells_read(Cells *cells, const Mapping *asked, Placing placing, GError **error) {
     LongTable *table = &cells->table;
     bool stacks = cells->marks->arrangement == ARRANGE_STACKS;
+    Mapping own = *asked;
+    const Mapping *mapping = &own;
+    // Bars take the colours of their own levels once --colour names one.
+    if (placing == PLACE_ALONG_NAMES && !own.series && !own.baseline && has_coloured_level(table, own.x))
+        own.series = own.x;
     table->stacks = stacks;
     if (!long_table_map(table, mapping, stacks ? "--stack" : "--series", placing, error) ||
         !long_table_choose_metrics(table, mapping, error) || !long_table_fill(table, error))

@@ -223,6 +223,24 @@ void plot_draw_traces(const Plot *plot) {
     figure->scene->owner = (Owner){0};
 }
 
+static bool tops_its_stack(const Plot *plot, const Panel *panel, const Datum *datum) {
+    for (size_t i = 0; i < plot->traces->len; i++) {
+        const GArray *data = plot_trace(plot, i)->panel == panel ? plot_trace(plot, i)->data : NULL;
+        for (size_t j = 0; data && j < data->len; j++)
+            if (g_array_index(data, Datum, j).x == datum->x && g_array_index(data, Datum, j).y > datum->y)
+                return false;
+    }
+    return datum->y > datum->base;
+}
+
+static void note_cut_stacks(const Plot *plot, const Trace *trace) {
+    for (size_t i = 0; i < trace->data->len; i++) {
+        const Datum *datum = &g_array_index(trace->data, Datum, i);
+        if (datum->y > trace->panel->y.high * (1 + 1e-9) && tops_its_stack(plot, trace->panel, datum))
+            note_within_bar(plot->figure->scene, trace->panel, datum, plot->turns_notes);
+    }
+}
+
 static void annotate(const Plot *plot, Notes *notes) {
     Figure *figure = plot->figure;
     for (size_t i = 0; figure->style.annotate && i < plot->traces->len; i++) {
@@ -233,6 +251,8 @@ static void annotate(const Plot *plot, Notes *notes) {
     }
     for (size_t i = 0; i < plot->traces->len; i++) {
         const Trace *trace = plot_trace(plot, i);
+        if (trace->data && trace->marks->arrangement == ARRANGE_STACKS)
+            note_cut_stacks(plot, trace);
         if (!trace->data || (!figure->style.annotate && trace->marks->arrangement != ARRANGE_GROUPS))
             continue;
         if (trace->marks->arrangement == ARRANGE_STACKS)

@@ -22,6 +22,31 @@ static size_t bar_of(const LongTable *table, const Entry *entry) {
            entry_x(table, entry);
 }
 
+static bool lie_at_one_x(const LongTable *table, const Entry *one, const Entry *other) {
+    FOR_EACH (Factor, factor, table->x.factors)
+        if (g_strcmp0(levels_get(pivot_cell(table->pivot, one->cell)->levels, factor->name),
+                      levels_get(pivot_cell(table->pivot, other->cell)->levels, factor->name)) != 0)
+            return false;
+    return one->slot == other->slot && one->facet == other->facet;
+}
+
+// The bar whose whole it is a part of, or NO_PLACE. A hidden part still is one, so the others keep their
+// size.
+static size_t whole_of(const LongTable *table, const Entry *entry) {
+    if (counts(table, entry))
+        return bar_of(table, entry);
+    const Levels *levels = pivot_cell(table->pivot, entry->cell)->levels;
+    if (isnan(entry->datum.y) ||
+        !levels_are_hidden(&table->drawing->figure->style, &table->study->plan.query, levels))
+        return NO_PLACE;
+    for (size_t i = 0; i < table->entries->len; i++) {
+        const Entry *other = long_table_entry(table, i);
+        if (counts(table, other) && lie_at_one_x(table, entry, other))
+            return bar_of(table, other);
+    }
+    return NO_PLACE;
+}
+
 // Keeps the parts with the largest shares, in their order.
 static void gather_small_parts(LongTable *table, const double *totals) {
     size_t count = table->series.titles->len;
@@ -89,39 +114,54 @@ static bool is_rate(const LongTable *table, const Entry *entry) {
     return !measure->amount && !measure->per_run;
 }
 
+// The IPC of two regions together is no mean of theirs by time.
+static bool averages_over_time(const Aggregate *aggregate) {
+    return unit_parse(aggregate->unit).kind == KIND_RATE ||
+           text_is_one_of(aggregate->name, "cpu|cpu.busy|utilisation");
+}
+
 // Regions and phases run in turn, so their rates do not add up. Each adds its part of the mean over them all.
-static void weigh_by_time(LongTable *table, size_t bars) {
+static bool weigh_by_time(LongTable *table, size_t bars, GError **error) {
     const Factor *factor = channel_factor(&table->series);
     if (!factor || !text_is_one_of(factor->name, FACTOR_REGION "|" FACTOR_PHASE))
-        return;
+        return true;
     g_autofree double *seconds = g_new0(double, bars);
     for (size_t i = 0; i < table->entries->len; i++) {
         const Entry *entry = long_table_entry(table, i);
-        if (counts(table, entry))
-            seconds[bar_of(table, entry)] += seconds_of(table, entry);
+        size_t bar = whole_of(table, entry);
+        if (bar != NO_PLACE)
+            seconds[bar] += seconds_of(table, entry);
     }
     for (size_t i = 0; i < table->entries->len; i++) {
         Entry *entry = long_table_entry(table, i);
-        if (!counts(table, entry) || !is_rate(table, entry) || !(seconds[bar_of(table, entry)] > 0))
+        size_t bar = whole_of(table, entry);
+        if (bar == NO_PLACE || !is_rate(table, entry) || !(seconds[bar] > 0))
             continue;
-        entry->datum.y *= seconds_of(table, entry) / seconds[bar_of(table, entry)];
+        const Aggregate *aggregate = entry_change(table, entry)->other;
+        if (!averages_over_time(aggregate))
+            return FAIL(error, "%s is a ratio, whose parts do not add up to a whole; use --series %s",
+                        aggregate->name, factor->name);
+        entry->datum.y *= seconds_of(table, entry) / seconds[bar];
         table->weighed_by_time = true;
     }
+    return true;
 }
 
 bool stack_entries(LongTable *table, bool as_shares, GError **error) {
     size_t bars = table->scales->len * facet_count(table->drawing) * table->x.titles->len;
     size_t width = table->pivot->metrics->len, figures = pivot_cell_count(table->pivot) * width;
     g_autofree double *totals = g_new0(double, bars);
-    weigh_by_time(table, bars);
+    if (!weigh_by_time(table, bars, error))
+        return false;
     for (size_t i = 0; i < table->entries->len; i++) {
         const Entry *entry = long_table_entry(table, i);
         if (entry->datum.y < 0)
             return FAIL(error, "%s is below 0 in %s, and so cannot be stacked; use --series",
                         entry_change(table, entry)->other->name,
                         pivot_cell(table->pivot, entry->cell)->title);
-        if (counts(table, entry))
-            totals[bar_of(table, entry)] += entry->datum.y;
+        size_t bar = whole_of(table, entry);
+        if (bar != NO_PLACE)
+            totals[bar] += entry->datum.y;
     }
     double *shares = table->drawing->shares = g_new(double, figures);
     for (size_t i = 0; i < figures; i++)

@@ -169,6 +169,11 @@ static bool check_cell(GArray *checks, const Gate *gate, const Pivot *pivot, siz
         take_ratio(&check, 1);
     else
         take_mean(&check, query->exact);
+    const Aggregate *before = check.change.baseline, *after = check.change.other;
+    if (baseline && before && after && !g_str_equal(before->unit, after->unit))
+        return FAIL(error,
+                    UNJUDGED ", since %s is in '%s' on one side and in '%s' on the other; give it one unit",
+                    gate->metric, before->unit, after->unit);
     if (baseline) {
         shortfall_join(&check.shortfall, &baseline->shortfall);
         check.lacking += check.change.baseline ? check.change.baseline->lacking : 0;

@@ -234,6 +234,9 @@ GArray *find_changes(const Curve *curve) {
         return changes;
     segment_past_stubs(binned);
     add_plain_steps(binned);
+    // In a noisy log, some stretch is flat by chance.
+    while (merge_closest(binned))
+        continue;
     Nanos end = curve->edges[curve->count], last = curve->edges[0];
     for (int cut = 1; cut < binned->segments; cut++) {
         Nanos time = time_of_cut(curve, binned, cut);

@@ -9,6 +9,8 @@
 #define MANY_SAMPLES 20
 // Of two stretches, one that is this many times as long has a story of its own.
 #define FAR_LONGER 30
+// A briefer gap is a hiccup of the tool.
+#define SILENT_SAMPLES 5
 
 // One series' excursion, on the run's clock.
 typedef struct {
@@ -35,13 +37,15 @@ static void routine_free(void *data) {
 }
 
 PostMortem *post_mortem_new(void) {
-    PostMortem empty = {g_ptr_array_new_with_free_func(incident_free),
+    PostMortem empty = {g_array_new(false, false, sizeof(Silence)),
+                        g_ptr_array_new_with_free_func(incident_free),
                         g_ptr_array_new_with_free_func(routine_free),
                         g_ptr_array_new_with_free_func((GDestroyNotify)signal_free), .smallest_seen = NAN};
     return g_memdup2(&empty, sizeof empty);
 }
 
 void post_mortem_free(PostMortem *post_mortem) {
+    g_array_unref(post_mortem->silences);
     g_ptr_array_unref(post_mortem->incidents);
     g_ptr_array_unref(post_mortem->routines);
     g_ptr_array_unref(post_mortem->signals);
@@ -227,6 +231,20 @@ static void add_routine(PostMortem *post_mortem, Analysis *analysis, Signal *sig
                     g_memdup2(&(Routine){analysis, *period, array_of(signal)}, sizeof(Routine)));
 }
 
+static void add_silence(PostMortem *post_mortem, Analysis *analysis, const Track *track) {
+    const Nanos *edges = track_edges(track);
+    g_autofree bool *measured = track_measured(track);
+    Silence longest = {analysis};
+    for (size_t i = 0, from = 0; i < track_length(track); i++) {
+        if (measured[i])
+            from = i + 1;
+        else if (edges[i + 1] - edges[from] > longest.to - longest.from)
+            longest = (Silence){analysis, track_path_at(track, edges[from]), edges[from], edges[i + 1]};
+    }
+    if (longest.to - longest.from > SILENT_SAMPLES * track_step(track))
+        g_array_append_val(post_mortem->silences, longest);
+}
+
 void post_mortem_add(PostMortem *post_mortem, Analysis *analysis, const GArray *windows) {
     GPtrArray *signals = signals_of(analysis);
     post_mortem->of_windows = windows != NULL;
@@ -244,6 +262,10 @@ void post_mortem_add(PostMortem *post_mortem, Analysis *analysis, const GArray *
         for (size_t i = 0; signal->kind != SIGNAL_RAW && i < signal->periods->len; i++)
             add_routine(post_mortem, analysis, signal, &g_array_index(signal->periods, Period, i));
     g_ptr_array_extend_and_steal(post_mortem->signals, signals);
+    g_autoptr(GPtrArray) sources = run_sources(analysis->run);
+    FOR_EACH (Track, track, sources)
+        if (!track->counts_each && !track->sparse)
+            add_silence(post_mortem, analysis, track);
 }
 
 static int compare_incidents(const void *a, const void *b) {

@@ -48,7 +48,15 @@ typedef struct {
     GPtrArray *signals;
 } Routine;
 
+// The longest time for which a log has no samples, as when its machine was down.
 typedef struct {
+    Analysis *analysis;
+    const char *path;
+    Nanos from, to;
+} Silence;
+
+typedef struct {
+    GArray *silences;
     GPtrArray *incidents, *routines; // the incidents by weight, or in the order of their windows
     GPtrArray *signals;
     bool of_windows;

@@ -92,10 +92,18 @@ static size_t start_of_trouble(const Signal *signal, Slice within) {
 
 static void add_mover(Incident *incident, const Signal *signal, Slice within, const Excursion *found) {
     const Sequence *sequence = &signal->sequence;
-    size_t start = incident->name ? start_of_trouble(signal, within) : within.from;
-    Slice around = usual_samples(sequence, (Slice){start, within.to});
+    Slice around = usual_samples(sequence, within);
+    if (around.from == around.to)
+        return;
     Mover mover = {signal};
-    if (around.from == around.to || (!score_mover(&mover, within, around) && !found && !signal->is_symptom))
+    bool moved = score_mover(&mover, within, around);
+    size_t start = incident->name && mover.score < MOVED ? start_of_trouble(signal, within) : within.from;
+    if (start < within.from) {
+        moved = score_mover(&mover, within, usual_samples(sequence, (Slice){start, within.to}));
+        // What changed with the window comes first.
+        mover.score = fmin(mover.score, CLEAR_SCORE);
+    }
+    if (!moved && !found && !signal->is_symptom)
         return;
     // On a slope, the time before is a poor measure, and the search has a better one.
     if (found)

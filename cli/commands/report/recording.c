@@ -37,7 +37,7 @@ static void add_incidents(Page *page, const PostMortem *post_mortem) {
     }
     if (count > MOST_UNFOLDED)
         document_add(page->document, ELEMENT_MARKUP, TONE_PLAIN, "</details>");
-    lay_out_routines(page->document, post_mortem);
+    lay_out_background(page->document, post_mortem);
 }
 
 void report_recording(Page *page, const PostMortem *post_mortem) {

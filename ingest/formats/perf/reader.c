@@ -44,7 +44,7 @@ static void end_block(Reader *reader) {
         g_free(reader->summarised->command);
         reader->summarised->command = g_steal_pointer(&import->run->command);
     } else {
-        if (reader->titled && !reader->ended && reader->block->first)
+        if (reader->titled && !reader->ended)
             import_warn(import, WARN_CUT_LOG, "a block ends before its elapsed time, so it may lack rows");
         if (reader->all_cpus && import->track->coverage == COVERS_UNSTATED)
             import->track->coverage = COVERS_SYSTEM;
