@@ -36,8 +36,8 @@ static GPtrArray *choose_nodes(const Results *results, GError **error) {
     return g_steal_pointer(&names);
 }
 
-static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrArray *names, Drawing *drawing,
-                               GError **error) {
+static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrArray *names,
+                               const GArray *hues, Drawing *drawing, GError **error) {
     Mapping by_node = *mapping;
     by_node.series = METRIC_AS_FACTOR;
     g_auto(Cells) cells = cells_new(&stacked_marks, study, drawing);
@@ -50,6 +50,8 @@ static bool draw_bars_of_cells(Study *study, const Mapping *mapping, const GPtrA
     if (!long_table_fill(table, error))
         return false;
     g_array_index(table->scales, Scale, 0).label = SHARE_LABEL;
+    for (size_t i = 0; i < MIN(table->series.keys->len, hues->len); i++)
+        g_array_index(table->series.keys, Key, i).hue = g_array_index(hues, size_t, i);
     return stack_entries(table, false, error) && cells_draw(&cells, error);
 }
 
@@ -81,7 +83,8 @@ static void draw_layer(Figure *figure, const Trace *trace) {
     }
 }
 
-static bool draw_areas(Study *study, const GPtrArray *metrics, Drawing *drawing, GError **error) {
+static bool draw_areas(Study *study, const GPtrArray *metrics, const GArray *hues, Drawing *drawing,
+                       GError **error) {
     static const Marks layers = {.swatch = SWATCH_AREA, .ink = ink_for_bars, .draw = draw_layer};
     Analysis *analysis = study->analyses->pdata[0];
     g_auto(Plot) plot = plot_new(study, drawing);
@@ -92,7 +95,10 @@ static bool draw_areas(Study *study, const GPtrArray *metrics, Drawing *drawing,
             break;
         trace->marks = &layers;
         trace->context = metrics;
-        plot_key(&plot, trace, key_named(metric->label, metric->name));
+        trace->series = plot.traces->len - 1;
+        Key key = key_named(metric->label, metric->name);
+        key.hue = g_array_index(hues, size_t, trace->series);
+        plot_key(&plot, trace, key);
     }
     if (!samples_add_panels(&plot, error))
         return false;
@@ -111,9 +117,13 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
     g_autoptr(GPtrArray) names = choose_nodes(study->results, error);
     if (!names)
         return false;
-    for (guint i = names->len; i-- > 0;)
+    g_autoptr(GArray) hues = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = names->len; i-- > 0;) {
         if (is_hidden(&drawing->figure->style, &study->plan.query, NULL, names->pdata[i]))
-            g_ptr_array_remove_index(names, i);
+            g_ptr_array_remove_index(names, (guint)i);
+        else
+            g_array_prepend_val(hues, i);
+    }
     if (names->len == 0)
         return FAIL(error, "--hide leaves nothing to draw; hide less");
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
@@ -122,8 +132,8 @@ static bool draw(Study *study, const Mapping *mapping, Drawing *drawing, GError 
         if (metric && metric->timed && metric->samples > 1)
             g_ptr_array_add(curves, metric);
     }
-    return curves->len == names->len ? draw_areas(study, curves, drawing, error)
-                                     : draw_bars_of_cells(study, mapping, names, drawing, error);
+    return curves->len == names->len ? draw_areas(study, curves, hues, drawing, error)
+                                     : draw_bars_of_cells(study, mapping, names, hues, drawing, error);
 }
 
 const Chart topdown_chart = {.name = "topdown", .view = VIEW_EXPERIMENT, .uses = nodes, .draw = draw};

@@ -106,6 +106,13 @@ class Figures(Case):
         self.near(cells[0]["metrics"]["bandwidth"]["share"], 60 / 420)
         self.assertNotIn(">100<", (self.folder / "bar.svg").read_text())
 
+    def test_a_hidden_part_leaves_the_others_their_size(self):
+        self.write("time [s],memory.total [GB/s],cycles,instructions,mark\n1,60,9,9,brief\n10,40,9,9,long\n", "t1.csv")
+        flags = "plot", "bar", "t{n}.csv", "--x", "n", "--stack", "phase"
+        rows = self.call(*flags, "--metric", "bandwidth", "--hide", "long", "--format", "csv").stdout.splitlines()
+        self.near(float(rows[1].split(",")[7]), 6e9)
+        self.refused("ipc is a ratio", *flags, "--metric", "ipc", "-o", "bar.svg")
+
     def test_a_bare_number_is_not_multiplied_by_the_power_of_the_axis(self):
         for n in 1, 2:
             self.write(f"time [s],instructions\n1,{n * 4000000}\n", f"t{n}.csv")

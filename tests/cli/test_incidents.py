@@ -71,6 +71,22 @@ class Search(Case):
                 found = self.incidents(day(seed, dips, rows=90, columns=1))
                 self.assertEqual(sorted(incident["from_s"] for incident in found), [33 * STEP, 76 * STEP])
 
+    def test_errors_that_begin_hours_into_a_log_are_no_start(self):
+        (found,) = self.incidents(day(1, lambda name, row, value: value * (row >= 200), columns=1))
+        self.lies_at(found, 200, 1440)
+
+    def test_a_window_amid_the_trouble_has_the_calm_for_its_usual(self):
+        log = day(1, planted({"m0"}, 600, 900, 10), columns=1)
+        (found,) = self.incidents(log, "--window", "late=2026-03-22 14:00..14:10")
+        self.near(found["series"][0]["value"] / found["series"][0]["usual"], 10, 0.3)
+
+    def test_a_time_without_samples_is_named(self):
+        lines = day(2).splitlines(keepends=True)
+        log = self.write("".join(lines[:601] + lines[661:]), "day.csv")
+        (gap,) = self.json("incidents", log)["gaps"]
+        self.lies_at(gap, 600, 660)
+        self.assertIn("no log has a sample", self.call("incidents", log, "--window", "w=10:20..10:30").stdout)
+
     def test_a_gap_is_no_fall(self):
         self.assertEqual(self.incidents(day(2, lambda name, row, value: None if 600 <= row < 660 else value)), [])
 

@@ -1,4 +1,5 @@
 """Runs that failed, are missing or are cut short: no gate passes beside them, and no figure counts a crash."""
+import gzip
 import shutil
 import subprocess
 import time
@@ -44,6 +45,12 @@ class Groups(Case):
             "Illegal instruction (core dumped)",
             "bench.sh: line 3:  4711 Bus error               (core dumped) ./app",
             "Command terminated by signal 11",
+            "Loading data... ./app: Segmentation fault",
+            "." * 1000 + "./app: Aborted",
+            "2026-03-01T10:00:00.123Z ./app: Segmentation fault",
+            "./app: error while loading shared libraries: libm.so.6: cannot open shared object file",
+            "mpirun noticed that process rank 0 with PID 0 on node n1 exited on signal 11 (Segmentation fault).",
+            "srun: error: n1: task 0: Killed",
         ):
             with self.subTest(line=line):
                 self.write(totals(0.5, line + "\n"), "new/run2.txt")
@@ -52,7 +59,7 @@ class Groups(Case):
                 self.warned(self.json("summary", "new/run2.txt"), "failed-runs", "run2.txt")
 
     def test_a_programs_own_words_are_no_crash(self):
-        self.write(totals(10.02, "status: Aborted\nKilled 3 monsters\nsleep: Interrupt\n"), "new/run2.txt")
+        self.write(totals(10.02, "status: Aborted\nThe third try: Aborted\nKilled 3 monsters\nsleep: Interrupt\n"), "new/run2.txt")
         self.assertEqual(self.counts(*GATE), (5, 0, 0, 0))
 
     def test_a_crash_belongs_to_its_own_run_of_a_file(self):
@@ -89,6 +96,33 @@ class Groups(Case):
             with self.subTest(end=whole[start:length]):
                 self.write(whole[:length], "new/run2.txt")
                 self.assertEqual(self.counts(*GATE, status=1), (4, 0, 0, 1))
+
+    def test_a_file_of_runs_that_ends_with_a_title(self):
+        self.write(totals(10.02) + " Performance counter stats for './app':\n\n", "new/run2.txt")
+        self.assertEqual(self.counts(*GATE, status=1)[3], 1)
+
+    def test_an_empty_log_that_is_compressed(self):
+        (self.folder / "new/run6.txt.gz").write_bytes(gzip.compress(b""))
+        self.assertEqual(self.counts(*GATE, status=1), (5, 0, 1, 0))
+
+    def test_a_value_whose_unit_changes(self):
+        flags = "compare", "old", "new", "--value", r"lat=took ([\d.]+)", "--metric", "lat", "--pass-if", "lat<5%"
+        for before, after, ratio in (
+            ("900 ns/op", "1.8 us/op", 2),
+            ("900 usecs", "1.8 msecs", 2),
+            ("900 (milliseconds)", "1.8 (seconds)", 2),
+            ("900 Mbits/sec", "1.8 Gbits/sec", 2),
+            ("50s", "1m40s", 2),
+        ):
+            with self.subTest(after=after):
+                for side, text in ("old", before), ("new", after):
+                    for run in range(1, 6):
+                        self.write(totals(10 + run, f"took {text}\n"), f"{side}/run{run}.txt")
+                old, new = (group["metrics"]["lat"]["mean"] for group in self.json(*flags[:-2])["groups"])
+                self.near(new / old, ratio)
+        for run in range(1, 6):
+            self.write(totals(10 + run, f"took 1.{run} MB\n"), f"new/run{run}.txt")
+        self.refused("one unit", *flags)
 
     def test_a_program_that_was_stopped(self):
         self.write(totals(4, "./app: Interrupt\n"), "new/run2.txt")
@@ -130,6 +164,18 @@ class Histories(Case):
         self.write(totals(8.01), "ci/build=9/run2.txt")
         self.check(1)
 
+    def test_the_newest_build_left_only_a_compilers_messages(self):
+        self.write("make: *** [app] Error 1\n", "ci/build=9/make.out")
+        self.call("trend", "ci", *GATE, status=2)
+
+    def test_the_newest_build_has_no_folders_for_its_benchmarks(self):
+        for build in range(1, 9):
+            self.write(totals(8 + 0.003 * (build % 3)), f"deep/{build}/sort/run.txt")
+        flags = "trend", "deep/{build}/{bench}/*.txt", *GATE
+        self.call(*flags)
+        (self.folder / "deep/9").mkdir()
+        self.call(*flags, status=2)
+
     def test_an_earlier_build_that_is_lost_stops_nothing(self):
         for run in 1, 2:
             self.write("", f"ci/build=3/run{run}.txt")
@@ -157,10 +203,11 @@ class Recordings(Case):
 
     def test_a_signal_anywhere_in_a_pipeline(self):
         crash = "sh -c 'kill -SEGV $$'"
-        for command in f"{crash} | cat", f"echo | {crash} | cat; echo done", f"({crash} | cat; echo done) 2>/dev/null":
+        for shape in "{} | cat", "echo | {} | cat; echo done", "({} | cat; echo done)", "({} | cat) >/dev/null", "x=$({} | cat)":
+            command = shape.format(crash)
             with self.subTest(command=command):
                 self.assertIn("status 139", self.record("new=" + command, status=2).stderr)
-        for command in "yes | head -1", "false | cat", "echo 'a|b' # a comment":
+        for command in "yes | head -1", "false | cat", "x=$(yes | head -1); test $x = y", "echo 'a|b' # a comment":
             with self.subTest(command=command):
                 self.record("new=" + command)
         self.record("new=echo | false", status=2)

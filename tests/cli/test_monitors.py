@@ -36,6 +36,51 @@ class Tools(Case):
             with self.subTest(log=name):
                 self.means(self.summary(FIXTURES / name, *asking(means)), means)
 
+    def test_clocks_in_lower_case_or_with_dots(self):
+        for stamps in ("11:50:00 am", "12:00:00 pm", "12:10:00 pm"), ("11.50.00", "12.00.00", "12.10.00"):
+            with self.subTest(stamps=stamps):
+                self.means(self.summary(sar(stamps, (80, 60))), {"cpu.busy": 0.3, "duration": 1200})
+
+    def test_a_second_host_replaces_nothing(self):
+        rows = [f"{host};60;2026-03-22 10:0{i}:00 UTC;-1;{idle}\n" for host, idle in (("a", 90), ("b", 10)) for i in (1, 2)]
+        stamps = "10:00:00", "10:01:00", "10:02:00"
+        for log in (
+            "# hostname;interval;timestamp;CPU;%idle\n" + "".join(rows),
+            sar(stamps, (90, 90)) + sar(stamps, (10, 10)).replace("toy", "other"),
+        ):
+            run = self.summary(log)
+            self.means(run, {"cpu.busy": 0.1})
+            self.warned(run, "dropped-row", "several hosts")
+
+    def test_a_sample_without_a_process_is_idle(self):
+        log = BANNER.format("03/22/26")
+        for second in range(10):
+            log += f"10:00:0{second}   UID   PID    %usr %system    %CPU   CPU  Command\n"
+            if second in (3, 9):
+                log += f"10:00:{second + 1:02}     0    71  100.00    0.00  100.00     0  job\n"
+            log += "\n"
+        self.means(self.summary(log), {"cpu": 0.2, "duration": 10})
+
+    def test_a_gpu_that_lacks_a_reading(self):
+        rows = [f"2026/03/22 10:00:0{i}.000, {gpu}\n" for i in range(3) for gpu in ("0, 100 %, 300 W", "1, 40 %, [N/A]")]
+        log = "timestamp, index, utilization.gpu [%], power.draw [W]\n" + "".join(rows)
+        self.means(self.summary(log), {"gpu.busy": 0.7})
+
+    def test_a_disk_under_two_names(self):
+        for names in ("nvme0c0n1", "nvme0n1"), ("dev8-16", "dev8-17"):
+            log = BANNER.format("03/22/26") + "10:00:00   DEV   tps   rkB/s   wkB/s\n"
+            log += "".join(f"10:00:0{i}   {name}   1.00   0.00   500.00\n" for i in (1, 2) for name in names)
+            self.means(self.summary(log, "--metric", "disk.write"), {"disk.write": 500 * KIB})
+
+    def test_vmstat_that_is_appended_to_or_repeats_its_heading(self):
+        def table(*rows):
+            lines = (f" 1  0  {read}  0  9  9  1  1 98  0  0 2026-03-22 10:{at}\n" for at, read in rows)
+            return " r  b  bi  bo  in  cs us sy id wa st  UTC\n" + "".join(lines)
+
+        first = table(("00:00", 999), ("00:05", 10), ("00:10", 10))
+        for second in table(("03:00", 999), ("03:05", 40)), table(("00:15", 40)):
+            self.means(self.summary(first + second, "--metric", "disk.read"), {"disk.read": 20 * KIB})
+
     def test_with_windows_line_ends(self):
         for name, means in MEANS.items():
             with self.subTest(log=name):

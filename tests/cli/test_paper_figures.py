@@ -101,6 +101,25 @@ class PaperFigures(Case):
         self.assertLessEqual({"1", "10", "100"}, set(self.texts))
         self.draw("bar", *self.BARS, "--ylim", "0:10GB/s")
         self.assertIn("16.0", self.texts)
+        self.draw("bar", *self.BARS, "--ylim", "3GB/s:20GB/s")
+        self.assertIn("1.00", self.texts)
+        self.draw("bar", "--x", "threads", "--stack", "system", "--where", "size=4K", "--ylim", "0:15GB/s")
+        self.assertIn("24.0", self.texts)
+
+    def test_a_level_along_x_takes_its_colour(self):
+        self.draw("bar", "--x", "system", "--where", "size=4K", "--where", "threads=1", "--colour", "new=#123456")
+        self.assertIn("#123456", self.inks())
+
+    def test_a_line_on_the_right_axis_covers_nothing(self):
+        self.draw("line", *self.BARS, "--metric", "bandwidth", "--right", "ops")
+        lines = [path for path in self.root.iter(SVG + "path") if path.get("stroke-dasharray")]
+        fills = [path.get("fill", "none") for path in lines if path.get("d").count(",") == 4]
+        self.assertEqual(fills, ["none"] * 3)
+
+    def test_a_hidden_share_of_slots_leaves_the_others_their_colours(self):
+        self.write("time [s],retiring [%],frontend_bound [%],backend_bound [%]\n1,50,20,30\n", "slots.csv")
+        self.draw("topdown", "--hide", "retiring", logs="slots.csv")
+        self.assertEqual({BLUE, VERMILION} & self.inks(), {VERMILION})
 
     def test_a_cdf_of_runs(self):
         chosen = "--where", "size=4K", "--where", "threads=8"

@@ -1,5 +1,7 @@
 """Plain tables, a program's own log, and windows. Every log is synthetic."""
+import random
 from datetime import datetime, timedelta, timezone
+from statistics import mean
 
 from support import Case, native
 
@@ -57,6 +59,34 @@ class Tables(Case):
         text = "time,host,qps\n" + "".join(f"{at(second):%F %T},{host},{qps}\n" for second, host, qps in rows)
         self.means(self.summary(text), {"qps": 15})
 
+    def test_hosts_with_stamps_of_their_own(self):
+        rows = "".join(f"{at(10 * i):%F %T},a,100\n{at(10 * i + 3):%F %T},b,300\n" for i in range(100))
+        self.means(self.summary("time,host,qps\n" + rows), {"qps": 200}, 0.01)
+
+    def test_a_row_of_totals_is_the_whole(self):
+        parts = ("/a", 30), ("/b", 10), ("Aggregated", 40)
+        rows = "".join(f"{at(t):%F %T},{name},{qps}\n" for t in range(5) for name, qps in parts)
+        self.means(self.summary("Timestamp,Name,qps\n" + rows), {"qps": 40})
+
+    def test_a_zone_in_a_stamp_or_a_heading(self):
+        pacific = table((6, 8), lambda time: f"{time - timedelta(hours=8):%F %T} PST")
+        for text in pacific, table((6, 8), heading="Time (UTC),qps"):
+            self.assertEqual(datetime.fromisoformat(self.summary(text, "--tz", "+09:00")["start"]), START)
+
+    def test_a_spreadsheets_heading_of_seconds(self):
+        self.means(self.summary("Time (s),qps,latency (ms)\n10,100,5\n20,100,5\n"), {"qps": 100, "latency": 0.005})
+
+    def test_a_row_for_each_request(self):
+        noise, time, rows, waits = random.Random(1), START.timestamp(), [], []
+        for i in range(600):
+            time += noise.expovariate(50 if i < 500 else 1)
+            waits.append(200 if i < 500 else 20)
+            rows.append((int(1000 * time), waits[-1], noise.choice(("home", "login"))))
+        jmeter = "timeStamp,elapsed,label\n" + "".join(f"{ms},{wait},{page}\n" for ms, wait, page in rows)
+        self.means(self.summary(jmeter), {"elapsed": mean(waits)})
+        k6 = "".join(f"reqs,{ms // 1000},1,{page}\ntook,{ms // 1000},{wait},{page}\n" for ms, wait, page in rows)
+        self.means(self.summary("metric_name,timestamp,metric_value,name\n" + k6), {"took": mean(waits)})
+
     def test_an_empty_cell_is_no_zero(self):
         self.means(self.summary(table((6, "", "n/a", 10))), {"qps": 8})
 
@@ -72,7 +102,7 @@ class Tables(Case):
         run = self.summary("timestamp,qps\n03/04/2026 10:00:00,1\n03/04/2026 10:00:10,2\n")
         self.warned(run, "unknown-date", "day and month could swap.*--start")
         self.refused("numbers of days", "summary", self.write("timestamp,qps\n46103.4167,1\n46103.4174,2\n"))
-        self.warned(self.summary(table(("1,5 ms", "2,6 ms"), heading="timestamp,qps,p99")), "bad-cell", "'p99'")
+        self.warned(self.summary(table(("1,1.1K req/s,5 ms", "2,900 req/s,6 ms"), heading="timestamp,users,qps,p99")), "bad-cell", "left out: qps, p99")
         self.refused("go back", "summary", self.write("time,qps\n5,1\n9,2\n2,3\n"))
 
 
@@ -84,6 +114,40 @@ class ProgramsLog(Case):
         latency = self.summary(self.LOG, "--value", r"latency=latency=([\d.]+)")["metrics"]["latency"]
         self.near(latency["min"], 0.9)
         self.near(latency["max"], 1.2)
+
+    def test_each_request_weighs_the_same(self):
+        slow = [(100 + i / 100, 100) for i in range(900)]
+        lines = [(i, 10) for i in range(100)] + slow
+        flags = "--value", r"took=took=(\d+)"
+        log = self.write("".join(f"{at(second):%F %T.%f} took={took}\n" for second, took in lines))
+        self.call("export", log, *flags, "--as", "native", "-o", "saved.csv")
+        for run in self.json("summary", log, *flags)["runs"] + self.json("summary", "saved.csv")["runs"]:
+            self.means(run, {"took": 91})
+            self.assertEqual(run["metrics"]["took"]["p50"], 100)
+        self.means(self.json("summary", log, *flags, "--to", "50")["runs"][0], {"took": 10})
+
+    def test_requests_at_random_have_no_gaps_or_phases(self):
+        noise, second, log = random.Random(4), 0, ""
+        for _ in range(12000):
+            second += noise.expovariate(20)
+            log += f"{at(second):%F %T.%f} took={noise.lognormvariate(3, 0.6):.0f}\n"
+        text = self.call("summary", self.write(log), "--value", r"took=took=(\d+)").stdout
+        self.assertIn("took", text)
+        self.assertNotRegex(text, "gap|Phases")
+
+    def test_the_stamps_of_servers(self):
+        for spelling in "[%a %b %d %H:%M:%S.%f %Y]", "%a %b %d %H:%M:%S UTC %Y", "[%d/%b/%Y:%H:%M:%S +0000]":
+            with self.subTest(spelling=spelling):
+                log = "".join(f"{at(second):{spelling}} served\n" for second in range(5))
+                self.assertEqual(self.summary(log)["start"], START.isoformat())
+        glog = "".join(f"I{at(second):%m%d %T.%f} served\n" for second in range(5))
+        self.means(self.summary(glog), {"duration": 5})
+
+    def test_a_year_that_may_come_first(self):
+        log = "".join(f"{at(second):%y/%m/%d %T} INFO served\n" for second in range(5))
+        self.warned(self.summary(log), "unknown-date", "day and year could swap")
+        log += f"{at(86400):%y/%m/%d %T} INFO served\n"
+        self.assertEqual(self.summary(log)["start"], START.isoformat())
 
     def test_a_group_may_give_the_time(self):
         log = "".join(f"[ {10 * (i + 1)}s ] tps: {tps}\n" for i, tps in enumerate((100, 200, 600)))

@@ -339,8 +339,10 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
         return;
     size_t read = 0, unread = read_numbers(monitor, row, &read);
     // Any other line is some program's, or a closing average.
-    bool is_row =
-        section->stamp_leads ? *stamp && read > 0 : 2 * read > MIN(row->count, section->width) / 2 && read;
+    size_t expected = 0;
+    for (size_t i = 0; i < MIN(row->count, section->width); i++)
+        expected += !section->is_key[i];
+    bool is_row = read > 0 && (section->stamp_leads ? *stamp != '\0' : 2 * read > expected / 2);
     if (!is_row && !is_cut)
         return;
     if (monitor->rows_since_heading++ && monitor->only_first_row)
