@@ -234,8 +234,8 @@ GArray *find_changes(const Curve *curve) {
         return changes;
     segment_past_stubs(binned);
     add_plain_steps(binned);
-    // In a noisy log, some stretch is flat by chance.
-    while (merge_closest(binned))
+    // A bin's mean of a few requests is so noisy that some stretch is flat by chance.
+    while (curve->counts_each && merge_closest(binned))
         continue;
     Nanos end = curve->edges[curve->count], last = curve->edges[0];
     for (int cut = 1; cut < binned->segments; cut++) {
