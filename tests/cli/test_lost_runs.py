@@ -59,7 +59,8 @@ class Groups(Case):
                 self.warned(self.json("summary", "new/run2.txt"), "failed-runs", "run2.txt")
 
     def test_a_programs_own_words_are_no_crash(self):
-        self.write(totals(10.02, "status: Aborted\nThe third try: Aborted\nKilled 3 monsters\nsleep: Interrupt\n"), "new/run2.txt")
+        words = "status: Aborted\nThe third try: Aborted\nKilled 3 monsters\nsleep: Interrupt\n"
+        self.write(totals(10.02, words), "new/run2.txt")
         self.assertEqual(self.counts(*GATE), (5, 0, 0, 0))
 
     def test_a_crash_belongs_to_its_own_run_of_a_file(self):
@@ -203,7 +204,8 @@ class Recordings(Case):
 
     def test_a_signal_anywhere_in_a_pipeline(self):
         crash = "sh -c 'kill -SEGV $$'"
-        for shape in "{} | cat", "echo | {} | cat; echo done", "({} | cat; echo done)", "({} | cat) >/dev/null", "x=$({} | cat)":
+        in_subshells = "({} | cat; echo done)", "({} | cat) >/dev/null", "x=$({} | cat)"
+        for shape in "{} | cat", "echo | {} | cat; echo done", *in_subshells:
             command = shape.format(crash)
             with self.subTest(command=command):
                 self.assertIn("status 139", self.record("new=" + command, status=2).stderr)

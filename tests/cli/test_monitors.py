@@ -42,7 +42,8 @@ class Tools(Case):
                 self.means(self.summary(sar(stamps, (80, 60))), {"cpu.busy": 0.3, "duration": 1200})
 
     def test_a_second_host_replaces_nothing(self):
-        rows = [f"{host};60;2026-03-22 10:0{i}:00 UTC;-1;{idle}\n" for host, idle in (("a", 90), ("b", 10)) for i in (1, 2)]
+        hosts = ("a", 90), ("b", 10)
+        rows = [f"{host};60;2026-03-22 10:0{i}:00 UTC;-1;{idle}\n" for host, idle in hosts for i in (1, 2)]
         stamps = "10:00:00", "10:01:00", "10:02:00"
         for log in (
             "# hostname;interval;timestamp;CPU;%idle\n" + "".join(rows),
@@ -62,7 +63,8 @@ class Tools(Case):
         self.means(self.summary(log), {"cpu": 0.2, "duration": 10})
 
     def test_a_gpu_that_lacks_a_reading(self):
-        rows = [f"2026/03/22 10:00:0{i}.000, {gpu}\n" for i in range(3) for gpu in ("0, 100 %, 300 W", "1, 40 %, [N/A]")]
+        gpus = "0, 100 %, 300 W", "1, 40 %, [N/A]"
+        rows = [f"2026/03/22 10:00:0{i}.000, {gpu}\n" for i in range(3) for gpu in gpus]
         log = "timestamp, index, utilization.gpu [%], power.draw [W]\n" + "".join(rows)
         self.means(self.summary(log), {"gpu.busy": 0.7})
 

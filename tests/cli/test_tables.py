@@ -102,7 +102,8 @@ class Tables(Case):
         run = self.summary("timestamp,qps\n03/04/2026 10:00:00,1\n03/04/2026 10:00:10,2\n")
         self.warned(run, "unknown-date", "day and month could swap.*--start")
         self.refused("numbers of days", "summary", self.write("timestamp,qps\n46103.4167,1\n46103.4174,2\n"))
-        self.warned(self.summary(table(("1,1.1K req/s,5 ms", "2,900 req/s,6 ms"), heading="timestamp,users,qps,p99")), "bad-cell", "left out: qps, p99")
+        formatted = table(("1,1.1K req/s,5 ms", "2,900 req/s,6 ms"), heading="timestamp,users,qps,p99")
+        self.warned(self.summary(formatted),  "bad-cell", "left out: qps, p99")
         self.refused("go back", "summary", self.write("time,qps\n5,1\n9,2\n2,3\n"))
 
 

@@ -219,6 +219,8 @@ bool layout_read(Layout *layout, const char *heading, const char *text) {
     layout->heading = fields_copy(heading, layout->separator);
     for (size_t i = 0; layout->heading[i]; i++)
         layout->width = *layout->heading[i] ? i + 1 : layout->width;
+    if (layout->width == 0)
+        return false;
     layout->is_number = g_new0(bool, layout->width + 1);
     g_autoptr(GPtrArray) rows = first_rows(layout, text);
     if (rows->len)
