@@ -218,10 +218,16 @@ void track_set_totals(Track *track, double seconds) {
 
 static void spread_over_samples(Series *series, const size_t *sample_of_row, size_t rows) {
     Series by_row = series_take(series);
-    for (size_t row = by_row.first; row < MIN(rows, series_end(&by_row)); row++) {
-        if (row > by_row.first && sample_of_row[row] > sample_of_row[row - 1] + 1)
+    size_t end = MIN(rows, series_end(&by_row));
+    // No process outlives a restart, so those on both sides mark the gap, which would else pass for idle
+    // time.
+    bool marks_ends = by_row.absent == 0 && by_row.count > 0;
+    for (size_t row = by_row.first; row < MIN(rows, end + marks_ends); row++) {
+        bool follows_gap = row > 0 && sample_of_row[row] > sample_of_row[row - 1] + 1;
+        if (follows_gap && (row > by_row.first || marks_ends))
             series_set(series, sample_of_row[row] - 1, NAN);
-        series_set(series, sample_of_row[row], series_at(&by_row, row));
+        if (row < end)
+            series_set(series, sample_of_row[row], series_at(&by_row, row));
     }
     g_free(by_row.values);
 }
@@ -266,9 +272,22 @@ Nanos track_step(const Track *track) {
     return (track_end(track) - track_edges(track)[0]) / (Nanos)MAX(track_length(track), 1);
 }
 
+// A monitor may list only what is active. A sample that no series has is then idle, and no gap.
+static void add_idle_samples(const Track *track, bool *measured) {
+    size_t length = track_length(track);
+    g_autofree bool *listed = g_new0(bool, length);
+    FOR_EACH (Event, event, track->events)
+        FOR_EACH (Series, series, event->series)
+            for (size_t i = series->first; i < MIN(series_end(series), length); i++)
+                listed[i] = true;
+    for (size_t i = 0; i < length; i++)
+        measured[i] |= !listed[i];
+}
+
 WIDE_VECTORS bool *track_measured(const Track *track) {
     size_t length = track_length(track);
     bool *measured = g_new0(bool, length + 1);
+    bool lists_active = false;
     size_t known = 0; // samples before the first that is not measured
     FOR_EACH (Event, event, track->events) {
         FOR_EACH (Series, series, event->series) {
@@ -276,12 +295,12 @@ WIDE_VECTORS bool *track_measured(const Track *track) {
             size_t first = series->first, end = MIN(series_end(series), length);
             for (size_t i = MAX(first, known); i < end; i++)
                 measured[i] |= !isnan(values[i - first]);
-            // A monitor lists only what is active, and marks its gaps.
-            for (size_t i = known; track->holds == HOLDS_READINGS && series->absent == 0 && i < length; i++)
-                measured[i] |= i < first || i >= end;
+            lists_active |= track->holds == HOLDS_READINGS && series->absent == 0;
             known = (size_t)((bool *)rawmemchr(measured + known, false) - measured);
         }
     }
+    if (lists_active && known < length)
+        add_idle_samples(track, measured);
     // With no series in use, the rows themselves are all that is known.
     if (!memchr(measured, true, length))
         memset(measured, true, length);

@@ -179,7 +179,7 @@ static bool come_at_random(const Nanos *ends, size_t count) {
     size_t weighed = MIN(count, MOST_STEPS_WEIGHED), unlike = 0;
     for (size_t i = 2; i < weighed; i++) {
         Nanos step = ends[i] - ends[i - 1], before = ends[i - 1] - ends[i - 2];
-        unlike += MAX(step, before) > GAP_FROM * (double)MIN(step, before);
+        unlike += (double)MAX(step, before) > GAP_FROM * (double)MIN(step, before);
     }
     return weighed >= FEWEST_AT_RANDOM && 3 * unlike > weighed;
 }

@@ -62,6 +62,13 @@ class Tools(Case):
             log += "\n"
         self.means(self.summary(log), {"cpu": 0.2, "duration": 10})
 
+    def test_a_restart_that_no_process_outlives_is_no_idle_time(self):
+        log = ""
+        for minute, pid in (0, 71), (5, 99):
+            log += BANNER.format("03/22/26") + f"10:0{minute}:00   UID   PID    %usr %system    %CPU   CPU  Command\n"
+            log += "".join(f"10:0{minute}:0{i}     0    {pid}  100.00    0.00  100.00     0  job\n" for i in (1, 2, 3))
+        self.means(self.summary(log), {"cpu": 1})
+
     def test_a_gpu_that_lacks_a_reading(self):
         gpus = "0, 100 %, 300 W", "1, 40 %, [N/A]"
         rows = [f"2026/03/22 10:00:0{i}.000, {gpu}\n" for i in range(3) for gpu in gpus]
