@@ -19,6 +19,7 @@ ingest_sources = files(
   'formats/likwid/timeline.c',
   'formats/monitors/dstat.c',
   'formats/monitors/reader.c',
+  'formats/monitors/row.c',
   'formats/monitors/section.c',
   'formats/monitors/sysstat.c',
   'formats/monitors/tools.c',

@@ -28,6 +28,7 @@ void lay_out_run_rows(Document *document, const Results *results);
 void lay_out_post_mortem_answer(Document *document, const PostMortem *post_mortem, const GPtrArray *analyses);
 char *incident_sentence(const Incident *incident);
 void lay_out_incident(Document *document, const Incident *incident, size_t number);
+// The logs' gaps, and the routines that count as usual.
 void lay_out_background(Document *document, const PostMortem *post_mortem);
 json_t *json_of_post_mortem(const PostMortem *post_mortem, const GPtrArray *analyses);
 

@@ -46,11 +46,14 @@ static GPtrArray *names_in(const char *path) {
     return names;
 }
 
+char *name_unpacked(const char *name) {
+    bool is_packed = g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst");
+    return g_strndup(name, is_packed ? (size_t)(strrchr(name, '.') - name) : strlen(name));
+}
+
 // "run1" of "run1.csv" and of "run1.csv.gz".
 static char *stem_of(const char *name) {
-    char *stem = g_strdup(name);
-    if (g_str_has_suffix(stem, ".gz") || g_str_has_suffix(stem, ".zst"))
-        *strrchr(stem, '.') = '\0';
+    char *stem = name_unpacked(name);
     if (strchr(stem, '.'))
         *strrchr(stem, '.') = '\0';
     return stem;

@@ -234,10 +234,10 @@ void samples_finish(Samples *samples) {
     Nanos usual = time_samples(samples), *ends = ends_of(samples);
     bool at_random = import->track->counts_each && come_at_random(ends, count);
     for (size_t i = 0; i < count; i++) {
-        if (at_random && i > 0 && ends[i] - ends[i - 1] < LONGEST_RANDOM_WAIT * usual)
+        if (at_random && i > 0 && ends[i] - ends[i - 1] < LONGEST_RANDOM_WAIT * usual) {
             starts[i] = ends[i - 1];
-        if (at_random && i > 0 && starts[i] == ends[i - 1])
             continue;
+        }
         bool is_stated = starts[i] > 0 && starts[i] < ends[i] && ends[i] - starts[i] < DAY &&
                          (i == 0 || starts[i] > ends[i - 1] + SECOND);
         if (!is_stated)

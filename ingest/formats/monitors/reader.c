@@ -1,16 +1,7 @@
 #include "ingest/formats/monitors/monitor.h"
 
 #include "ingest/base/text.h"
-#include "ingest/read/fields.h"
-
-#define MOST_CELLS 4096
-
-typedef struct {
-    char *cells[MOST_CELLS];
-    double numbers[MOST_CELLS];
-    size_t count;
-    Fields fields;
-} Row;
+#include "ingest/formats/monitors/row.h"
 
 static void begin_run(Monitor *monitor) {
     monitor->import->track->holds = HOLDS_READINGS;
@@ -83,37 +74,6 @@ bool monitor_take_stamp(Monitor *monitor, const char *text) {
     return true;
 }
 
-static void split_at_blanks(Row *row, char *text, size_t last) {
-    for (row->count = 0; row->count < MOST_CELLS - 1;) {
-        while (*text == ' ' || *text == '\t')
-            text++;
-        if (!*text)
-            return;
-        row->cells[row->count++] = text;
-        if (row->count == last)
-            return;
-        while (*text && *text != ' ' && *text != '\t')
-            text++;
-        if (*text)
-            *text++ = '\0';
-    }
-}
-
-// `last` is the number of a cell that takes the rest of the line, or 0.
-static void split(Row *row, char *text, char separator, size_t last) {
-    if (!separator) {
-        split_at_blanks(row, text, last);
-        return;
-    }
-    row->fields.separator = separator;
-    fields_split(&row->fields, text, strlen(text));
-    row->count = MIN(row->fields.width, MOST_CELLS - 1);
-    for (size_t i = 0; i < row->count; i++)
-        row->cells[i] = fields_text(&row->fields, i);
-    while (row->count && !*row->cells[row->count - 1])
-        row->count--;
-}
-
 static void choose_separator(Monitor *monitor, const char *heading) {
     monitor->separator = '\0';
     bool may_have_tabs = !monitor->tool->blanks_part || monitor->tool->rows_end_early;
@@ -128,7 +88,7 @@ static Section *read_heading(Monitor *monitor, Row *row, const char *line) {
     if (!g_utf8_validate(line, -1, NULL))
         import_fail(monitor->import, "the heading is not UTF-8; name the log's encoding with --encoding");
     choose_separator(monitor, line);
-    split(row, copy, monitor->separator, 0);
+    row_split(row, copy, monitor->separator, 0);
     if (row->count == 0 || monitor->import->error)
         return NULL;
     row->cells[row->count] = NULL;
@@ -182,90 +142,6 @@ static void begin_table(Monitor *monitor, Section *section, const char *stamp) {
     }
     if (section == monitor->first_section && !section->stamp_leads && section->keys[KEY_TIME] < 0)
         close_sample(monitor);
-}
-
-// Such as 21.9G, 2.7% and 36k, or 50.99 W.
-static double read_odd_number(const Monitor *monitor, const char *name, char *cell) {
-    char *suffix = cell + strspn(cell, "0123456789.,-+"), letter = *suffix;
-    const char *powers = "BKMGTP", *power = letter ? strchr(powers, g_ascii_toupper(letter)) : NULL;
-    if (letter && letter != '%' && letter != ' ' && (!power || suffix[1]))
-        return NAN;
-    double number = NAN, kilo = monitor->tool->kilo;
-    *suffix = '\0';
-    bool read = number_parse_ungrouped(cell, &number);
-    *suffix = letter;
-    if (!read || !power)
-        return read ? number : NAN;
-    double printed_in = kilo != 1024 ? 1 : strstr(name, "MB") ? kilo * kilo : kilo;
-    return number * pow(kilo, (double)(power - powers)) / printed_in;
-}
-
-// Returns how many cells that should be numbers are not.
-static size_t read_numbers(const Monitor *monitor, Row *row, size_t *read) {
-    const Section *section = monitor->section;
-    size_t unread = 0;
-    for (size_t i = 0; i < section->width; i++) {
-        row->numbers[i] = NAN;
-        if (i >= row->count || section->is_key[i] || !*row->cells[i])
-            continue;
-        const char *end = number_scan(row->cells[i], &row->numbers[i]);
-        if (!end || *end)
-            row->numbers[i] = read_odd_number(monitor, section->names[i], row->cells[i]);
-        // nvidia-smi prints [N/A] or [Not Supported].
-        if (!isnan(row->numbers[i]) || g_str_has_prefix(row->cells[i], "[N"))
-            ++*read;
-        else if (g_ascii_isdigit(*row->cells[i]))
-            unread++;
-    }
-    return unread;
-}
-
-// pcm-pcie puts a blank before a suffix, and ends a row with what it counts. False for a row that is a part
-// of another.
-static bool mend_pcie_row(Row *row) {
-    size_t kept = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        char *cell = row->cells[i];
-        if (text_has(cell, "(Miss)") || text_has(cell, "(Hit)"))
-            return false;
-        cell[strcspn(cell, "(")] = '\0';
-        if (kept && text_is_one_of(cell, "K|M|G|T") &&
-            row->cells[kept - 1] + strlen(row->cells[kept - 1]) + 1 == cell)
-            memmove(cell - 1, cell, 2);
-        else if (*cell)
-            row->cells[kept++] = cell;
-    }
-    row->count = kept;
-    return true;
-}
-
-// mpstat -T leaves the places of CORE, SOCK and NODE blank in the row of all CPUs.
-static void fill_blank_keys(const Section *section, Row *row) {
-    size_t missing = section->width - row->count;
-    for (size_t i = 1; i <= missing; i++)
-        if (!section->is_key[i])
-            return;
-    memmove(row->cells + 1 + missing, row->cells + 1, (row->count - 1) * sizeof *row->cells);
-    row->count = section->width;
-}
-
-static const char *fault_of_shape(Monitor *monitor, Row *row) {
-    Section *section = monitor->section;
-    if (row->count < section->width && g_str_equal(row->cells[0], "all"))
-        fill_blank_keys(section, row);
-    if (row->count > section->width)
-        return "it has more cells than the heading";
-    for (size_t i = row->count; i < section->width; i++)
-        if (!monitor->tool->rows_end_early || section->is_key[i] || monitor->import->line.unended)
-            return "it is short of cells";
-    const char *id = section->keys[KEY_PROCESS] < 0 ? "" : row->cells[section->keys[KEY_PROCESS]];
-    if (g_ascii_isdigit(*id) && id[strspn(id, "0123456789,-")])
-        return "its process id is no number";
-    size_t before = section->last_cell_length;
-    section->last_cell_length = strlen(row->cells[row->count - 1]);
-    return monitor->import->line.unended && section->last_cell_length < before
-               ? "the log seems to end within it"
-               : NULL;
 }
 
 // True while the rows are of a first sample that is left out. Its end is where the next begins.
@@ -334,10 +210,10 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
     Section *section = monitor->section;
     bool is_cut = (*stamp && monitor->import->line.unended) || is_cut_row(monitor, text);
     bool last_is_text = section->keys[KEY_COMMAND] == (int)section->width - 1 || monitor->stamps_trail;
-    split(row, text, monitor->separator, last_is_text ? section->width : 0);
-    if (g_str_equal(monitor->tool->format->name, "pcm-pcie") && !mend_pcie_row(row))
+    row_split(row, text, monitor->separator, last_is_text ? section->width : 0);
+    if (g_str_equal(monitor->tool->format->name, "pcm-pcie") && !row_mend_pcie(row))
         return;
-    size_t read = 0, unread = read_numbers(monitor, row, &read);
+    size_t read = 0, unread = row_read_numbers(monitor, row, &read);
     // Any other line is some program's, or a closing average.
     size_t expected = 0;
     for (size_t i = 0; i < MIN(row->count, section->width); i++)
@@ -347,7 +223,7 @@ static void take_row(Monitor *monitor, Row *row, char *text, const char *stamp) 
         return;
     if (monitor->rows_since_heading++ && monitor->only_first_row)
         return;
-    const char *fault = row->count && is_row ? fault_of_shape(monitor, row) : "it is short of cells";
+    const char *fault = row->count && is_row ? row_fault(monitor, row) : "it is short of cells";
     if (!fault && section->keys[KEY_TIME] >= 0)
         stamp = row->cells[section->keys[KEY_TIME]];
     Nanos time = monitor->has_stamp ? monitor->stamp : 0;
