@@ -63,6 +63,16 @@ class Tables(Case):
         rows = "".join(f"{at(10 * i):%F %T},a,100\n{at(10 * i + 3):%F %T},b,300\n" for i in range(100))
         self.means(self.summary("time,host,qps\n" + rows), {"qps": 200}, 0.01)
 
+    def test_hosts_that_answer_in_any_order(self):
+        noise, hosts = random.Random(2), (("a", 100), ("b", 300), ("c", 500))
+        rows = sorted((10 * i + noise.random() / 10, host, qps) for i in range(100) for host, qps in hosts)
+        text = "time,host,qps\n" + "".join(f"{at(second):%F %T.%f},{host},{qps}\n" for second, host, qps in rows)
+        self.means(self.summary(text, "--metric", "qps", "--metric", "qps@b"), {"qps": 300, "qps@b": 300})
+
+    def test_metrics_with_stamps_of_their_own_have_no_gaps_between(self):
+        rows = "".join(f"{at(10 * i + 2):%F %T},qps,100\n{at(10 * i):%F %T},p99,7\n" for i in range(100))
+        self.assertLessEqual(len(self.summary("time,metric,value\n" + rows)["gaps"]), 1)
+
     def test_a_row_of_totals_is_the_whole(self):
         parts = ("/a", 30), ("/b", 10), ("Aggregated", 40)
         rows = "".join(f"{at(t):%F %T},{name},{qps}\n" for t in range(5) for name, qps in parts)

@@ -156,6 +156,10 @@ static bool tells_rows_apart(const Layout *layout, const GPtrArray *rows, int co
 
 // Devices take turns, or share their stamps. Requests come one by one, and in any order.
 static bool come_one_by_one(const Layout *layout, const GPtrArray *rows) {
+    // Hosts that are asked at once answer in any order too.
+    for (size_t i = 0; i < layout->naming->len; i++)
+        if (text_is_one_of(layout->heading[g_array_index(layout->naming, guint, i)], PART_NAMES))
+            return false;
     g_autoptr(GHashTable) times = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) successions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) before = g_string_new("");
@@ -192,6 +196,8 @@ static void adapt_to_requests(Layout *layout, const GPtrArray *rows) {
     } else if (!layout->names_metrics &&
                (column_named(layout, "threadName") >= 0 || come_one_by_one(layout, rows))) {
         g_array_set_size(layout->naming, 0);
+    } else {
+        layout->takes_turns = layout->naming->len > 0;
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     bool *is_number;     // by column
     GArray *naming;      // guint: in a long table, the columns that tell the rows of one time apart
     bool names_metrics;  // they name what the one column of numbers holds, and not a device
+    bool takes_turns;    // its devices or metrics each have a row now and again, as requests do not
     bool is_ragged;      // the last column's cells differ in length, so a short one is no sign of a cut
     GString *with_units; // the columns that are left out, since units follow their numbers
     bool in_utc;         // the heading of the times says so

@@ -67,7 +67,7 @@ static void begin_table(Reader *reader) {
     reader->samples.stamps.scale = layout->time_scale;
     reader->last = 0;
     reader->samples.stamps.in_utc = layout->in_utc;
-    reader->samples.may_count_each = layout->naming->len == 0 || layout->names_metrics;
+    reader->samples.may_count_each = !layout->takes_turns;
     if (layout->with_units->len)
         import_warn(import, WARN_BAD_CELL,
                     "columns whose cells have units are left out: %s. Put the unit in the heading, "
@@ -111,7 +111,7 @@ static void end_table(Reader *reader) {
             "the column '%s' has no unit and is taken in seconds; name it like elapsed_s or elapsed_ms",
             reader->layout.heading[reader->layout.time]);
     samples_finish(&reader->samples);
-    if (reader->layout.naming->len && !reader->import->error)
+    if (reader->layout.takes_turns && !reader->import->error)
         track_bridge_turns(reader->import->track);
     sheet_clear(&reader->sheet);
     import_end_run(reader->import);

@@ -35,8 +35,6 @@ static void bridge(Series *series, const Nanos *edges) {
 }
 
 void track_bridge_turns(Track *track) {
-    if (track->counts_each)
-        return;
     FOR_EACH (Event, event, track->events)
         FOR_EACH (Series, series, event->series)
             bridge(series, track_edges(track));
