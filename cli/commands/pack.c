@@ -11,10 +11,6 @@ typedef struct {
     ZSTD_CStream *stream;
 } Zstd;
 
-size_t pack_suffix_length(const char *path) {
-    return g_str_has_suffix(path, ".gz") ? 3 : g_str_has_suffix(path, ".zst") ? 4 : 0;
-}
-
 void pack_check_name(const char *path, Warnings *warnings) {
     const char *ending = path ? strrchr(path, '.') : NULL;
     if (ending && text_is_one_of(ending, ".xz|.bz2|.lz4|.zip|.7z|.tgz"))

@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-// The length of that ending, or 0.
-size_t pack_suffix_length(const char *path);
 // Warns of a name that promises a compression which is not written. `path` may be NULL.
 void pack_check_name(const char *path, Warnings *warnings);
 // A stream that packs into `out` as the path's ending says. Closing it finishes the data, and leaves `out`

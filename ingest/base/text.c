@@ -147,3 +147,7 @@ const char *text_intern(const char *text) {
     texts = texts ? texts : g_string_chunk_new(4096);
     return text ? g_string_chunk_insert_const(texts, text) : NULL;
 }
+
+size_t pack_suffix_length(const char *path) {
+    return g_str_has_suffix(path, ".gz") ? 3 : g_str_has_suffix(path, ".zst") ? 4 : 0;
+}

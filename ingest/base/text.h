@@ -30,3 +30,5 @@ char *text_join_briefly(const GPtrArray *texts);
 
 // The one lasting copy of a text; NULL for NULL. g_intern_string() leaks its table whenever that grows.
 const char *text_intern(const char *text);
+// The length of the .gz or .zst that ends the path; else 0.
+size_t pack_suffix_length(const char *path);

@@ -46,14 +46,9 @@ static GPtrArray *names_in(const char *path) {
     return names;
 }
 
-char *name_unpacked(const char *name) {
-    bool is_packed = g_str_has_suffix(name, ".gz") || g_str_has_suffix(name, ".zst");
-    return g_strndup(name, is_packed ? (size_t)(strrchr(name, '.') - name) : strlen(name));
-}
-
 // "run1" of "run1.csv" and of "run1.csv.gz".
 static char *stem_of(const char *name) {
-    char *stem = name_unpacked(name);
+    char *stem = g_strndup(name, strlen(name) - pack_suffix_length(name));
     if (strchr(stem, '.'))
         *strrchr(stem, '.') = '\0';
     return stem;

@@ -33,7 +33,5 @@ char **argument_split_parts(const char *log);
 // of, unless `warnings` is NULL.
 GPtrArray *argument_files(const char *part, Warnings *warnings, GError **error);
 
-// "run1.csv" of "run1.csv.gz".
-char *name_unpacked(const char *name);
 // The path's last step with a # for each number, so that run1.csv and run12.csv have the same.
 char *name_without_numbers(const char *path);

@@ -64,8 +64,8 @@ static bool gave_runs(const Input *input) {
 
 // ".txt" of "run1.txt" and of "run1.txt.gz".
 static const char *ending_of(const char *path) {
-    g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *name = name_unpacked(base);
+    g_autofree char *name = g_path_get_basename(path);
+    name[strlen(name) - pack_suffix_length(name)] = '\0';
     return strchr(name, '.') ? text_intern(strrchr(name, '.')) : "";
 }
 
