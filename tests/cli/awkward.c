@@ -84,7 +84,8 @@ int main(int argc, char **argv) {
         return spin_for_a_second();
     if (strcmp(habit, "prefetch") == 0)
         return gather_with_prefetches();
-    spin(ROUNDS);
+    // The kernel may book all of a run within one tick as system time, which leaves no user time to judge by.
+    spin(strcmp(habit, "spin") == 0 ? 10L * ROUNDS : ROUNDS);
     if (strcmp(habit, "exec") == 0)
         execlp("true", "true", NULL);
     return strcmp(habit, "fork") == 0 ? fork_thrice() : 0;

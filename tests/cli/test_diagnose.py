@@ -143,7 +143,7 @@ class AwkwardPrograms(Guest):
         self.assertTrue(3e7 <= cell["metrics"]["simulated.instructions"]["mean"] / times <= 7e7, cell["metrics"])
 
     def test_a_plain_program_takes_only_the_cheap_pass_whatever_valgrind_is_told(self):
-        self.spins_once("spin", env={"VALGRIND_OPTS": "--tool=memcheck --leak-check=full"})
+        self.spins_once("spin", times=10, env={"VALGRIND_OPTS": "--tool=memcheck --leak-check=full"})
         self.assertEqual([path.name for path in self.folder.glob("spin/simulated/*/*/") if path.is_dir()], ["count"])
 
     def test_work_before_exec_counts(self):
